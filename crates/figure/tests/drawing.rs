@@ -1,0 +1,113 @@
+use figure::{Figure, Role, Series};
+use proptest::{prelude::*, test_runner::RngSeed};
+
+fn texts(figure: &Figure) -> Vec<String> {
+    let svg = figure.to_svg().unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let texts = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    texts
+        .map(|node| node.text().unwrap_or("").trim().into())
+        .collect()
+}
+
+fn shows(figure: &Figure, text: &str) -> bool {
+    texts(figure).iter().any(|shown| shown == text)
+}
+
+#[test]
+fn a_series_that_cannot_be_drawn_says_why() {
+    let x = [1.0, 2.0];
+    let figure = Figure::new("")
+        .log_y()
+        .y_range(1.0, 10.0)
+        .with(Series::line(Role::Fit(1), &x, &[f64::NAN; 2]))
+        .with(Series::line(Role::Fit(2), &x, &[2.0, f64::INFINITY]))
+        .with(Series::line(Role::Fit(3), &[], &[]))
+        .with(Series::line(Role::Fit(4), &x, &[1.0]))
+        .with(Series::line(Role::Fit(5), &x, &[0.0, -1.0]))
+        .with(Series::line(Role::Fit(6), &x, &[20.0, 30.0]));
+    for text in [
+        "degree 1 (not drawn: NaN or infinite)",
+        "degree 2 (1 of 2 not drawn: NaN or infinite)",
+        "degree 3 (not drawn: no points)",
+        "degree 4 (not drawn: 2 x, 1 y)",
+        "degree 5 (not drawn: not positive)",
+        "degree 6 (not drawn: outside the frame)",
+    ] {
+        assert!(shows(&figure, text), "{text} in {:?}", texts(&figure));
+    }
+}
+
+#[test]
+fn markup_in_a_title_stays_text() {
+    let figure = Figure::new("<script>a & b</script>\u{0}!");
+    assert!(shows(&figure, "<script>a & b</script> !"));
+}
+
+#[test]
+fn ticks_are_round_numbers() {
+    let line = |y: &[f64]| Figure::new("").with(Series::line(Role::Truth, &[0.0, 0.35], y));
+    assert!(shows(&line(&[-10.0, 10.0]), "−5"));
+    assert!(shows(&line(&[-10.0, 10.0]), "0.30"));
+    assert!(shows(&line(&[1.0, 60.0]).log_y(), "20"));
+    assert!(shows(&line(&[1e-12, 1.0]).log_y(), "10⁻⁸"));
+}
+
+#[test]
+fn a_figure_takes_the_axes_of_another() {
+    let up_to = |y| Figure::new("").with(Series::points(Role::Data, &[0.0, 1.0], &[0.0, y]));
+    let target = up_to(10.0);
+    assert_eq!(texts(&up_to(5e3).on_axes_of(&target)), texts(&target));
+}
+
+fn awkward() -> impl Strategy<Value = f64> {
+    let special = [
+        f64::NAN,
+        f64::INFINITY,
+        f64::MAX,
+        f64::MIN,
+        5e-324,
+        0.0,
+        1.0,
+        1.0 + 2e-16,
+    ];
+    prop_oneof![
+        any::<f64>(),
+        -5.0..5.0,
+        prop::sample::select(special.to_vec())
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_numbers_draw_inside_the_page(
+        points in prop::collection::vec((awkward(), awkward()), 0..6),
+        range in prop::option::of((awkward(), awkward())),
+        log: bool,
+    ) {
+        let (x, y): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
+        let mut figure = Figure::new("t")
+            .with(Series::points(Role::Data, &x, &y))
+            .with(Series::line(Role::Truth, &x, &y))
+            .with(Series::bars(Role::TestError, &y));
+        if let Some((low, high)) = range {
+            figure = figure.y_range(low, high).with(Series::vertical(Role::Note, low));
+        }
+        if log {
+            figure = figure.log_x().log_y();
+        }
+        let svg = figure.to_svg().unwrap();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        for list in document.descendants().filter_map(|node| node.attribute("points")) {
+            for number in list.split([' ', ',']).filter(|word| !word.is_empty()) {
+                prop_assert!((0..=6800).contains(&number.parse::<i32>().unwrap()));
+            }
+        }
+        let read: Figure = serde_json::from_str(&serde_json::to_string(&figure).unwrap()).unwrap();
+        prop_assert_eq!(read.to_svg().unwrap(), svg);
+    }
+}

@@ -1,0 +1,46 @@
+//! Polynomial regression on [candle](candle_core) tensors.
+//!
+//! ```
+//! use polyreg::{DATA_B, gradient_descent, least_squares, mse, powers};
+//!
+//! let data = DATA_B.sample(1)?;
+//! let features = powers(&data.x, 3)?;
+//! let descent = gradient_descent(&features, &data.y, 0.001, 800)?;
+//! let exact = least_squares(&features, &data.y)?;
+//! assert!(!descent.diverged());
+//! assert!(mse(&features.matmul(&exact)?, &data.y)? < descent.losses[799]);
+//! # anyhow::Ok(())
+//! ```
+//!
+//! # Conventions
+//!
+//! - Every tensor is an `f64` matrix with one row for each observation. So `x` and `y` are
+//!   `(n, 1)`, features are `(n, p)` and weights are `(p, 1)`.
+//! - Weights run from the constant term upward.
+//! - The loss is the mean squared error, with no factor ½.
+//! - A wrong shape or dtype is an error, and so is NaN or infinity in data to be fitted.
+
+mod data;
+mod descent;
+mod features;
+mod linalg;
+mod loss;
+mod penalised;
+mod polynomial;
+mod random;
+mod scaler;
+mod tensor;
+#[doc(hidden)]
+pub mod trace;
+
+pub use candle_core;
+pub use data::{DATA_A, DATA_B, Dataset, Recipe, evaluate, folds, linspace};
+pub use descent::{Descent, gradient_descent, gradient_descent_from};
+pub use features::{Interval, chebyshev, powers, with_ones};
+pub use linalg::{least_squares, solve, symmetric_eigen};
+pub use loss::{Diagnosis, mse};
+pub use penalised::{elastic_net, ridge};
+pub use polynomial::Polynomial;
+pub use random::{Rng, add_noise, normal, permutation, rng, uniform};
+pub use scaler::Scaler;
+pub use tensor::{column, matrix, take_rows, values};
