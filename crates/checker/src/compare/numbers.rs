@@ -1,0 +1,230 @@
+//! Differences between arrays of numbers, and what is regular about them.
+//!
+//! A pattern is named only if every number bears it out.
+
+use record::{Case, Value, number, shape};
+
+use super::{Difference, Tolerance};
+
+/// Fewer numbers than this fit some pattern by chance.
+const ENOUGH: usize = 3;
+
+fn parts(value: &Value) -> Option<(Option<&str>, &[usize], &[f64])> {
+    match value {
+        Value::Numbers {
+            dtype,
+            shape,
+            values,
+        } => Some((dtype.as_deref(), shape, values)),
+        _ => None,
+    }
+}
+
+pub(super) fn difference(
+    subject: &str,
+    expected: &Value,
+    actual: &Value,
+    tolerance: Tolerance,
+) -> Option<Difference> {
+    let ((wanted_dtype, wanted_dims, wanted), (dtype, dims, got)) =
+        (parts(expected)?, parts(actual)?);
+    let described = |summary: String, pattern: Option<String>| {
+        Some(Difference {
+            pattern,
+            ..Difference::new(summary, expected, actual)
+        })
+    };
+    if dtype != wanted_dtype {
+        let (dtype, wanted) = (dtype.unwrap_or("f64"), wanted_dtype.unwrap_or("f64"));
+        return described(
+            format!("{subject} has dtype {dtype}, where {wanted} is expected."),
+            None,
+        );
+    }
+    if dims != wanted_dims || got.len() != wanted.len() {
+        let summary = match dtype {
+            Some(_) => {
+                let (dims, wanted) = (shape(dims), shape(wanted_dims));
+                format!("{subject} has shape {dims}, where {wanted} is expected.")
+            }
+            None => format!(
+                "{subject} has {} numbers, where {} are expected.",
+                got.len(),
+                wanted.len()
+            ),
+        };
+        return described(
+            summary,
+            shape_pattern(wanted_dims, wanted, dims, got, tolerance),
+        );
+    }
+
+    let first = tolerance.first_gap(wanted, got)?;
+    let place = |i: usize| match dims {
+        [_, columns] if *columns > 1 => format!("row {}, column {}", i / columns, i % columns),
+        [_, _] => format!("row {i}"),
+        _ if subject.contains("losses") => format!("epoch {i}"),
+        _ => format!("index {i}"),
+    };
+    let (is, should_be) = distinct_numbers(got[first], wanted[first]);
+    let summary = match dims {
+        [] => format!("{subject} is {is}, where {should_be} is expected."),
+        _ => format!(
+            "{subject} first differs at {} (counting from 0): it is {is}, where {should_be} is expected.",
+            place(first)
+        ),
+    };
+    let broken = |i: &usize| wanted[*i].is_finite() && !got[*i].is_finite();
+    let pattern = match (0..got.len()).find(broken) {
+        Some(_) if dims.is_empty() => None,
+        Some(i) if got[i..].iter().all(|value| !value.is_finite()) => {
+            Some(format!("It is NaN or infinite from {} on.", place(i)))
+        }
+        Some(i) => Some(format!("The first NaN or infinity is at {}.", place(i))),
+        None => {
+            order_pattern(wanted, got, dims, tolerance).or_else(|| pattern(wanted, got, tolerance))
+        }
+    };
+    described(summary, pattern)
+}
+
+/// Two numbers, with enough digits to tell them apart.
+pub(super) fn distinct_numbers(a: f64, b: f64) -> (String, String) {
+    match number(a) == number(b) {
+        true => (format!("{a:?}"), format!("{b:?}")),
+        false => (number(a), number(b)),
+    }
+}
+
+fn shape_pattern(
+    wanted_dims: &[usize],
+    wanted: &[f64],
+    dims: &[usize],
+    got: &[f64],
+    tolerance: Tolerance,
+) -> Option<String> {
+    if tolerance.all_agree(wanted, got) {
+        return Some("The numbers themselves are right.".into());
+    }
+    if let (&[rows, columns], &[a, b]) = (wanted_dims, dims)
+        && (a, b) == (columns, rows)
+        && got.len() == wanted.len()
+        && got.len() == rows * columns
+    {
+        let turned: Vec<f64> = (0..got.len())
+            .map(|i| got[i % columns * rows + i / columns])
+            .collect();
+        return tolerance
+            .all_agree(wanted, &turned)
+            .then(|| "It is the transpose.".into());
+    }
+    let shared = wanted.len().min(got.len());
+    let ends = [wanted, got].map(|values| &values[values.len() - shared..]);
+    if shared < ENOUGH {
+        None
+    } else if tolerance.all_agree(&wanted[..shared], &got[..shared]) {
+        Some(format!("The first {shared} numbers agree."))
+    } else {
+        tolerance
+            .all_agree(ends[0], ends[1])
+            .then(|| format!("The last {shared} numbers agree."))
+    }
+}
+
+fn order_pattern(
+    wanted: &[f64],
+    got: &[f64],
+    dims: &[usize],
+    tolerance: Tolerance,
+) -> Option<String> {
+    let n = got.len();
+    let columns = dims.get(1).copied().unwrap_or(1).max(1);
+    let rows_reversed: Vec<f64> = got.chunks(columns).rev().flatten().copied().collect();
+    let columns_reversed: Vec<f64> = got
+        .chunks(columns)
+        .flat_map(|row| row.iter().rev())
+        .copied()
+        .collect();
+    let agree = |wanted: &[f64], got: &[f64]| tolerance.all_agree(wanted, got);
+    let shifts = n >= columns + ENOUGH
+        && varied(&got[columns..], tolerance)
+        && varied(&got[..n - columns], tolerance);
+    let remark = if agree(wanted, &rows_reversed) {
+        "The right numbers are there, in reversed order."
+    } else if agree(wanted, &columns_reversed) {
+        "The right columns are there, in reversed order."
+    } else if shifts && agree(&wanted[columns..], &got[..n - columns]) {
+        "The numbers are shifted by one: each of yours belongs one place later."
+    } else if shifts && agree(&wanted[..n - columns], &got[columns..]) {
+        "The numbers are shifted by one: each of yours belongs one place earlier."
+    } else {
+        return None;
+    };
+    Some(remark.into())
+}
+
+fn varied(values: &[f64], tolerance: Tolerance) -> bool {
+    values
+        .iter()
+        .any(|&value| !tolerance.agrees(values[0], value))
+}
+
+/// A rule that gives every one of `got` from its counterpart in `wanted`.
+pub(super) fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Option<String> {
+    if wanted.len() < 2 || !varied(wanted, tolerance) || got.iter().any(|value| !value.is_finite())
+    {
+        return None;
+    }
+    if !varied(got, tolerance) {
+        return Some(format!("Every number of yours is {}.", number(got[0])));
+    }
+    let holds = |rule: &dyn Fn(f64) -> f64, tolerance: Tolerance| {
+        wanted
+            .iter()
+            .zip(got)
+            .all(|(&wanted, &got)| tolerance.agrees(rule(wanted), got))
+    };
+    let largest = (0..wanted.len()).max_by(|&i, &j| wanted[i].abs().total_cmp(&wanted[j].abs()))?;
+    let (factor, offset) = (got[largest] / wanted[largest], got[0] - wanted[0]);
+    let single_precision = Tolerance {
+        relative: 1e-6,
+        absolute: 1e-6 * wanted[largest].abs(),
+    };
+    let nonzero = wanted.iter().filter(|value| **value != 0.0).count();
+    if holds(&|value| value, single_precision) {
+        Some("The numbers are close, but this step keeps more digits than `f32` has.".into())
+    } else if nonzero >= 2 && holds(&|value| value * factor, tolerance) {
+        Some(format!(
+            "There is a constant factor: every number is {} times the expected one.",
+            number(factor)
+        ))
+    } else if holds(&|value| value + offset, tolerance) {
+        let side = if offset > 0.0 { "above" } else { "below" };
+        Some(format!(
+            "There is a constant offset: every number is {} {side} the expected one.",
+            number(offset.abs())
+        ))
+    } else {
+        None
+    }
+}
+
+/// For a step that returns one number: a rule that holds on all the inputs.
+pub(crate) fn across_cases(
+    expected: &[Case],
+    actual: &[Case],
+    tolerance: Tolerance,
+) -> Option<String> {
+    let single = |case: &Case| match parts(&case.value)? {
+        (_, [], &[value]) => Some(value),
+        _ => None,
+    };
+    let singles = |cases: &[Case]| cases.iter().map(single).collect::<Option<Vec<f64>>>();
+    let (wanted, got) = (singles(expected)?, singles(actual)?);
+    let rule = pattern(&wanted, got.get(..wanted.len())?, tolerance)?;
+    Some(format!(
+        "{} across the checker's {} inputs.",
+        rule.trim_end_matches('.'),
+        wanted.len()
+    ))
+}

@@ -1,0 +1,256 @@
+//! The libraries that answers are compiled against.
+//!
+//! Cargo builds them once. Each answer then needs only one call of rustc, which saves cargo's
+//! start-up and keeps a broken lesson from affecting any other. A kit is a folder of its own, named
+//! after its sources, so it cannot go stale and a sandbox can be given it and nothing more.
+
+use std::{
+    env,
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::{Course, Toolchain, cargo, digest::Digest, files, platform};
+
+/// What an answer can `use`: the dependencies of `exercises/Cargo.toml`, and our entry point's.
+const CRATES: [&str; 8] = [
+    "anyhow",
+    "candle_core",
+    "course",
+    "figure",
+    "plotters",
+    "polyreg",
+    "rand",
+    "rand_distr",
+];
+const SOURCE_CRATES: [&str; 5] = ["course", "figure", "pinned-features", "polyreg", "record"];
+/// All of [`CRATES`] as one shared library, which links much faster than they do one by one.
+const RUNTIME: &str = "polylings_runtime";
+/// The folder with that library and Rust's own, which is all that a compiled answer needs to read.
+const SHARED: &str = "shared";
+/// Raised when kits are put together differently.
+const LAYOUT: &str = "1";
+const KITS_KEPT: usize = 4;
+
+#[derive(Clone, Debug)]
+pub struct Kit {
+    pub folder: PathBuf,
+    pub toolchain: Toolchain,
+    /// Changes with the toolchain and with anything that answers are linked to.
+    pub key: String,
+}
+
+impl Kit {
+    /// The kit for the course as it is now. It may not be built yet.
+    pub fn locate(course: &Course) -> Result<Self> {
+        let toolchain = Toolchain::find(course)?;
+        let mut digest = Digest::default();
+        digest.add(LAYOUT);
+        digest.add(&toolchain.identity);
+        for manifest in ["Cargo.toml", "Cargo.lock"] {
+            digest.add(fs::read(course.root.join(manifest)).unwrap_or_default());
+        }
+        for name in SOURCE_CRATES {
+            let folder = course.root.join("crates").join(name);
+            digest.add_files(&folder.join("Cargo.toml"))?;
+            digest.add_files(&folder.join("src"))?;
+        }
+        let key = digest.key();
+        let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+        Ok(Self {
+            folder: course.root.join(target).join("polylings-kits").join(&key),
+            toolchain,
+            key,
+        })
+    }
+
+    /// The kit, built if need be.
+    pub fn ready(course: &Course) -> Result<Self> {
+        let kit = Self::locate(course)?;
+        kit.build(course)?;
+        Ok(kit)
+    }
+
+    pub fn is_built(&self) -> bool {
+        self.folder.is_dir()
+    }
+
+    /// Builds the kit unless it is there, with cargo's progress on standard error.
+    pub fn build(&self, course: &Course) -> Result<()> {
+        if self.is_built() {
+            return Ok(());
+        }
+        let kits = self.folder.parent().context("a kit has a parent")?;
+        let _lock = files::lock(&kits.join("lock"))?;
+        if self.is_built() {
+            return Ok(());
+        }
+        eprintln!("Building the libraries that lessons use. The first time takes a minute or two.");
+        let libraries = build_libraries(course)?;
+        forget_old_kits(kits)?;
+        let staging = kits.join("staging");
+        files::create_folder(&staging)?;
+        for (name, path) in libraries {
+            let name = match CRATES.contains(&name.as_str()) {
+                true => format!("lib{name}.rlib").into(),
+                false => OsString::from(path.file_name().unwrap_or_default()),
+            };
+            link_or_copy(&path, &staging.join(name))?;
+        }
+        if platform::SHARED_RUNTIME {
+            self.link_runtime(course, &staging)?;
+        }
+        Ok(fs::rename(staging, &self.folder)?)
+    }
+
+    fn link_runtime(&self, course: &Course, staging: &Path) -> Result<()> {
+        files::create_folder(&staging.join(SHARED))?;
+        for path in files::entries(&self.toolchain.folder(course, "target-libdir")?)? {
+            if path.extension().is_some_and(|end| end == "so") {
+                let name = path.file_name().unwrap_or_default();
+                link_or_copy(&path, &staging.join(SHARED).join(name))?;
+            }
+        }
+        let source = staging.join(format!("{RUNTIME}.rs"));
+        files::write(
+            &source,
+            CRATES
+                .map(|name| format!("extern crate {name};\n"))
+                .concat(),
+        )?;
+        let output = self
+            .rustc_in(staging)
+            .args([
+                "--crate-type=dylib",
+                "-Cprefer-dynamic",
+                "--out-dir",
+                SHARED,
+            ])
+            // Binding its symbols now spares every run the look-ups.
+            .arg("-Clink-arg=-Wl,-Bsymbolic")
+            .arg(&source)
+            .current_dir(staging)
+            .output()?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            output.status.success(),
+            "could not link the libraries:\n{complaint}"
+        );
+        Ok(())
+    }
+
+    fn rustc_in(&self, folder: &Path) -> Command {
+        let mut command = Command::new(&self.toolchain.rustc);
+        command
+            .arg("--edition=2024")
+            .arg("-L")
+            .arg(pair("dependency", folder));
+        for name in CRATES {
+            let library = folder.join(format!("lib{name}.rlib"));
+            command.arg("--extern").arg(pair(name, &library));
+        }
+        command
+    }
+
+    /// rustc, set to compile a program that starts with [`Kit::prelude`].
+    pub(crate) fn rustc(&self) -> Command {
+        let mut command = self.rustc_in(&self.folder);
+        if platform::SHARED_RUNTIME {
+            let library = self.folder.join(SHARED).join(format!("lib{RUNTIME}.so"));
+            command.arg("--extern").arg(pair(RUNTIME, &library));
+            command.arg("-Cprefer-dynamic");
+        }
+        command
+    }
+
+    /// What a program needs in its source to be linked against this kit.
+    pub(crate) fn prelude(&self) -> String {
+        match platform::SHARED_RUNTIME {
+            true => format!("extern crate {RUNTIME} as _;"),
+            false => String::new(),
+        }
+    }
+
+    /// Lets a compiled answer find the shared libraries.
+    pub(crate) fn equip(&self, command: &mut Command) -> Result<()> {
+        if platform::SHARED_RUNTIME {
+            let folders = env::join_paths([self.folder.join(SHARED)]);
+            let folders = folders.context("the course cannot be under a path with a colon")?;
+            command.env("LD_LIBRARY_PATH", folders);
+        }
+        Ok(())
+    }
+}
+
+fn link_or_copy(from: &Path, to: &Path) -> Result<()> {
+    let linked = from.canonicalize().and_then(|file| fs::hard_link(file, to));
+    linked
+        .or_else(|_| fs::copy(from, to).map(drop))
+        .with_context(|| format!("could not copy {}", from.display()))
+}
+
+fn pair(name: &str, path: &Path) -> OsString {
+    let mut pair = OsString::from(format!("{name}="));
+    pair.push(path);
+    pair
+}
+
+/// Each library's crate name and file.
+fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
+    #[derive(Deserialize)]
+    struct Artifact {
+        target: Target,
+        filenames: Vec<PathBuf>,
+    }
+    #[derive(Deserialize)]
+    struct Target {
+        name: String,
+        kind: Vec<String>,
+    }
+
+    let output = cargo(course)
+        .args([
+            "build",
+            "--package=course",
+            "--message-format=json-render-diagnostics",
+        ])
+        .stdin(Stdio::null())
+        .stderr(Stdio::inherit())
+        .output()
+        .context("could not run `cargo`: is Rust installed?")?;
+    ensure!(
+        output.status.success(),
+        "the course's libraries did not build: see cargo's message"
+    );
+    let mut libraries = Vec::new();
+    for line in String::from_utf8(output.stdout)?.lines() {
+        let Ok(Artifact { target, filenames }) = serde_json::from_str(line) else {
+            continue;
+        };
+        let wanted = match target.kind.iter().any(|kind| kind == "proc-macro") {
+            true => env::consts::DLL_EXTENSION,
+            false => "rlib",
+        };
+        let mut files = filenames.into_iter();
+        let library = files.find(|file| file.extension().is_some_and(|end| end == wanted));
+        libraries.extend(library.map(|path| (target.name, path)));
+    }
+    Ok(libraries)
+}
+
+/// Keeps the newest few, which another check may be using.
+fn forget_old_kits(kits: &Path) -> Result<()> {
+    let _ = fs::remove_dir_all(kits.join("staging"));
+    let mut folders = files::entries(kits)?;
+    folders.retain(|path| path.is_dir());
+    folders.sort_by_key(|path| path.metadata().and_then(|data| data.modified()).ok());
+    for folder in folders.iter().rev().skip(KITS_KEPT - 1) {
+        let _ = fs::remove_dir_all(folder);
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! Recognises a known mistake by what it records.
+
+use record::{Case, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Ending, Run, Step,
+    compare::{self, Tolerance},
+};
+
+/// Longer lists are sampled, which keeps the snapshots small.
+const MOST_NUMBERS: usize = 32;
+/// A wrong answer is often less well conditioned than the right one.
+const SLACK: f64 = 1e-6;
+
+/// What one wrong version of a step returns on the public inputs, and what to tell its author.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub id: String,
+    pub step: String,
+    pub message: String,
+    pub values: Vec<Value>,
+}
+
+impl Fingerprint {
+    /// A run's results, sampled, and then the error that ended it, if one did.
+    pub fn values_of(run: &Run) -> Vec<Value> {
+        let sample = |case: &Case| sampled(case.value.clone());
+        let mut values: Vec<Value> = run.cases.iter().map(sample).collect();
+        match &run.ending {
+            Ending::Finished => {}
+            Ending::Stopped(stop) => values.push(Value::Exact(stop.message.clone())),
+            Ending::TimedOut(_) | Ending::Crashed(_) => values.push(Value::Nothing),
+        }
+        values
+    }
+
+    pub fn matches(&self, step: &Step, values: &[Value]) -> bool {
+        let tolerance = Tolerance {
+            relative: step.tolerance.relative.max(SLACK),
+            absolute: step.tolerance.absolute,
+        };
+        let same = |(known, seen)| compare::difference(known, seen, tolerance).is_none();
+        self.step == step.name
+            && self.values.len() == values.len()
+            && self.values.iter().zip(values).all(same)
+    }
+}
+
+fn sampled(value: Value) -> Value {
+    match value {
+        Value::Numbers {
+            dtype,
+            shape,
+            values,
+        } => Value::Numbers {
+            dtype,
+            shape,
+            values: sample(&values),
+        },
+        Value::List(items) => Value::List(items.into_iter().map(sampled).collect()),
+        Value::Fields(fields) => Value::Fields(
+            fields
+                .into_iter()
+                .map(|(name, value)| (name, sampled(value)))
+                .collect(),
+        ),
+        Value::Figure(mut figure) => {
+            for series in &mut figure.series {
+                (series.x, series.y) = (sample(&series.x), sample(&series.y));
+            }
+            Value::Figure(figure)
+        }
+        other => other,
+    }
+}
+
+/// The first few numbers, then evenly spaced ones up to the last.
+fn sample(values: &[f64]) -> Vec<f64> {
+    const FIRST: usize = 8;
+    let index = |i: usize| match i < FIRST || values.len() <= MOST_NUMBERS {
+        true => i,
+        false => FIRST + (i - FIRST) * (values.len() - 1 - FIRST) / (MOST_NUMBERS - 1 - FIRST),
+    };
+    // Whether an overflow shows as infinity or as NaN depends on the order of a sum.
+    let settle = |value: f64| if value.abs() < 1e150 { value } else { f64::NAN };
+    (0..values.len().min(MOST_NUMBERS))
+        .map(|i| settle(values[index(i)]))
+        .collect()
+}

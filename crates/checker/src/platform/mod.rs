@@ -1,0 +1,31 @@
+//! All that differs between Linux, macOS and Windows.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::hand_over;
+#[cfg(windows)]
+pub use windows::hand_over;
+
+#[cfg(unix)]
+pub(crate) use unix::{Family, how_it_ended};
+#[cfg(windows)]
+pub(crate) use windows::{Family, how_it_ended};
+
+/// Whether answers link to one shared library. Elsewhere they link statically, which is slower.
+pub(crate) const SHARED_RUNTIME: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
+
+/// On macOS, this keeps rustc from running `dsymutil` after every link.
+pub(crate) const RUSTC_FLAGS: &[&str] = match cfg!(target_os = "macos") {
+    true => &["-Csplit-debuginfo=unpacked"],
+    false => &[],
+};
+
+/// The variables that a program cannot start without.
+pub(crate) const KEPT_VARIABLES: &[&str] = match cfg!(windows) {
+    true => &["SystemRoot"],
+    false => &[],
+};

@@ -1,0 +1,105 @@
+use std::{
+    fs, io,
+    os::unix::process::{CommandExt, ExitStatusExt},
+    process::{Child, Command, ExitStatus},
+    time::Duration,
+};
+
+use crate::process::{Exit, Limits};
+
+/// A process and those that it starts. Dropping this ends them all.
+pub(crate) struct Family {
+    pub child: Child,
+}
+
+impl Family {
+    pub fn spawn(command: &mut Command, limits: &Limits) -> io::Result<Self> {
+        let limits = *limits;
+        let restrict = move || {
+            let cpu = limits.cpu_seconds;
+            for (resource, soft, hard) in [
+                (libc::RLIMIT_CPU, cpu, cpu + 1),
+                (libc::RLIMIT_DATA, limits.memory_bytes, limits.memory_bytes),
+                (libc::RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes),
+                (libc::RLIMIT_CORE, 0, 0),
+            ] {
+                let limit = libc::rlimit {
+                    rlim_cur: soft as libc::rlim_t,
+                    rlim_max: hard as libc::rlim_t,
+                };
+                // SAFETY: `limit` outlives the call. It fails only if a stricter limit is set.
+                unsafe { libc::setrlimit(resource, &limit) };
+            }
+            // Its own group does not get the terminal's Ctrl-C, so it must follow us by itself.
+            #[cfg(target_os = "linux")]
+            // SAFETY: takes no pointer.
+            unsafe {
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            }
+            Ok(())
+        };
+        // SAFETY: the closure only makes system calls: it neither allocates nor locks.
+        let child = unsafe { command.process_group(0).pre_exec(restrict) }.spawn()?;
+        Ok(Self { child })
+    }
+
+    /// How long the process has been ready to run while the cores were busy. Zero without `/proc`.
+    pub fn time_kept_waiting(&self) -> Duration {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id()));
+        let waits = threads
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|thread| {
+                let statistics = fs::read_to_string(thread.path().join("schedstat")).ok()?;
+                statistics.split(' ').nth(1)?.parse().ok()
+            });
+        Duration::from_nanos(waits.max().unwrap_or(0))
+    }
+
+    /// Whether the process is past a limit that the system does not enforce by itself.
+    pub fn overran(&self, limits: &Limits) -> Option<Exit> {
+        (self.unlimited_memory_in_use() > limits.memory_bytes).then_some(Exit::OutOfMemory)
+    }
+
+    #[cfg(not(target_os = "macos"))]
+    fn unlimited_memory_in_use(&self) -> u64 {
+        0
+    }
+
+    /// macOS does not count mapped memory against `RLIMIT_DATA`.
+    #[cfg(target_os = "macos")]
+    fn unlimited_memory_in_use(&self) -> u64 {
+        // SAFETY: the struct is all integers, and is the one that this flavour fills in.
+        unsafe {
+            let mut usage: libc::rusage_info_v0 = std::mem::zeroed();
+            let id = self.child.id() as libc::c_int;
+            libc::proc_pid_rusage(id, libc::RUSAGE_INFO_V0, (&raw mut usage).cast());
+            usage.ri_phys_footprint
+        }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        // SAFETY: takes no pointer. The group is the one made for this child.
+        unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL) };
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub(crate) fn how_it_ended(status: ExitStatus) -> Exit {
+    match status.signal() {
+        None => Exit::Code(status.code().unwrap_or(-1)),
+        Some(libc::SIGXCPU) => Exit::OutOfCpu,
+        Some(libc::SIGXFSZ) => Exit::FileTooLarge,
+        Some(libc::SIGSEGV | libc::SIGBUS) => Exit::StackOverflow,
+        Some(_) => Exit::Killed(status.to_string()),
+    }
+}
+
+/// Becomes `command`, so that a signal meant for us reaches it. Returns only if it cannot start.
+pub fn hand_over(command: &mut Command) -> io::Error {
+    command.exec()
+}

@@ -1,0 +1,94 @@
+use std::{
+    io, mem,
+    os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle},
+    process::{Child, Command, ExitStatus},
+    ptr,
+    time::Duration,
+};
+
+use windows_sys::Win32::{
+    Foundation::{STATUS_ACCESS_VIOLATION, STATUS_STACK_OVERFLOW},
+    System::JobObjects::*,
+};
+
+use crate::process::{Exit, Limits};
+
+/// A process and those that it starts. Closing the job ends them all, also if we are killed.
+pub(crate) struct Family {
+    pub child: Child,
+    job: OwnedHandle,
+}
+
+impl Family {
+    pub fn spawn(command: &mut Command, limits: &Limits) -> io::Result<Self> {
+        // SAFETY: both arguments may be null, and the result is ours to close.
+        let job =
+            unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(ptr::null(), ptr::null())) };
+        let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
+        let mut rules = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        rules.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+            | JOB_OBJECT_LIMIT_JOB_MEMORY;
+        rules.JobMemoryLimit = usize::try_from(limits.memory_bytes).unwrap_or(usize::MAX);
+        let family = Self {
+            child: command.spawn()?,
+            job,
+        };
+        let job = family.job.as_raw_handle();
+        // SAFETY: both handles are open, and `rules` is the struct of this class, with its size.
+        // Joining fails if the child has ended already, and then there is nothing to limit.
+        unsafe {
+            let (class, size) = (JobObjectExtendedLimitInformation, mem::size_of_val(&rules));
+            if SetInformationJobObject(job, class, (&raw const rules).cast(), size as u32) == 0 {
+                return Err(io::Error::last_os_error());
+            }
+            AssignProcessToJobObject(job, family.child.as_raw_handle());
+        }
+        Ok(family)
+    }
+
+    /// Windows does not tell.
+    pub fn time_kept_waiting(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Whether the job is past its CPU time. A job's own time limit would leave out kernel time.
+    pub fn overran(&self, limits: &Limits) -> Option<Exit> {
+        let mut used = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: the handle is open, and `used` is the struct of this class, with its size.
+        unsafe {
+            QueryInformationJobObject(
+                self.job.as_raw_handle(),
+                JobObjectBasicAccountingInformation,
+                (&raw mut used).cast(),
+                mem::size_of_val(&used) as u32,
+                ptr::null_mut(),
+            );
+        }
+        let seconds = (used.TotalUserTime + used.TotalKernelTime) / 10_000_000;
+        (seconds as u64 >= limits.cpu_seconds).then_some(Exit::OutOfCpu)
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub(crate) fn how_it_ended(status: ExitStatus) -> Exit {
+    match status.code().unwrap_or(-1) {
+        STATUS_STACK_OVERFLOW | STATUS_ACCESS_VIOLATION => Exit::StackOverflow,
+        code if code < 0 => Exit::Killed(status.to_string()),
+        code => Exit::Code(code),
+    }
+}
+
+/// Runs `command` and exits as it does. Returns only if it cannot start.
+pub fn hand_over(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(2)),
+        Err(error) => error,
+    }
+}

@@ -1,0 +1,157 @@
+//! Runs one step of a compiled answer, in a process of its own, and reads its record.
+
+use std::{
+    collections::BTreeSet,
+    env,
+    fs::File,
+    io::{Read, Seek, Write},
+    path::Path,
+    process::Command,
+};
+
+use anyhow::Result;
+use record::{Call, Case, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
+
+use crate::{
+    Limits, Phase, Program, Workbench, platform,
+    process::{Ended, Exit},
+    text::{abridged, printable},
+};
+
+const OUTPUT_LINES: usize = 24;
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Finished,
+    /// By a panic or an error.
+    Stopped(Stop),
+    /// With a sentence that says how.
+    TimedOut(String),
+    Crashed(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The calls that returned.
+    pub cases: Vec<Case>,
+    /// The call that did not.
+    pub unfinished: Option<Call>,
+    pub ending: Ending,
+    pub core_calls: BTreeSet<String>,
+    /// What it printed: short, and safe to show.
+    pub output: String,
+    pub read_stdin: bool,
+}
+
+impl Workbench {
+    /// Runs a step, or [`MAIN`], on the public inputs or on those of `hidden_seed`.
+    pub fn run(&self, program: &Program, step: &str, hidden_seed: Option<u64>) -> Result<Run> {
+        let scratch = self.new_scratch()?;
+        // We share this file's position with the child, which shows whether it read from it.
+        let mut stdin = tempfile::tempfile_in(scratch.path())?;
+        stdin.write_all(b"\n")?;
+        stdin.rewind()?;
+
+        let mut command = Command::new(&program.executable);
+        let kept = platform::KEPT_VARIABLES.iter();
+        command
+            .env_clear()
+            .envs(kept.filter_map(|name| Some((name, env::var_os(name)?))))
+            .env(STEP_VARIABLE, step)
+            .envs(hidden_seed.map(|seed| (SEED_VARIABLE, seed.to_string())))
+            .env("RAYON_NUM_THREADS", "1")
+            // Errors then know the line that they came from.
+            .env("RUST_LIB_BACKTRACE", "1")
+            .stdin(stdin.try_clone()?);
+        self.kit.equip(&mut command)?;
+        let limits = match step {
+            // No verdict depends on `main`, so nobody should wait long for it.
+            MAIN => Limits {
+                cpu_seconds: 2,
+                wall_seconds: 3,
+                ..self.step_limits
+            },
+            _ => self.step_limits,
+        };
+        let ended = self.execute(command, Phase::Run, scratch.path(), &limits)?;
+
+        let mut run = Run {
+            cases: Vec::new(),
+            unfinished: None,
+            ending: early_ending(&ended, &limits),
+            core_calls: BTreeSet::new(),
+            output: abridged(&printable(&ended.output), OUTPUT_LINES),
+            read_stdin: stdin.stream_position()? > 0,
+        };
+        let events = read_events(&scratch.path().join(EVENTS_FILE), limits.file_bytes);
+        for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
+            run.apply(event, &ended);
+        }
+        Ok(run)
+    }
+}
+
+impl Run {
+    fn apply(&mut self, event: Event, ended: &Ended) {
+        match event {
+            Event::Calling(call) => self.unfinished = Some(call),
+            Event::Returned { value, core_calls } => {
+                let call = self.unfinished.take().unwrap_or_default();
+                self.cases.push(Case { call, value });
+                self.core_calls.extend(core_calls);
+            }
+            Event::Stopped(stop) => self.ending = Ending::Stopped(stop),
+            Event::ProbeFailed(cause) => {
+                self.ending = Ending::Crashed(format!("The checker's call failed: {cause}"));
+            }
+            Event::Finished if ended.exit == Exit::Code(0) => self.ending = Ending::Finished,
+            Event::Finished => {}
+        }
+    }
+}
+
+/// The answer could have put a link or a pipe in the file's place.
+fn read_events(path: &Path, most: u64) -> String {
+    let mut bytes = Vec::new();
+    if path.symlink_metadata().is_ok_and(|data| data.is_file()) {
+        let _ = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+/// How the run ended, if its record does not say.
+fn early_ending(ended: &Ended, limits: &Limits) -> Ending {
+    let printed = match ended.bytes_printed >> 20 {
+        0 => String::new(),
+        megabytes => format!(", having printed {megabytes} MB"),
+    };
+    match &ended.exit {
+        Exit::OutOfCpu => Ending::TimedOut(format!(
+            "It was stopped after {} seconds of CPU time{printed}. Look for an endless loop.",
+            limits.cpu_seconds
+        )),
+        Exit::Stalled => Ending::TimedOut(format!(
+            "It was stopped after {} seconds{printed}. Look for an endless loop, or something \
+             that sleeps or waits.",
+            limits.wall_seconds
+        )),
+        Exit::OutOfMemory => Ending::Crashed(format!(
+            "It ran out of memory: the limit is {} MB. Look for a collection that keeps growing, \
+             or a size that is far too large.",
+            limits.memory_bytes >> 20
+        )),
+        Exit::StackOverflow => Ending::Crashed(
+            "It had a stack overflow (or `unsafe` code touched memory that it does not own). \
+             Look for a function that keeps calling itself."
+                .into(),
+        ),
+        Exit::FileTooLarge => Ending::Crashed(format!(
+            "Its result, or a file that it wrote, is over the limit of {} MB.",
+            limits.file_bytes >> 20
+        )),
+        Exit::Code(code) => Ending::Crashed(format!(
+            "It ended the program with exit code {code} before it returned a result."
+        )),
+        Exit::Killed(how) => Ending::Crashed(format!("It was ended by the system ({how}).")),
+    }
+}

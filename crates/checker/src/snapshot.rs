@@ -1,0 +1,37 @@
+//! Reads a lesson's insta snapshots.
+//!
+//! They hold full-precision JSON and are compared as numbers, so no `INSTA_*` variable and no
+//! drift in a last digit has a say in a verdict.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use record::Case;
+
+use crate::{Fingerprint, Lesson};
+
+/// The snapshot that holds a lesson's [`Fingerprint`]s. The others are named after their steps.
+pub const MISTAKES: &str = "mistakes";
+
+pub fn path(lesson: &Lesson, name: &str) -> PathBuf {
+    lesson.folder.join(format!("{name}.snap"))
+}
+
+/// What the reference records for a step, or the plots of its `main`.
+pub fn cases(lesson: &Lesson, step: &str) -> Result<Vec<Case>> {
+    load(&path(lesson, step), record::cases_from_json)
+}
+
+pub fn fingerprints(lesson: &Lesson) -> Result<Vec<Fingerprint>> {
+    load(&path(lesson, MISTAKES), |text| serde_json::from_str(text))
+}
+
+fn load<T>(path: &Path, parse: fn(&str) -> serde_json::Result<T>) -> Result<T> {
+    let read = || -> Result<T> {
+        let snapshot = insta::Snapshot::from_file(path).map_err(|error| anyhow!("{error}"))?;
+        Ok(parse(
+            &snapshot.as_text().context("it is not text")?.to_string(),
+        )?)
+    };
+    read().with_context(|| format!("the snapshot {} is missing or damaged", path.display()))
+}

@@ -1,0 +1,73 @@
+//! The Rust installation in use.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::Course;
+
+/// The cargo that started us, or else the one on the path, set to run in the course's folder.
+pub fn cargo(course: &Course) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(&course.root);
+    command
+}
+
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    /// The compiler itself: rustup's stand-in would slow every check.
+    pub rustc: PathBuf,
+    /// Changes when the compiler does.
+    pub(crate) identity: String,
+}
+
+impl Toolchain {
+    pub fn find(course: &Course) -> Result<Self> {
+        if let Some(rustc) = env::var_os("RUSTC").map(PathBuf::from) {
+            let identity = ask(course, &rustc, "-vV")?;
+            return Ok(Self { rustc, identity });
+        }
+        // Starting rustc to ask takes longer than all the rest of a check with nothing to do.
+        let cargo = env::var_os("CARGO").map(PathBuf::from);
+        let around_cargo = cargo.and_then(|cargo| Self::in_sysroot(cargo.parent()?.parent()?));
+        if let Some(toolchain) = around_cargo {
+            return Ok(toolchain);
+        }
+        let sysroot = ask(course, Path::new("rustc"), "--print=sysroot")?;
+        Self::in_sysroot(Path::new(&sysroot))
+            .with_context(|| format!("there is no rustc in {sysroot}"))
+    }
+
+    fn in_sysroot(sysroot: &Path) -> Option<Self> {
+        let rustc = sysroot
+            .join("bin")
+            .join(format!("rustc{}", env::consts::EXE_SUFFIX));
+        let file = rustc.metadata().ok()?;
+        let identity = format!("{rustc:?} {} {:?}", file.len(), file.modified().ok());
+        sysroot
+            .join("lib/rustlib")
+            .is_dir()
+            .then_some(Self { rustc, identity })
+    }
+
+    /// A folder that rustc knows: `sysroot`, or `target-libdir` for the standard library.
+    pub fn folder(&self, course: &Course, name: &str) -> Result<PathBuf> {
+        Ok(ask(course, &self.rustc, &format!("--print={name}"))?.into())
+    }
+}
+
+fn ask(course: &Course, rustc: &Path, question: &str) -> Result<String> {
+    let output = Command::new(rustc)
+        .arg(question)
+        .current_dir(&course.root)
+        .output();
+    let rustc = rustc.display();
+    let output = output.with_context(|| format!("could not run `{rustc}`: is Rust installed?"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`{rustc}` failed: {complaint}");
+    Ok(String::from_utf8(output.stdout)?.trim_end().into())
+}

@@ -1,0 +1,12 @@
+//! For each lesson, one probe for each step, named as the step is.
+
+// A probe spells out its step's signature, and is clearer without an alias for it.
+#![allow(clippy::type_complexity)]
+
+mod inputs;
+
+// Renewed by `cargo xtask renew`, down to the next empty line.
+pub mod l01_generate_data;
+pub mod l02_fit_cubic;
+pub mod l03_linear_vs_cubic;
+pub mod l04_overfitting_sweep;

@@ -1,0 +1,107 @@
+//! What a lesson's probes make their inputs with, and call their step through.
+
+use std::{
+    ops::RangeInclusive,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use anyhow::Result;
+use candle_core::Tensor;
+use polyreg::Rng;
+use rand::Rng as _;
+use record::{Call, Event, Value};
+
+use crate::{
+    Recorded,
+    serve::{emit, stop},
+    stop,
+};
+
+/// Public inputs are written out in the probes, so that messages show easy numbers. For grading,
+/// the same probes run with a hidden seed, and these methods return other values.
+pub struct Probe {
+    rng: Rng,
+    hidden: bool,
+}
+
+impl Probe {
+    pub(crate) fn new(hidden_seed: Option<u64>) -> Self {
+        Self {
+            rng: polyreg::rng(hidden_seed.unwrap_or(0)),
+            hidden: hidden_seed.is_some(),
+        }
+    }
+
+    /// `public`, or `hidden` in a hidden run. Long runs of epochs are for the public one only.
+    pub fn either<T>(&self, public: T, hidden: T) -> T {
+        if self.hidden { hidden } else { public }
+    }
+
+    /// A generator for random inputs.
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+
+    /// `public`, or any other seed.
+    pub fn seed(&mut self, public: u64) -> u64 {
+        let hidden = self.rng.random();
+        self.either(public, hidden)
+    }
+
+    /// `public`, or a number within 15% of it. Zero and signs are kept.
+    pub fn number(&mut self, public: f64) -> f64 {
+        let hidden = public * self.rng.random_range(0.85..1.15);
+        self.either(public, hidden)
+    }
+
+    /// [`number`](Self::number) of each.
+    pub fn numbers(&mut self, public: &[f64]) -> Vec<f64> {
+        public.iter().map(|&value| self.number(value)).collect()
+    }
+
+    /// [`numbers`](Self::numbers) as an `(n, 1)` tensor.
+    pub fn column(&mut self, public: &[f64]) -> Result<Tensor> {
+        polyreg::column(&self.numbers(public))
+    }
+
+    /// `public`, or one of `hidden`.
+    pub fn count(&mut self, public: usize, hidden: RangeInclusive<usize>) -> usize {
+        let hidden = self.rng.random_range(hidden);
+        self.either(public, hidden)
+    }
+
+    /// See [`call!`](crate::call).
+    pub fn call<T, V: Recorded>(
+        &self,
+        label: &str,
+        inputs: Vec<(&str, Value)>,
+        step: impl FnOnce() -> T,
+        view: impl FnOnce(T) -> Result<V>,
+    ) -> Result<()> {
+        announce(label, inputs)?;
+        let before = polyreg::trace::counts();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let result = step();
+            let after = polyreg::trace::counts().into_iter();
+            let called = after.filter(|(name, count)| before.get(name) != Some(count));
+            let core_calls = called.map(|(name, _)| name.to_owned()).collect();
+            view(result).map(|viewed| (viewed.record(), core_calls))
+        }));
+        match outcome {
+            Ok(Ok((value, core_calls))) => emit(&Event::Returned { value, core_calls }),
+            Ok(Err(error)) => stop(stop::from_error(&error)),
+            Err(_) => stop(stop::from_last_panic()),
+        }
+    }
+}
+
+fn announce(label: &str, inputs: Vec<(&str, Value)>) -> Result<()> {
+    let describe = |(argument, value): (&str, Value)| {
+        let name = argument.trim_start_matches('&').trim_start_matches("mut ");
+        (name.trim().to_owned(), value)
+    };
+    emit(&Event::Calling(Call {
+        label: label.into(),
+        inputs: inputs.into_iter().map(describe).collect(),
+    }))
+}

@@ -1,0 +1,66 @@
+//! Lesson 02: fit a cubic by gradient descent. Read `exercises/02_fit_cubic.md` first.
+
+use anyhow::{Context, Result};
+use candle_core::{DType, Device, Tensor, Var};
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_A, values};
+
+/// The `(n, degree + 1)` matrix whose columns are 1, x, x², … for the `(n, 1)` tensor `x`.
+pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
+    todo!("step `features`: one column for each power, side by side")
+}
+
+/// Mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor (shape `()`).
+pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<Tensor> {
+    todo!("step `mse`: subtract, square, average")
+}
+
+/// Gradient descent on the `(n, p)` matrix `features`, from zero weights, for `epochs` updates.
+///
+/// Returns the `(p, 1)` weights after the last update, and the loss *before* each update.
+pub fn train(
+    features: &Tensor,
+    y: &Tensor,
+    rate: f64,
+    epochs: usize,
+) -> Result<(Tensor, Vec<f64>)> {
+    todo!("step `train`: each epoch, predict, record the loss and step downhill")
+}
+
+/// The losses against the epochs 0, 1, 2, … as a line with `Role::Loss(3)`, on a logarithmic y
+/// axis. Label both axes.
+pub fn plot(losses: &[f64]) -> Result<Figure> {
+    todo!("step `plot`: number the epochs, then draw one line")
+}
+
+fn main() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let features = features(&data.x, 3)?;
+    let (weights, losses) = train(&features, &data.y, 0.001, 2500)?;
+
+    for (epoch, loss) in losses.iter().enumerate().step_by(500) {
+        println!("epoch {epoch:4}: loss {loss:.4}");
+    }
+    let prediction = features.matmul(&weights)?;
+    println!(
+        "at the end: loss {:.4}",
+        mse(&prediction, &data.y)?.to_scalar::<f64>()?
+    );
+    println!("your weights {:.2?}", values(&weights)?);
+    println!("true weights {:.2?}", DATA_A.coefficients);
+
+    let noise = Series::horizontal(Role::Note, DATA_A.sigma.powi(2)).label("noise variance σ²");
+    plot(&losses)?.with(noise).save("02_loss")?;
+    let x = values(&data.x)?;
+    Figure::new("The cubic that descent found")
+        .x_label("x")
+        .y_label("y")
+        .with(Series::points(Role::Data, &x, &values(&data.y)?))
+        .with(Series::line(
+            Role::Truth,
+            &x,
+            &values(&DATA_A.truth(&data.x)?)?,
+        ))
+        .with(Series::line(Role::Fit(3), &x, &values(&prediction)?))
+        .save("02_fit")
+}
