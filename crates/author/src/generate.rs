@@ -1,0 +1,236 @@
+//! Everything that is made from a lesson's solution.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use checker::{
+    Course, Ending, Lesson, Picture, Program, Run, Side, compare::Tolerance, files, snapshot,
+};
+use record::{Case, MAIN};
+
+pub use crate::indexes::indexes;
+use crate::{Studio, same_but_for_drift, starter::starter, wrong};
+
+const SNAPSHOT_HEADER: &str = "---\nsource: crates/author/tests/lessons.rs\n---\n";
+/// For plots and wrong answers, whose numbers need not be well conditioned.
+const LOOSE: Tolerance = Tolerance {
+    relative: 1e-6,
+    absolute: 1e-8,
+};
+
+pub struct Generated {
+    pub path: PathBuf,
+    pub content: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Text,
+    /// An insta snapshot, whose numbers may drift this far (or with `None`, any way) and be fresh.
+    Snapshot(Option<Tolerance>),
+}
+
+impl Generated {
+    pub(crate) fn text(path: PathBuf, content: String) -> Self {
+        Self {
+            path,
+            content,
+            kind: Kind::Text,
+        }
+    }
+
+    fn snapshot(lesson: &Lesson, name: &str, entries: &[String], drift: Option<Tolerance>) -> Self {
+        Self {
+            path: snapshot::path(lesson, name),
+            content: format!("[\n{}\n]", entries.join(",\n")),
+            kind: Kind::Snapshot(drift),
+        }
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        fs::read_to_string(&self.path).is_ok_and(|old| match self.kind {
+            Kind::Text => old == self.content,
+            Kind::Snapshot(drift) => old
+                .split_once("\n---\n")
+                .is_some_and(|(_, body)| same_but_for_drift(body, &self.content, drift)),
+        })
+    }
+
+    fn write(&self, root: &Path) -> Result<()> {
+        if self.is_fresh() {
+            return Ok(());
+        }
+        println!("Wrote {}", self.path.strip_prefix(root)?.display());
+        match self.kind {
+            Kind::Text => files::write(&self.path, &self.content),
+            Kind::Snapshot(_) => {
+                files::write(&self.path, format!("{SNAPSHOT_HEADER}{}\n", self.content))
+            }
+        }
+    }
+}
+
+pub fn starter_file(studio: &Studio, lesson: &Lesson) -> Result<Generated> {
+    Ok(Generated::text(
+        lesson.starter_path(),
+        starter(lesson, &studio.solution(lesson)?)?,
+    ))
+}
+
+/// What the solution records for each step and for `main`, and the wrong answers' fingerprints.
+pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
+    let solution = studio.solution(lesson)?;
+    let program = studio.compile(lesson, &solution)?;
+    let (mut generated, mut references) = (Vec::new(), Vec::new());
+    for step in &lesson.steps {
+        let run = reference_run(studio, &program, &step.name, None)?;
+        if let Some(function) = step
+            .forbids
+            .iter()
+            .find(|name| run.core_calls.contains(*name))
+        {
+            bail!("`{}` calls `{function}`, which it forbids", step.name);
+        }
+        generated.push(Generated::snapshot(
+            lesson,
+            &step.name,
+            &json(&run.cases)?,
+            Some(step.tolerance),
+        ));
+        references.push(run);
+    }
+    let main = reference_run(studio, &program, MAIN, None)?;
+    let drift = (!lesson.plots_show_rounding).then_some(LOOSE);
+    generated.push(Generated::snapshot(
+        lesson,
+        MAIN,
+        &json(&main.cases)?,
+        drift,
+    ));
+    let fingerprints = wrong::fingerprints(studio, lesson, &solution, &references)?;
+    let entries: Result<Vec<_>, _> = fingerprints.iter().map(serde_json::to_string).collect();
+    generated.push(Generated::snapshot(
+        lesson,
+        snapshot::MISTAKES,
+        &entries?,
+        Some(LOOSE),
+    ));
+    Ok(generated)
+}
+
+/// A run that has to finish, and to record something.
+pub(crate) fn reference_run(
+    studio: &Studio,
+    program: &Program,
+    step: &str,
+    hidden_seed: Option<u64>,
+) -> Result<Run> {
+    let run = studio.bench.run(program, step, hidden_seed)?;
+    let finished = matches!(run.ending, Ending::Finished);
+    ensure!(
+        finished,
+        "`{step}` did not finish: {:?}\n{}",
+        run.ending,
+        run.output
+    );
+    ensure!(
+        !run.cases.is_empty(),
+        "`{step}` recorded nothing: a probe must call its step, and `main` must save a figure"
+    );
+    Ok(run)
+}
+
+fn json(cases: &[Case]) -> Result<Vec<String>> {
+    let entry = |case: &Case| {
+        let (call, value) = (
+            serde_json::to_string(&case.call)?,
+            serde_json::to_string(&case.value)?,
+        );
+        Ok(format!("{{\"call\":{call},\n \"value\":{value}}}"))
+    };
+    cases.iter().map(entry).collect()
+}
+
+/// The target pictures, drawn from the snapshot of `main`.
+pub fn pictures(course: &Course, lesson: &Lesson) -> Result<Vec<Generated>> {
+    let draw = |picture: Picture| {
+        let name = picture.name;
+        let prefix = format!("{:02}_", lesson.number());
+        ensure!(
+            name.starts_with(&prefix),
+            "the name of the plot `{name}` must begin {prefix}"
+        );
+        let figure = picture
+            .target
+            .with_context(|| format!("the plot `{name}` is too large"))?;
+        let path = course.root.join(format!("docs/figures/{name}.svg"));
+        Ok(Generated::text(path, figure.to_svg()?))
+    };
+    let targets = Picture::of_main(&snapshot::cases(lesson, MAIN)?, &[]);
+    targets.into_iter().map(draw).collect()
+}
+
+/// Pictures and snapshots of this lesson's that nothing makes any more.
+pub fn orphans(course: &Course, lesson: &Lesson, made: &[Generated]) -> Result<Vec<PathBuf>> {
+    let prefix = format!("{:02}_", lesson.number());
+    let mut pictures = files::entries(&course.root.join("docs/figures"))?;
+    pictures.retain(|path| {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+    });
+    let mut found = [pictures, files::entries(&lesson.folder)?].concat();
+    found.retain(|path| {
+        path.extension()
+            .is_some_and(|end| end == "svg" || end == "snap")
+            && made.iter().all(|generated| generated.path != *path)
+    });
+    Ok(found)
+}
+
+pub fn renew(course: Course, words: &[String]) -> Result<()> {
+    // The probes cannot be built before they are listed.
+    indexes(&course)?
+        .iter()
+        .try_for_each(|index| index.write(&course.root))?;
+    let studio = Studio::new(course)?;
+    for lesson in studio.course.select(words)? {
+        renew_lesson(&studio, lesson).with_context(|| format!("could not renew {}", lesson.id))?;
+    }
+    Ok(())
+}
+
+fn renew_lesson(studio: &Studio, lesson: &Lesson) -> Result<()> {
+    let course = &studio.course;
+    let write_all = |all: &[Generated]| all.iter().try_for_each(|file| file.write(&course.root));
+    let starter = starter_file(studio, lesson)?;
+    let exercise = Generated::text(
+        course.answer_path(lesson, Side::Exercises),
+        starter.content.clone(),
+    );
+    match fs::read(&exercise.path) {
+        Ok(answer)
+            if fs::read(&starter.path).ok().as_ref() != Some(&answer) && !exercise.is_fresh() =>
+        {
+            println!(
+                "Kept {}, which has been edited",
+                lesson.file(Side::Exercises)
+            );
+        }
+        _ => exercise.write(&course.root)?,
+    }
+    starter.write(&course.root)?;
+    let mut made = snapshots(studio, lesson)?;
+    write_all(&made)?;
+    let pictures = pictures(course, lesson)?;
+    write_all(&pictures)?;
+    made.extend(pictures);
+    for orphan in orphans(course, lesson, &made)? {
+        fs::remove_file(&orphan)?;
+        println!("Removed {}", orphan.strip_prefix(&course.root)?.display());
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! A lesson's known wrong answers, kept as small edits of its solution.
+
+use anyhow::{Context, Result, bail, ensure};
+use checker::{
+    Course, Fingerprint, Lesson, Outline, Run, Status, Step, compare, cores, files, parallel_map,
+    step_status,
+};
+use record::Case;
+use serde::Deserialize;
+
+use crate::Studio;
+
+const CONVENTION: &str = "That is a convention too, but another than this lesson's.";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Catalogue {
+    #[serde(rename = "mistake")]
+    pub mistakes: Vec<Mistake>,
+    #[serde(default, rename = "equivalent")]
+    pub equivalents: Vec<Equivalent>,
+}
+
+/// Entries with one `id` are ways to make the same mistake, and share the first one's message.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mistake {
+    pub id: String,
+    pub step: String,
+    /// Left out for the mistakes that the checker names in any plot.
+    pub message: Option<String>,
+    /// Whether it is right by another convention.
+    #[serde(default)]
+    pub convention: bool,
+    /// Pairs of a text that occurs once in the step, and what replaces it.
+    pub edits: Vec<(String, String)>,
+}
+
+/// Mutants that pass because they change no result.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Equivalent {
+    /// As `cargo xtask audit` prints them.
+    pub mutants: Vec<String>,
+    pub why: String,
+}
+
+impl Catalogue {
+    pub fn load(course: &Course, lesson: &Lesson) -> Result<Self> {
+        let path = course
+            .root
+            .join(format!("solutions/wrong/{}.toml", lesson.id));
+        toml::from_str(&files::read_text(&path)?)
+            .with_context(|| format!("could not understand {}", path.display()))
+    }
+
+    fn message(&self, id: &str) -> Option<String> {
+        let first = self.mistakes.iter().find(|mistake| mistake.id == id)?;
+        let message = first
+            .message
+            .as_ref()?
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        Some(if first.convention {
+            format!("{message} {CONVENTION}")
+        } else {
+            message
+        })
+    }
+}
+
+impl Mistake {
+    /// The solution with this mistake made in it.
+    pub fn applied_to(&self, solution: &str) -> Result<String> {
+        let bytes = Outline::of(solution)
+            .bytes_of(&self.step)
+            .context("there is no such step")?;
+        let mut function = solution[bytes.clone()].to_owned();
+        for (old, new) in &self.edits {
+            let count = function.matches(old).count();
+            ensure!(
+                count == 1,
+                "{old:?} occurs {count} times in `{}`, not once",
+                self.step
+            );
+            function = function.replace(old, new);
+        }
+        Ok([&solution[..bytes.start], &function, &solution[bytes.end..]].concat())
+    }
+}
+
+/// Runs each wrong answer. It is an error if one passes, or would get another's name.
+pub(crate) fn fingerprints(
+    studio: &Studio,
+    lesson: &Lesson,
+    solution: &str,
+    references: &[Run],
+) -> Result<Vec<Fingerprint>> {
+    let catalogue = Catalogue::load(&studio.course, lesson)?;
+    let runs = parallel_map(&catalogue.mistakes, cores(), |mistake| {
+        let program = studio.compile(lesson, &mistake.applied_to(solution)?)?;
+        studio.bench.run(&program, &mistake.step, None)
+    });
+    let mut known: Vec<Fingerprint> = Vec::new();
+    for (mistake, run) in catalogue.mistakes.iter().zip(runs) {
+        let add = || {
+            let mut steps = lesson.steps.iter().zip(references);
+            let found = steps.find(|(step, _)| step.name == mistake.step);
+            let (step, reference) = found.context("there is no such step")?;
+            let run = run?;
+            must_fail(step, &reference.cases, &run)?;
+            let values = Fingerprint::values_of(&run);
+            if let Some(other) = known.iter().find(|other| other.matches(step, &values)) {
+                bail!(
+                    "it cannot be told from `{}`: change the probe's inputs",
+                    other.id
+                );
+            }
+            let Some(message) = catalogue.message(&mistake.id) else {
+                let found = compare::first_mismatch(&reference.cases, &run.cases, step.tolerance);
+                let named = found.and_then(|found| found.difference.mistake);
+                ensure!(
+                    named == Some(&mistake.id),
+                    "it has no message, and is named {named:?}"
+                );
+                return Ok(());
+            };
+            let fingerprint = Fingerprint {
+                id: mistake.id.clone(),
+                step: mistake.step.clone(),
+                message,
+                values,
+            };
+            ensure!(
+                !fingerprint.matches(step, &Fingerprint::values_of(reference)),
+                "it is too like the right answer: add a small input on which it shows plainly"
+            );
+            known.push(fingerprint);
+            Ok(())
+        };
+        add().with_context(|| format!("the mistake `{}`", mistake.id))?;
+    }
+    Ok(known)
+}
+
+fn must_fail(step: &Step, expected: &[Case], run: &Run) -> Result<()> {
+    match step_status(step, expected, run) {
+        Status::Failed | Status::Crashed => Ok(()),
+        status => bail!(
+            "its status is `{}`: strengthen the probe's inputs",
+            status.name()
+        ),
+    }
+}

@@ -1,0 +1,236 @@
+//! The course checks itself. `LESSONS=5-8 cargo test -p author --test lessons` takes only those.
+
+use std::{collections::BTreeMap, env, fs, path::Path, sync::LazyLock};
+
+use author::{
+    Studio,
+    generate::{self, Kind},
+    same_but_for_drift, scaffold,
+    wrong::Catalogue,
+};
+use checker::{Course, Lesson, Side, Status, Verdict, compare::Tolerance, snapshot};
+use record::Value;
+
+static STUDIO: LazyLock<Studio> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap();
+    Studio::new(Course::open(root).unwrap()).unwrap()
+});
+
+const RENEW: &str = "is stale: run `cargo xtask renew`";
+
+fn lessons() -> Vec<&'static Lesson> {
+    STUDIO
+        .course
+        .select(&Vec::from_iter(env::var("LESSONS")))
+        .unwrap()
+}
+
+fn check(lesson: &Lesson, source: &str) -> Verdict {
+    STUDIO
+        .bench
+        .check(lesson, Side::Exercises, source.as_bytes())
+        .unwrap()
+        .verdict
+}
+
+#[test]
+fn every_lesson_has_all_its_parts() {
+    let course = &STUDIO.course;
+    for lesson in lessons() {
+        let id = &lesson.id;
+        for (part, _) in scaffold::PARTS {
+            let part = part.replace("LESSON_ID", id);
+            assert!(course.root.join(&part).is_file(), "{part} is missing");
+        }
+        let page = fs::read_to_string(course.page_path(lesson)).unwrap();
+        let headings = [
+            "The idea",
+            "The maths",
+            "The calls you need",
+            "Your task",
+            "The target",
+            "Things to try",
+        ];
+        for heading in headings {
+            assert!(
+                page.contains(&format!("\n## {heading}\n")),
+                "{id} lacks “{heading}”"
+            );
+        }
+        assert!(
+            page.contains("cargo xtask play"),
+            "{id} does not say what to try in the lab"
+        );
+        for picture in generate::pictures(course, lesson).unwrap() {
+            let name = picture.path.file_name().unwrap().to_str().unwrap();
+            assert!(
+                page.contains(&format!("](../docs/figures/{name})")),
+                "{id} does not show {name}"
+            );
+        }
+        for step in &lesson.steps {
+            assert!(
+                step.hints.len() >= 3,
+                "{id}: `{}` needs three hints",
+                step.name
+            );
+            assert!(
+                page.contains(&format!("`{}", step.name)),
+                "{id} does not name `{}`",
+                step.name
+            );
+        }
+        let mut mistakes = Catalogue::load(course, lesson).unwrap().mistakes;
+        mistakes.dedup_by(|a, b| a.id == b.id);
+        assert!(mistakes.len() >= 3, "{id} needs three named mistakes");
+    }
+}
+
+#[test]
+fn a_forbidden_function_is_one_that_polyreg_reports() {
+    let sources = checker::files::below(&STUDIO.course.root.join("crates/polyreg/src")).unwrap();
+    let polyreg: String = sources
+        .iter()
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
+    for name in lessons()
+        .iter()
+        .flat_map(|lesson| &lesson.steps)
+        .flat_map(|step| &step.forbids)
+    {
+        assert!(
+            polyreg.contains(&format!("trace::note({name:?})")),
+            "nothing reports `{name}`"
+        );
+    }
+}
+
+struct Drift(Option<Tolerance>);
+
+impl insta::Comparator for Drift {
+    fn matches(&self, old: &insta::Snapshot, new: &insta::Snapshot) -> bool {
+        let text = |snapshot: &insta::Snapshot| snapshot.as_text().unwrap().to_string();
+        same_but_for_drift(&text(old), &text(new), self.0)
+    }
+
+    fn dyn_clone(&self) -> Box<dyn insta::Comparator> {
+        Box::new(Self(self.0))
+    }
+}
+
+/// Making the fingerprints also proves that each wrong answer fails, and is told from the others.
+#[test]
+fn generated_files_are_fresh() {
+    let course = &STUDIO.course;
+    for index in generate::indexes(course).unwrap() {
+        assert!(index.is_fresh(), "{} {RENEW}", index.path.display());
+    }
+    for lesson in lessons() {
+        let mut made = generate::snapshots(&STUDIO, lesson).unwrap();
+        made.push(generate::starter_file(&STUDIO, lesson).unwrap());
+        made.extend(generate::pictures(course, lesson).unwrap());
+        for file in &made {
+            let Kind::Snapshot(drift) = file.kind else {
+                assert!(file.is_fresh(), "{} {RENEW}", file.path.display());
+                continue;
+            };
+            let mut settings = insta::Settings::clone_current();
+            settings.set_snapshot_path(&lesson.folder);
+            settings.set_prepend_module_to_snapshot(false);
+            settings.set_omit_expression(true);
+            settings.set_comparator(Box::new(Drift(drift)));
+            let name = file.path.file_stem().unwrap().to_str().unwrap();
+            settings.bind(|| insta::assert_snapshot!(name, file.content));
+        }
+        let orphans = generate::orphans(course, lesson, &made).unwrap();
+        assert!(orphans.is_empty(), "{orphans:?} {RENEW}");
+    }
+}
+
+#[test]
+fn every_step_of_a_starter_is_still_to_write() {
+    for lesson in lessons() {
+        let verdict = check(lesson, &lesson.starter().unwrap());
+        assert!(
+            verdict.steps.iter().all(|step| step.status == Status::Todo),
+            "{verdict:#?}"
+        );
+    }
+}
+
+#[test]
+fn both_solutions_pass() {
+    for lesson in lessons() {
+        let second = fs::read_to_string(STUDIO.second_solution_path(lesson)).unwrap();
+        for source in [STUDIO.solution(lesson).unwrap(), second] {
+            let verdict = check(lesson, &source);
+            assert!(verdict.passed(), "{verdict:#?}");
+        }
+    }
+}
+
+#[test]
+fn every_wrong_answer_fails_under_its_own_name() {
+    for lesson in lessons() {
+        let solution = STUDIO.solution(lesson).unwrap();
+        for mistake in Catalogue::load(&STUDIO.course, lesson).unwrap().mistakes {
+            let program = STUDIO
+                .compile(lesson, &mistake.applied_to(&solution).unwrap())
+                .unwrap();
+            let mut only_its_step = lesson.clone();
+            only_its_step.steps.retain(|step| step.name == mistake.step);
+            let verdict = STUDIO
+                .bench
+                .judge(&only_its_step, &program, false)
+                .unwrap()
+                .verdict;
+            assert!(!verdict.passed());
+            assert_eq!(verdict.steps[0].mistake, Some(mistake.id), "{verdict:#?}");
+        }
+    }
+}
+
+/// A value in row order, as the oracle script spells it.
+fn words(value: &Value) -> Vec<String> {
+    match value {
+        Value::Nothing => vec!["None".into()],
+        Value::Exact(text) => vec![text.clone()],
+        Value::Numbers { values, .. } => values.iter().map(|value| format!("{value:?}")).collect(),
+        Value::Indices(indices) => indices.iter().map(usize::to_string).collect(),
+        Value::List(items) => items.iter().flat_map(words).collect(),
+        Value::Fields(fields) => fields.iter().flat_map(|(_, value)| words(value)).collect(),
+        Value::Figure(_) | Value::Generator(_) => vec![],
+    }
+}
+
+#[test]
+fn the_reference_numbers_agree_with_the_oracle() {
+    for lesson in lessons() {
+        let path = STUDIO
+            .course
+            .root
+            .join(format!("crates/author/oracle/values/{}.json", lesson.id));
+        let oracle: BTreeMap<String, Vec<String>> =
+            serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        for step in &lesson.steps {
+            let cases = snapshot::cases(lesson, &step.name).unwrap();
+            let ours: Vec<String> = cases
+                .iter()
+                .map(|case| words(&case.value).join(" "))
+                .collect();
+            let theirs = oracle.get(&step.name).cloned().unwrap_or_default();
+            assert!(
+                same_but_for_drift(&theirs.join("\n"), &ours.join("\n"), Some(step.tolerance)),
+                "{}: `{}` differs from the oracle. If its inputs changed, run \
+                 crates/author/oracle/run.py.\nours:   {:.400}\noracle: {:.400}",
+                lesson.id,
+                step.name,
+                ours.join(" | "),
+                theirs.join(" | ")
+            );
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Commands for working through the course.
+
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Work through the course: checks your lesson each time you save it
+    Watch {
+        /// The lesson to open at [default: the first that does not pass]
+        lesson: Option<String>,
+        /// Look for changes on a timer, for file systems without events (Windows drives under WSL)
+        #[arg(long)]
+        poll: bool,
+    },
+    /// Check lessons once, and say what is wrong
+    Check {
+        /// The lessons to check [default: all]
+        #[arg(value_name = "LESSON")]
+        lessons: Vec<String>,
+        /// Check the reference answers in place of yours
+        #[arg(long)]
+        solutions: bool,
+        /// Print the verdicts as JSON, and nothing else
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run a lesson's experiment, as `cargo run --bin` does
+    Run {
+        /// The lesson [default: the first that does not pass]
+        lesson: Option<String>,
+    },
+    /// Show every lesson, with its status
+    List,
+    /// Give a hint for the step that fails now, and one more each time
+    Hint {
+        /// The lesson [default: the first that does not pass]
+        lesson: Option<String>,
+    },
+    /// Show the reference answer to a lesson that you have passed
+    Solution {
+        /// The lesson
+        lesson: String,
+        /// Show it although your answer does not pass yet
+        #[arg(long)]
+        force: bool,
+    },
+    /// Back up your answer to a lesson, and restore its starter
+    Reset {
+        /// The lesson
+        lesson: String,
+    },
+    /// Write a page with the lessons, your verdicts and your plots beside the targets
+    Report {
+        /// Report on the reference answers in place of yours
+        #[arg(long)]
+        solutions: bool,
+        /// Only print the page's path
+        #[arg(long)]
+        no_open: bool,
+    },
+}

@@ -1,0 +1,29 @@
+//! Self-contained HTML: lessons, verdicts and plots. It loads nothing from anywhere.
+//!
+//! The learner's report and the instructor's feedback pages are both made of these parts.
+
+mod lesson_text;
+mod verdict;
+
+pub use lesson_text::lesson_text;
+pub use verdict::{badge, pictures, verdict};
+
+/// Text made safe for an element or a quoted attribute.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    // Writing to a string cannot fail.
+    let _ = pulldown_cmark_escape::escape_html(&mut escaped, text);
+    escaped
+}
+
+/// A whole page in the course's style. `title` is text, and `body` is HTML.
+pub fn document(title: &str, body: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>\n{}</style>\n</head>\n\
+         <body>\n<main>\n{body}\n</main>\n</body>\n</html>\n",
+        escape(title),
+        include_str!("../assets/page.css")
+    )
+}

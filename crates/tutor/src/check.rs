@@ -1,0 +1,93 @@
+//! `cargo xtask check`.
+
+use anstream::println;
+use anyhow::Result;
+use checker::{Checker, Lesson, Side, Status, Verdict, text::without_colour};
+
+use crate::show::{self, BOLD};
+
+/// Returns whether every lesson asked for passes.
+pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
+    let course = checker.course;
+    let lessons = course.select(words)?;
+    // Built now even if no lesson needs it yet: the learner can read the first page meanwhile.
+    checker.kit().build(course)?;
+    let mut verdicts = checker.verdicts(&lessons)?;
+    let all_pass = verdicts.iter().all(Verdict::passed);
+    if json {
+        for verdict in &mut verdicts {
+            verdict.message = without_colour(&verdict.message);
+            verdict.warnings = without_colour(&verdict.warnings);
+        }
+        println!(
+            "{{\"lessons\": {}}}",
+            serde_json::to_string_pretty(&verdicts)?
+        );
+        return Ok(all_pass);
+    }
+
+    let rows: Vec<(&Lesson, &Verdict)> = lessons.into_iter().zip(&verdicts).collect();
+    let mut blocks = Vec::new();
+    let mut open = rows
+        .iter()
+        .filter(|(_, verdict)| !verdict.passed())
+        .peekable();
+    let first_open = open.peek().copied();
+    let detailed: Vec<_> = match (rows.len(), words.is_empty()) {
+        (1, _) => rows.iter().collect(),
+        (_, true) => open.take(1).collect(),
+        (_, false) => open.collect(),
+    };
+    if rows.len() > 1 {
+        blocks.extend([show::by_part(&rows, None), show::progress(&verdicts)]);
+    }
+    for (lesson, verdict) in detailed {
+        blocks.push(format!(
+            "{}\n\n{}",
+            show::heading(lesson, verdict),
+            show::details(course, verdict)
+        ));
+    }
+    let next = match first_open {
+        Some((lesson, verdict)) => to_mend(lesson, verdict, checker.side),
+        None => after_passing(checker, rows.last().map(|row| row.0)),
+    };
+    blocks.push(format!("{BOLD}Next:{BOLD:#} {next}"));
+    println!("{}", show::fitted(&blocks.join("\n\n")));
+    Ok(all_pass)
+}
+
+fn to_mend(lesson: &Lesson, verdict: &Verdict, side: Side) -> String {
+    let (file, page, number) = (lesson.file(side), lesson.page(), lesson.number());
+    let step = verdict.current_step().map_or("", |step| &step.name);
+    let task = match verdict.status {
+        Status::CompileError => format!("make {file} compile"),
+        Status::Todo => format!("read {page}, and write `{step}` in {file}"),
+        _ => format!("mend `{step}` in {file}"),
+    };
+    match side {
+        Side::Solutions => {
+            format!("{task}, or if it changed on purpose, run `cargo xtask renew {number}`.")
+        }
+        Side::Exercises => format!(
+            "{task}.\n      `cargo xtask watch` checks each time you save.\n      \
+             `cargo xtask hint {number}` helps if you are stuck."
+        ),
+    }
+}
+
+fn after_passing(checker: &Checker, last: Option<&Lesson>) -> String {
+    let course = checker.course;
+    if checker.side == Side::Solutions {
+        let plots = course.state_folder().join(Side::Solutions.folder());
+        return format!(
+            "the plots are in {}. `cargo xtask report --solutions` shows them on one page.",
+            show::path(course, &plots)
+        );
+    }
+    let later = |lesson: &&Lesson| last.is_some_and(|last| lesson.number() > last.number());
+    match course.lessons.iter().find(later) {
+        Some(lesson) => format!("go on to {}.", lesson.page()),
+        None => "`cargo xtask report` shows all your plots, and `cargo xtask fit` takes data of your own.".into(),
+    }
+}

@@ -1,0 +1,116 @@
+//! The learner's commands: check, watch, hints and the report.
+
+mod check;
+mod hint;
+mod report;
+mod reset;
+mod show;
+mod watch;
+
+use std::process::ExitCode;
+
+use anstream::{eprintln, println};
+use anyhow::{Context, Result, ensure};
+use checker::{Checker, Course, Lesson, Side, Verdict, files, platform};
+use cli::learner::Command;
+
+pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
+    let checker = |solutions: bool| {
+        Checker::new(
+            course,
+            if solutions {
+                Side::Solutions
+            } else {
+                Side::Exercises
+            },
+        )
+    };
+    match command {
+        Command::Check {
+            lessons,
+            solutions,
+            json,
+        } => {
+            return check::run(&checker(solutions)?, &lessons, json).map(cli::exit_code);
+        }
+        Command::Watch { lesson, poll } => {
+            let lesson = lesson.map(|word| course.lesson(&word)).transpose()?;
+            watch::run(course, lesson, poll)?;
+        }
+        Command::Run { lesson } => {
+            let lesson = named_or_current(&checker(false)?, lesson)?;
+            let mut cargo = checker::cargo(course);
+            cargo.args(["run", "--bin", &lesson.id]);
+            return Err(platform::hand_over(&mut cargo)).context("could not run `cargo`");
+        }
+        Command::List => {
+            let verdicts = all_verdicts(&checker(false)?)?;
+            let rows: Vec<_> = course.lessons.iter().zip(&verdicts).collect();
+            println!(
+                "{}\n\n{}",
+                show::by_part(&rows, None),
+                show::progress(&verdicts)
+            );
+        }
+        Command::Hint { lesson } => {
+            let checker = checker(false)?;
+            let lesson = named_or_current(&checker, lesson)?;
+            println!(
+                "{}",
+                show::fitted(&hint::next(course, lesson, &checker.verdict(lesson)?)?)
+            );
+        }
+        Command::Solution { lesson, force } => {
+            let lesson = course.lesson(&lesson)?;
+            let reference = solution(course, lesson)?;
+            if !force && !checker(false)?.verdict(lesson)?.passed() {
+                let id = &lesson.id;
+                eprintln!(
+                    "Your answer to {id} does not pass yet. Try `cargo xtask hint {id}` first, or \
+                     add `--force` to see the solution now."
+                );
+                return Ok(cli::exit_code(false));
+            }
+            println!("{}", reference.trim_end());
+        }
+        Command::Reset { lesson } => println!("{}", reset::run(course, course.lesson(&lesson)?)?),
+        Command::Report { solutions, no_open } => {
+            let checker = checker(solutions)?;
+            let path = report::write(&checker, &all_verdicts(&checker)?)?;
+            println!("{}", path.display());
+            if !no_open && let Err(error) = open::that_detached(&path) {
+                eprintln!("Could not start a browser ({error}). Open that file yourself.");
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn all_verdicts(checker: &Checker) -> Result<Vec<Verdict>> {
+    checker.verdicts(&checker.course.lessons.iter().collect::<Vec<_>>())
+}
+
+/// The lesson named, or the first that does not pass, or the last.
+fn named_or_current<'a>(checker: &Checker<'a>, word: Option<String>) -> Result<&'a Lesson> {
+    if let Some(word) = word {
+        return checker.course.lesson(&word);
+    }
+    for lesson in &checker.course.lessons {
+        if !checker.verdict(lesson)?.passed() {
+            return Ok(lesson);
+        }
+    }
+    checker
+        .course
+        .lessons
+        .last()
+        .context("this course has no lessons")
+}
+
+fn solution(course: &Course, lesson: &Lesson) -> Result<String> {
+    ensure!(
+        course.has_solutions(),
+        "the solution is not available in this copy of the course"
+    );
+    files::read_text(&course.answer_path(lesson, Side::Solutions))
+}

@@ -1,0 +1,274 @@
+//! What `watch` shows in a terminal, and what its keys do.
+
+use std::{env, io, process::Command, sync::mpsc::Sender};
+
+use anyhow::{Context, Result};
+use checker::{Side, Status, Verdict};
+use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
+
+use super::{
+    Event, Progress,
+    list::{self, Choice, List},
+    terminal::Terminal,
+};
+use crate::{
+    hint, reset,
+    show::{self, BOLD, FAINT},
+};
+
+const KEYS: &str = "n:next  h:hint  l:list  r:report  x:reset  s:solution  e:edit  c:check  q:quit";
+
+/// What a key asks of the session.
+pub enum Request {
+    CheckAll,
+    Report,
+    Quit,
+}
+
+enum Lasts {
+    UntilAVerdict,
+    UntilAStepPasses,
+}
+
+pub struct Interface {
+    terminal: Terminal,
+    list: Option<List>,
+    /// The answer to the last key, shown above the verdict.
+    notice: String,
+    lasts: Lasts,
+    /// The lesson that `y` would reset.
+    to_reset: Option<usize>,
+    scroll: usize,
+    drawn_lesson: usize,
+    /// Whether a check was running, and the size, when last drawn, unless something has changed since.
+    drawn: Option<(bool, (usize, usize))>,
+}
+
+impl Interface {
+    pub(super) fn new(events: Sender<Event>) -> io::Result<Self> {
+        Ok(Self {
+            terminal: Terminal::new(events)?,
+            list: None,
+            notice: String::new(),
+            lasts: Lasts::UntilAVerdict,
+            to_reset: None,
+            scroll: 0,
+            drawn_lesson: 0,
+            drawn: None,
+        })
+    }
+
+    pub fn aside<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+        self.drawn = None;
+        self.terminal.aside(work)
+    }
+
+    pub fn tell(&mut self, notice: String) {
+        (self.notice, self.lasts) = (notice, Lasts::UntilAVerdict);
+        (self.scroll, self.drawn) = (0, None);
+    }
+
+    /// For a hint, or the place of a backup, which the next save should not take away.
+    fn pin(&mut self, notice: String) {
+        self.tell(notice);
+        self.lasts = Lasts::UntilAStepPasses;
+    }
+
+    pub fn new_verdict(&mut self, old: &Verdict, new: &Verdict) {
+        let passing = |verdict: &Verdict| {
+            verdict
+                .steps
+                .iter()
+                .filter(|step| step.status == Status::Passed)
+                .count()
+        };
+        let outdated = match self.lasts {
+            Lasts::UntilAVerdict => self.to_reset.is_none(),
+            Lasts::UntilAStepPasses => {
+                new.passed() || (old.status != Status::CompileError && passing(new) > passing(old))
+            }
+        };
+        if outdated {
+            self.notice.clear();
+        }
+        (self.scroll, self.drawn) = (0, None);
+    }
+
+    pub(super) fn draw(&mut self, progress: &Progress) -> Result<()> {
+        if self.drawn_lesson != progress.current {
+            self.drawn_lesson = progress.current;
+            self.to_reset = None;
+            self.tell(String::new());
+        }
+        let (width, height) = self.terminal.size();
+        let state = Some((progress.checking, (width, height)));
+        if std::mem::replace(&mut self.drawn, state) == state {
+            return Ok(());
+        }
+        let (heading, body, keys) = match &self.list {
+            Some(list) => (
+                format!("{BOLD}{}{BOLD:#}", list.heading()),
+                list.body(progress),
+                list::KEYS,
+            ),
+            None => (lesson_heading(progress), lesson_body(progress), KEYS),
+        };
+        let mut lines = show::wrapped(&format!("{heading}\n"), width);
+        let gap = if self.notice.is_empty() { "" } else { "\n\n" };
+        let body = show::wrapped(&format!("{}{gap}{body}", self.notice), width);
+        let keys = show::wrapped(keys, width);
+        let room = height.saturating_sub(lines.len() + keys.len() + 2).max(1);
+        if self.list.is_some() && self.notice.is_empty() {
+            let arrow = body.iter().position(|line| line.starts_with('>'));
+            self.scroll = arrow.unwrap_or(0).saturating_sub(room / 2);
+        }
+        self.scroll = self.scroll.min(body.len().saturating_sub(room));
+        let below = body.len().saturating_sub(self.scroll + room);
+        lines.extend(
+            body.into_iter()
+                .skip(self.scroll)
+                .chain(std::iter::repeat(String::new()))
+                .take(room),
+        );
+        lines.push(if below > 0 {
+            format!("{FAINT}↓ {below} more lines{FAINT:#}")
+        } else {
+            String::new()
+        });
+        let checking = if progress.checking {
+            "  checking…"
+        } else {
+            ""
+        };
+        lines.push(format!("{}{checking}", show::progress(&progress.verdicts)));
+        lines.extend(keys);
+        lines.truncate(height);
+        Ok(self.terminal.show(lines)?)
+    }
+
+    pub(super) fn input(
+        &mut self,
+        input: Input,
+        progress: &mut Progress,
+    ) -> Result<Option<Request>> {
+        let Input::Key(key) = input else {
+            return Ok(None);
+        };
+        if key.kind == KeyEventKind::Release {
+            return Ok(None);
+        }
+        self.drawn = None;
+        if key.modifiers.contains(KeyModifiers::CONTROL) {
+            return Ok(matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Request::Quit));
+        }
+        let course = progress.course;
+        if let Some(lesson) = self.to_reset.take() {
+            self.tell("Nothing was reset.".into());
+            if matches!(key.code, KeyCode::Char('y' | 'Y')) {
+                (progress.current, self.drawn_lesson, self.list) = (lesson, lesson, None);
+                self.pin(reset::run(course, &course.lessons[lesson])?);
+            }
+        } else if let Some(list) = &mut self.list {
+            self.notice.clear();
+            match list.key(key.code, progress) {
+                Some(Choice::Open(lesson)) => {
+                    (progress.current, self.list, self.scroll) = (lesson, None, 0)
+                }
+                Some(Choice::Reset(lesson)) => self.ask_to_reset(progress, lesson),
+                Some(Choice::Back) => (self.list, self.scroll) = (None, 0),
+                None => {}
+            }
+        } else {
+            return self.lesson_key(key.code, progress);
+        }
+        Ok(None)
+    }
+
+    fn lesson_key(&mut self, key: KeyCode, progress: &mut Progress) -> Result<Option<Request>> {
+        let (course, passed) = (progress.course, progress.verdict().passed());
+        let page = self.terminal.size().1 / 2;
+        match key {
+            KeyCode::Char('q') => return Ok(Some(Request::Quit)),
+            KeyCode::Char('r') => return Ok(Some(Request::Report)),
+            KeyCode::Char('c') => return Ok(Some(Request::CheckAll)),
+            KeyCode::Char('n') if passed => progress.current = next_open(progress).unwrap_or(progress.current),
+            KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
+            KeyCode::Char('h') => self.pin(hint::next(course, progress.lesson(), progress.verdict())?),
+            KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(crate::solution(course, progress.lesson())?),
+            KeyCode::Char('s') => self.tell(format!(
+                "The solution opens once the lesson passes. Before that: `cargo xtask solution {} --force`.",
+                progress.lesson().number()
+            )),
+            KeyCode::Char('l') => {
+                self.list = Some(List::at(progress.current));
+                self.tell(String::new());
+            }
+            KeyCode::Char('x') => self.ask_to_reset(progress, progress.current),
+            KeyCode::Char('e') => self.edit(progress)?,
+            KeyCode::Esc => self.tell(String::new()),
+            KeyCode::Up | KeyCode::Char('k') => self.scroll = self.scroll.saturating_sub(1),
+            KeyCode::Down | KeyCode::Char('j') => self.scroll += 1,
+            KeyCode::PageUp => self.scroll = self.scroll.saturating_sub(page),
+            KeyCode::PageDown | KeyCode::Char(' ') => self.scroll += page,
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn ask_to_reset(&mut self, progress: &Progress, lesson: usize) {
+        let file = progress.course.lessons[lesson].file(Side::Exercises);
+        self.tell(format!(
+            "{BOLD}Reset {file} to the starter? A backup is kept. (y/n){BOLD:#}"
+        ));
+        self.to_reset = Some(lesson);
+    }
+
+    fn edit(&mut self, progress: &Progress) -> Result<()> {
+        let path = progress
+            .course
+            .answer_path(progress.lesson(), Side::Exercises);
+        let editor = env::var("VISUAL")
+            .or_else(|_| env::var("EDITOR"))
+            .unwrap_or_default();
+        let mut words = editor.split_whitespace();
+        let program = words
+            .next()
+            .context("to edit from here, set the variable EDITOR to your editor's command")?;
+        let ended = self.aside(|| Command::new(program).args(words).arg(&path).status())?;
+        ended
+            .map(drop)
+            .with_context(|| format!("could not start `{program}`"))
+    }
+}
+
+fn next_open(progress: &Progress) -> Option<usize> {
+    let count = progress.verdicts.len();
+    let mut onward = (1..count).map(|ahead| (progress.current + ahead) % count);
+    onward.find(|&i| !progress.verdicts[i].passed())
+}
+
+fn lesson_heading(progress: &Progress) -> String {
+    let lesson = progress.lesson();
+    let (page, file) = (lesson.page(), lesson.file(Side::Exercises));
+    format!(
+        "{}\n{FAINT}Read {page} · edit {file}{FAINT:#}",
+        show::heading(lesson, progress.verdict())
+    )
+}
+
+fn lesson_body(progress: &Progress) -> String {
+    let details = show::details(progress.course, progress.verdict());
+    if !progress.verdict().passed() {
+        return details;
+    }
+    let onward = match next_open(progress) {
+        Some(next) => format!(
+            "Go on experimenting, or press n for {}.",
+            progress.course.lessons[next].id
+        ),
+        None => {
+            "That is the whole course. Well done! `cargo xtask fit` takes data of your own.".into()
+        }
+    };
+    format!("{BOLD}{onward}{BOLD:#}\n\n{details}")
+}

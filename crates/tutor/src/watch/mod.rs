@@ -1,0 +1,283 @@
+//! `cargo xtask watch`: checks each lesson as it is saved.
+//!
+//! Saves, keys and finished checks all arrive on one channel. A check runs on its own thread, and
+//! a newer save calls it off, so the last content always wins.
+
+mod interface;
+mod list;
+mod saves;
+mod terminal;
+
+use std::{
+    io::{IsTerminal, stdin, stdout},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Sender},
+    },
+    thread::{self, Scope},
+    time::Duration,
+};
+
+use anstream::{eprintln, println};
+use anyhow::{Result, ensure};
+use checker::{Cancelled, Checker, Course, Lesson, Side, Status, Verdict};
+use interface::{Interface, Request};
+use saves::Saves;
+
+use crate::{all_verdicts, report};
+
+/// How often the loop looks for a signal, and with `--poll` for saves.
+const TICK: Duration = Duration::from_millis(50);
+
+enum Event {
+    /// Something happened to a file: perhaps a save.
+    Stirred,
+    /// The core crate or a snapshot changed.
+    CourseChanged,
+    Input(crossterm::event::Event),
+    InputClosed,
+    Checked(usize, Result<Verdict>),
+}
+
+/// What there is to show.
+struct Progress<'a> {
+    course: &'a Course,
+    verdicts: Vec<Verdict>,
+    current: usize,
+    checking: bool,
+}
+
+impl Progress<'_> {
+    fn lesson(&self) -> &Lesson {
+        &self.course.lessons[self.current]
+    }
+
+    fn verdict(&self) -> &Verdict {
+        &self.verdicts[self.current]
+    }
+}
+
+struct Session<'a> {
+    progress: Progress<'a>,
+    /// `None` without a terminal.
+    interface: Option<Interface>,
+    sender: Sender<Event>,
+    /// Lessons to check, the most urgent last.
+    waiting: Vec<usize>,
+    /// The lesson being checked, and the flag that calls its check off.
+    running: Option<(usize, Arc<AtomicBool>)>,
+}
+
+pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
+    ensure!(!course.lessons.is_empty(), "this course has no lessons");
+    let (sender, events) = mpsc::channel();
+    // Watching starts first, so that a save during the first build is not missed.
+    let mut saves = Saves::new(course, (!poll).then(|| sender.clone()))?;
+    let checker = Checker::new(course, Side::Exercises)?;
+    checker.kit().build(course)?;
+    let verdicts = all_verdicts(&checker)?;
+    let opens_at =
+        |verdict: &Verdict| start.map_or(!verdict.passed(), |lesson| lesson.id == verdict.id);
+    let current = verdicts
+        .iter()
+        .position(opens_at)
+        .unwrap_or(verdicts.len() - 1);
+
+    let stop = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    let interactive = stdin().is_terminal() && stdout().is_terminal();
+    let mut session = Session {
+        progress: Progress {
+            course,
+            verdicts,
+            current,
+            checking: false,
+        },
+        interface: interactive
+            .then(|| Interface::new(sender.clone()))
+            .transpose()?,
+        sender,
+        waiting: vec![current],
+        running: None,
+    };
+    thread::scope(|scope| {
+        let mut serve = || {
+            while !stop.load(Ordering::Relaxed) {
+                session.start_next_check(scope);
+                session.draw()?;
+                let event = events.recv_timeout(TICK).ok();
+                if matches!(event, Some(Event::Stirred)) || saves.due() {
+                    session.saved(saves.look());
+                }
+                if let Some(event) = event
+                    && !session.handle(event)?
+                {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let outcome = serve();
+        session.cancel();
+        outcome
+    })
+}
+
+impl<'a> Session<'a> {
+    fn checker(&mut self) -> Result<Checker<'a>> {
+        let course = self.progress.course;
+        let checker = Checker::new(course, Side::Exercises)?;
+        let build = || checker.kit().build(course);
+        match &mut self.interface {
+            Some(interface) if !checker.kit().is_built() => interface.aside(build)??,
+            _ => build()?,
+        }
+        Ok(checker)
+    }
+
+    fn cancel(&self) {
+        self.running
+            .iter()
+            .for_each(|(_, flag)| flag.store(true, Ordering::Relaxed));
+    }
+
+    fn enqueue(&mut self, lesson: usize) {
+        self.waiting.retain(|&other| other != lesson);
+        self.waiting.push(lesson);
+    }
+
+    fn enqueue_all(&mut self) {
+        self.waiting = (0..self.progress.verdicts.len()).rev().collect();
+        self.enqueue(self.progress.current);
+    }
+
+    /// The lesson that was saved is the one that the learner is working on.
+    fn saved(&mut self, lessons: Vec<usize>) {
+        let Some(&first) = lessons.first() else {
+            return;
+        };
+        if !lessons.contains(&self.progress.current) {
+            self.progress.current = first;
+        }
+        if self
+            .running
+            .as_ref()
+            .is_some_and(|(lesson, _)| lessons.contains(lesson))
+        {
+            self.cancel();
+        }
+        lessons
+            .into_iter()
+            .rev()
+            .for_each(|lesson| self.enqueue(lesson));
+        self.enqueue(self.progress.current);
+    }
+
+    fn start_next_check<'scope>(&mut self, scope: &'scope Scope<'scope, '_>)
+    where
+        'a: 'scope,
+    {
+        if self.running.is_none()
+            && let Some(index) = self.waiting.pop()
+        {
+            let flag = Arc::<AtomicBool>::default();
+            self.running = Some((index, Arc::clone(&flag)));
+            let (checker, sender) = (self.checker(), self.sender.clone());
+            let lesson = &self.progress.course.lessons[index];
+            scope.spawn(move || {
+                let verdict =
+                    checker.and_then(|checker| checker.cancelled_by(flag).verdict(lesson));
+                let _ = sender.send(Event::Checked(index, verdict));
+            });
+        }
+        self.progress.checking = self.running.is_some();
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        self.interface
+            .as_mut()
+            .map_or(Ok(()), |interface| interface.draw(&self.progress))
+    }
+
+    /// Returns whether to go on.
+    fn handle(&mut self, event: Event) -> Result<bool> {
+        let outcome = match event {
+            Event::Stirred => Ok(()),
+            Event::CourseChanged => {
+                self.enqueue_all();
+                Ok(())
+            }
+            Event::Checked(lesson, verdict) => self.checked(lesson, verdict),
+            Event::InputClosed => return Ok(false),
+            Event::Input(input) => match self
+                .interface
+                .as_mut()
+                .map(|it| it.input(input, &mut self.progress))
+            {
+                Some(Ok(Some(Request::Quit))) => return Ok(false),
+                Some(Ok(Some(Request::CheckAll))) => {
+                    self.enqueue_all();
+                    Ok(())
+                }
+                Some(Ok(Some(Request::Report))) => self.open_report(),
+                Some(Err(error)) => Err(error),
+                Some(Ok(None)) | None => Ok(()),
+            },
+        };
+        // The next save may well mend it, so an error does not end the session.
+        if let Err(error) = outcome {
+            self.tell(format!("error: {error:#}"));
+        }
+        Ok(true)
+    }
+
+    fn tell(&mut self, text: String) {
+        match &mut self.interface {
+            Some(interface) => interface.tell(text),
+            None => eprintln!("{text}"),
+        }
+    }
+
+    fn checked(&mut self, lesson: usize, verdict: Result<Verdict>) -> Result<()> {
+        let called_off = self
+            .running
+            .take()
+            .is_some_and(|(_, flag)| flag.load(Ordering::Relaxed));
+        self.progress.checking = false;
+        if called_off || verdict.as_ref().is_err_and(|error| error.is::<Cancelled>()) {
+            return Ok(());
+        }
+        let verdict = verdict?;
+        let step = verdict
+            .current_step()
+            .filter(|_| verdict.status != Status::CompileError);
+        match &mut self.interface {
+            Some(interface) => interface.new_verdict(&self.progress.verdicts[lesson], &verdict),
+            None => {
+                let step = step.map_or(String::new(), |step| format!(" (step {})", step.name));
+                println!("{} {}{step}", verdict.id, verdict.status.name());
+            }
+        }
+        self.progress.verdicts[lesson] = verdict;
+        self.draw()?;
+        if self.waiting.is_empty() && report::path(self.progress.course, Side::Exercises).exists() {
+            report::write(&self.checker()?, &self.progress.verdicts)?;
+        }
+        Ok(())
+    }
+
+    fn open_report(&mut self) -> Result<()> {
+        let path = report::write(&self.checker()?, &self.progress.verdicts)?;
+        let opened = open::that_detached(&path).is_ok();
+        let advice = if opened {
+            "It follows each save."
+        } else {
+            "Open it in a browser: it follows each save."
+        };
+        self.tell(format!("The report is {}\n{advice}", path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! Sends each command to the crate that carries it out.
+
+use std::{env, process::ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use checker::{Course, platform};
+use cli::Command;
+
+fn main() -> ExitCode {
+    cli::main(|command| {
+        let course = Course::find()?;
+        match command {
+            Command::Learner(command) => tutor::run(&course, command),
+            Command::Author(_) => hand_over(&course, "author"),
+        }
+    })
+}
+
+/// Runs a tool that is built on first use, so that a learner's first check does not wait for it.
+fn hand_over(course: &Course, package: &str) -> Result<ExitCode> {
+    ensure!(
+        course.root.join("crates").join(package).is_dir(),
+        "this command is for instructors, and is not available in this copy of the course"
+    );
+    let program = format!("polylings-{package}{}", env::consts::EXE_SUFFIX);
+    let built_before = env::current_exe()?.with_file_name(program).exists();
+    let mut cargo = checker::cargo(course);
+    cargo
+        // Paths among the arguments are relative to where the user is.
+        .current_dir(env::current_dir()?)
+        .args(["run", "--package", package])
+        .args(built_before.then_some("--quiet"))
+        .arg("--")
+        .args(env::args_os().skip(1));
+    Err(platform::hand_over(&mut cargo)).context("could not run `cargo`: is Rust installed?")
+}
