@@ -23,6 +23,17 @@ pub const DATA_B: Recipe = Recipe {
     sigma: 2.0,
 };
 
+/// A quintic on a narrow range: y = −59 + 292x − 548x² + 501x³ − 220x⁴ + 37x⁵.
+///
+/// Degree 1 underfits it, degree 5 fits it well and degree 25 overfits it.
+pub const DATA_C: Recipe = Recipe {
+    coefficients: &[-59.0, 292.0, -548.0, 501.0, -220.0, 37.0],
+    start: 0.5,
+    end: 2.0,
+    n: 50,
+    sigma: 0.3,
+};
+
 /// How to make data: a polynomial at `n` evenly spaced x, plus Gaussian noise.
 ///
 /// ```

@@ -34,7 +34,7 @@ mod tensor;
 pub mod trace;
 
 pub use candle_core;
-pub use data::{DATA_A, DATA_B, Dataset, Recipe, evaluate, folds, linspace};
+pub use data::{DATA_A, DATA_B, DATA_C, Dataset, Recipe, evaluate, folds, linspace};
 pub use descent::{Descent, gradient_descent, gradient_descent_from};
 pub use features::{Interval, chebyshev, powers, with_ones};
 pub use linalg::{least_squares, solve, symmetric_eigen};
