@@ -1,5 +1,7 @@
 //! Proves the checker fair, on hidden seeds, and strict, on mutants.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result};
 use checker::{Lesson, Side, Status, compare, cores, files, parallel_map, snapshot, step_status};
 
@@ -34,8 +36,9 @@ pub fn run(
         faults.truncate(5);
         let fates = fates(studio, lesson, most_mutants, &mut faults)?;
         println!(
-            "{}: {seeds} seeds, {unfair} false verdicts; {}",
+            "{}: steps take {:.2} s; {seeds} seeds, {unfair} false verdicts; {}",
             lesson.id,
+            running_time(studio, lesson)?.as_secs_f64(),
             tally(&fates)
         );
         faults.iter().for_each(|fault| println!("    {fault}"));
@@ -44,6 +47,16 @@ pub fn run(
     }
     println!("In all: {}", tally(&all_fates));
     Ok(all_faults == 0)
+}
+
+/// The solution's steps on the public inputs, one after another.
+fn running_time(studio: &Studio, lesson: &Lesson) -> Result<Duration> {
+    let program = studio.compile(lesson, &studio.solution(lesson)?)?;
+    let start = Instant::now();
+    for step in &lesson.steps {
+        reference_run(studio, &program, &step.name, None)?;
+    }
+    Ok(start.elapsed())
 }
 
 fn tally(fates: &[Fate]) -> String {

@@ -29,3 +29,10 @@ pub(crate) const KEPT_VARIABLES: &[&str] = match cfg!(windows) {
     true => &["SystemRoot"],
     false => &[],
 };
+
+/// The signals that ask a program to end: hang-up, interrupt, quit and terminate, or those of them
+/// that the system has.
+pub const ENDING_SIGNALS: &[i32] = match cfg!(windows) {
+    true => &[2, 15],
+    false => &[1, 2, 3, 15],
+};

@@ -85,7 +85,7 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         .unwrap_or(verdicts.len() - 1);
 
     let stop = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
+    for &signal in checker::platform::ENDING_SIGNALS {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
     let interactive = stdin().is_terminal() && stdout().is_terminal();

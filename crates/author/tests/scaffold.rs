@@ -1,0 +1,63 @@
+//! `new` and `renew`, on a temporary copy of the course.
+
+use test_course::TestCourse;
+
+fn author(course: &TestCourse, arguments: &[&str]) -> (bool, String) {
+    let mut command = course.command(env!("CARGO_BIN_EXE_polylings-author"));
+    let output = command.args(arguments).output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.success(), text)
+}
+
+#[test]
+fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
+    let course = TestCourse::new(23);
+    let (made, said) = author(&course, &["new", "99_splines"]);
+    assert!(made, "{said}");
+    assert!(
+        course
+            .read("exercises/99_splines.rs")
+            .contains("todo!(\"step `residuals`")
+    );
+    assert!(
+        course
+            .read("exercises/Cargo.toml")
+            .contains("name = \"99_splines\"")
+    );
+    assert!(
+        course
+            .read("docs/figures/99_residuals.svg")
+            .starts_with("<svg")
+    );
+    let (clean, said) = author(&course, &["audit", "splines", "--seeds", "2"]);
+    assert!(
+        clean && said.contains("0 false verdicts") && said.contains("0 missed"),
+        "{said}"
+    );
+
+    course.write("exercises/99_splines.rs", "my work");
+    course.write(
+        "solutions/99_splines.rs",
+        course.solution_with("99_splines", &[("Step: subtract", "Step: take away")]),
+    );
+    assert!(author(&course, &["renew", "99"]).0);
+    assert!(
+        course
+            .read("crates/course/lessons/99_splines/starter.rs")
+            .contains("take away")
+    );
+    assert_eq!(course.read("exercises/99_splines.rs"), "my work");
+}
+
+#[test]
+fn a_name_that_is_taken_or_unusable_is_refused() {
+    let course = TestCourse::new(2);
+    for (name, cause) in [
+        ("fit_cubic", "already"),
+        ("02_other", "already"),
+        ("../x", "cannot name"),
+    ] {
+        let (made, said) = author(&course, &["new", name]);
+        assert!(!made && said.contains(cause), "{said}");
+    }
+}

@@ -1,0 +1,63 @@
+//! An answer that runs away is stopped, with a clear message and nothing left behind.
+
+use super::*;
+
+/// No other step calls `plot`.
+fn plot_that(course: &TestCourse, runs_away: &str) -> Value {
+    let verdict = edited(
+        course,
+        FIRST,
+        &[("Ok(Figure::new", &format!("{runs_away}; Ok(Figure::new"))],
+    );
+    assert_eq!(statuses(&verdict)[..3], ["passed"; 3]);
+    assert!(verdict.to_string().len() < 20_000);
+    verdict
+}
+
+#[test]
+fn endless_printing_and_reading() {
+    let body = "loop { println!(\"{x:?}\"); std::io::stdin().read_line(&mut String::new())?; }";
+    let verdict = plot_that(&TestCourse::new(1), body);
+    assert_eq!(verdict["status"], "timed_out");
+    assert_says(
+        message(&verdict, 3),
+        &["endless loop", "having printed", "read from standard input"],
+    );
+}
+
+#[test]
+fn runaway_memory() {
+    let body = "let mut all = Vec::new(); loop { all.push(vec![1_u8; 1 << 24]) }";
+    let verdict = plot_that(&TestCourse::new(1), body);
+    assert_eq!(verdict["status"], "crashed");
+    assert_says(message(&verdict, 3), &["out of memory"]);
+}
+
+#[test]
+fn stack_overflow() {
+    let verdict = plot_that(&TestCourse::new(1), "plot(x, y, truth)?");
+    assert_eq!(verdict["status"], "crashed");
+    assert_says(message(&verdict, 3), &["stack overflow"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_endless_loop_and_the_process_that_it_started() {
+    let course = TestCourse::new(1);
+    let body = format!(
+        "let child = std::process::Command::new(\"/bin/sleep\").arg(\"300\").spawn()?;
+         std::fs::write({:?}, format!(\"{{}} {{}}\", child.id(), std::process::id()))?; loop {{}}",
+        course.root.join("ids")
+    );
+    let verdict = plot_that(&course, &body);
+    assert_eq!(verdict["status"], "timed_out");
+    assert_says(message(&verdict, 3), &["5 seconds of CPU time"]);
+    for id in course.read("ids").split(' ') {
+        // A process that has ended has no command line, even before it is reaped.
+        assert!(
+            std::fs::read(format!("/proc/{id}/cmdline"))
+                .unwrap_or_default()
+                .is_empty()
+        );
+    }
+}
