@@ -1,0 +1,190 @@
+"""A learner's waits, beside a bare build, PyTorch and rustlings. Linux only.
+
+    python bench/learner.py [--rustlings PATH] [--course BUILT_COPY]
+
+It needs PyTorch, and rustlings from `cargo install rustlings`. It works in a fresh clone. With
+`--course` it works in that copy instead, editing its lesson 02, and skips the cold builds.
+"""
+
+import argparse
+import itertools
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import torch
+from timing import clone, report, seconds
+
+ROUNDS = 15
+LESSON = "02_fit_cubic"
+XTASK = ["cargo", "xtask"]
+EDITS = itertools.count(1)
+
+BARE_MANIFEST = """
+[package]
+name = "bare"
+edition = "2024"
+
+[dependencies]
+candle-core = "0.11.1"
+plotters = { version = "0.3.7", default-features = false, features = ["svg_backend"] }
+
+[profile.dev]
+debug = false
+
+[profile.dev.package]
+candle-core.opt-level = 1
+gemm.opt-level = 1
+gemm-common.opt-level = 1
+gemm-f64.opt-level = 1
+"""
+
+TIMED_MAIN = """fn main() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let features = features(&data.x, 3)?;
+    let start = std::time::Instant::now();
+    train(&features, &data.y, 0.001, 2500)?;
+    Ok(println!("{}", start.elapsed().as_secs_f64()))
+}"""
+
+
+def solution(course: Path) -> str:
+    return (course / "solutions" / f"{LESSON}.rs").read_text()
+
+
+def edit(course: Path) -> None:
+    """Saves a right answer whose `train` has never been compiled before."""
+    changed = f"std::hint::black_box({next(EDITS)}); let mut losses"
+    answer = solution(course).replace("let mut losses", changed)
+    (course / "exercises" / f"{LESSON}.rs").write_text(answer)
+
+
+def cold_build(folder: Path) -> Path:
+    bare = folder / "bare"
+    (bare / "src").mkdir(parents=True)
+    (bare / "Cargo.toml").write_text(BARE_MANIFEST)
+    (bare / "src/main.rs").write_text("fn main() {}")
+    seconds(["cargo", "fetch"], bare)
+    peer = seconds(["cargo", "build"], bare)
+    course = clone(folder)
+    edit(course)
+    print(f"bare cold build: {peer:.1f} s")
+    report("fresh clone to first verdict", seconds([*XTASK, "check", "2"], course), peer, 1.5)
+    return course
+
+
+def pytorch_loop() -> float:
+    x = torch.linspace(-2.5, 2.5, 150, dtype=torch.float64)[:, None]
+    features, y = torch.cat([x**k for k in range(4)], 1), 4 - 0.7 * x + 1.2 * x**2 - 0.5 * x**3
+    start = time.perf_counter()
+    weights = torch.zeros(4, 1, dtype=torch.float64, requires_grad=True)
+    losses = []
+    for _ in range(2500):
+        loss = ((features @ weights - y) ** 2).mean()
+        losses.append(loss.item())
+        (gradient,) = torch.autograd.grad(loss, weights)
+        with torch.no_grad():
+            weights -= 0.001 * gradient
+    return time.perf_counter() - start
+
+
+def training_loop(course: Path) -> None:
+    source = solution(course)
+    (course / "exercises" / f"{LESSON}.rs").write_text(source.split("fn main")[0] + TIMED_MAIN)
+    run = ["cargo", "run", "--quiet", "--bin", LESSON]
+    pairs = [(float(subprocess.check_output(run, cwd=course)), pytorch_loop()) for _ in range(9)]
+    ours, peer = (median(side) for side in zip(*pairs, strict=True))
+    print(f"PyTorch loop: {peer:.3f} s")
+    report("2,500 epochs under cargo run", ours, peer, 0.25)
+
+
+def rustlings_run(program: str, folder: Path) -> Callable[[str], float]:
+    """Times `rustlings run` on a solved exercise that was just edited."""
+    seconds([program, "init"], folder)
+    solved = {
+        "00_intro/intro2": 'fn main() { println!("Hello EDIT"); }',
+        "03_if/if1": "fn main() {}\n#[test]\nfn bigger() { assert!(i32::signum(EDIT) > 0); }",
+    }
+
+    def run(exercise: str) -> float:
+        path = folder / "rustlings/exercises" / f"{exercise}.rs"
+        path.write_text(solved[exercise].replace("EDIT", str(next(EDITS))))
+        return seconds([program, "run", path.stem], folder / "rustlings")
+
+    return run
+
+
+def save_to_verdict(course: Path) -> float:
+    command = [*XTASK, "watch", "2"]
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=course, stdin=nowhere, stdout=pipe, stderr=nowhere) as watch:
+        assert watch.stdout
+        watch.stdout.readline()
+        times = []
+        for _ in range(ROUNDS):
+            time.sleep(0.2)
+            start = time.perf_counter()
+            edit(course)
+            line = watch.stdout.readline()
+            times.append(time.perf_counter() - start)
+            assert b"passed" in line, line
+        watch.terminate()
+    return median(times)
+
+
+def slowest_lesson(course: Path) -> None:
+    audit = [*XTASK, "audit", "--seeds", "0", "--mutants", "0"]
+    lines = subprocess.check_output(audit, cwd=course, stderr=subprocess.DEVNULL, text=True)
+    times = [(float(time), name) for name, time in re.findall(r"(\w+): steps take (\S+)", lines)]
+    print("slowest lesson's steps: {:.2f} s, in {} (at most 0.5 s)".format(*max(times)))
+
+
+def loop(course: Path, rustlings: Callable[[str], float]) -> None:
+    def after_edit() -> float:
+        edit(course)
+        return seconds([*XTASK, "check", "2"], course)
+
+    def all_solutions() -> float:
+        shutil.rmtree(course / "target/polylings/solutions", ignore_errors=True)
+        return seconds([*XTASK, "check", "--solutions"], course)
+
+    # In turns, so that a slow spell of the machine falls on both sides.
+    rounds = [
+        (
+            rustlings("00_intro/intro2"),
+            rustlings("03_if/if1"),
+            after_edit(),
+            seconds([*XTASK, "list"], course),
+            seconds([*XTASK, "hint"], course),
+            seconds([*XTASK, "check"], course, status=1),
+        )
+        for _ in range(ROUNDS)
+    ]
+    peer, with_tests, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
+    print(f"rustlings run: {peer:.3f} s (the peer), or {with_tests:.3f} s with a test")
+    report("save to verdict in watch", save_to_verdict(course), peer, 0.75)
+    report("check 02 after an edit", checked, peer, 1.25)
+    for name, ours in zip(["list", "hint", "check, nothing changed"], idle, strict=True):
+        report(name, ours, peer, 0.5)
+    report("all solutions, nothing cached", median(all_solutions() for _ in range(3)), peer, 20)
+    slowest_lesson(course)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rustlings", default="rustlings")
+    parser.add_argument("--course", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        course = arguments.course or cold_build(Path(folder))
+        training_loop(course)
+        loop(course, rustlings_run(arguments.rustlings, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
