@@ -2,7 +2,7 @@
 
 use candle_core::{DType, Tensor};
 use figure::Figure;
-use polyreg::{Dataset, Diagnosis, Interval, Polynomial, Rng, Scaler};
+use polyreg::{Dataset, Diagnosis, Interval, Polynomial, Rng, Scaler, Surface};
 use rand::Rng as _;
 use rand_distr::StandardNormal;
 use record::Value;
@@ -89,6 +89,7 @@ recorded_as! {
     Interval: |interval| fields! { "low" => interval.low, "high" => interval.high };
     Polynomial: |fit| fields! { "degree" => fit.degree() };
     Scaler: |scaler| fields! { "mean" => scaler.mean, "scale" => scaler.scale };
+    Surface: |surface| fields! { "terms" => surface.terms, "weights" => surface.weights };
 }
 
 impl<T: Recorded + ?Sized> Recorded for &T {

@@ -20,6 +20,7 @@
 //! - The loss is the mean squared error, with no factor ½.
 //! - A wrong shape or dtype is an error, and so is NaN or infinity in data to be fitted.
 
+mod co2;
 mod data;
 mod descent;
 mod features;
@@ -29,11 +30,13 @@ mod penalised;
 mod polynomial;
 mod random;
 mod scaler;
+mod surface;
 mod tensor;
 #[doc(hidden)]
 pub mod trace;
 
 pub use candle_core;
+pub use co2::{CO2_CREDIT, CO2_CSV};
 pub use data::{DATA_A, DATA_B, DATA_C, Dataset, Recipe, evaluate, folds, linspace};
 pub use descent::{Descent, gradient_descent, gradient_descent_from};
 pub use features::{Interval, chebyshev, powers, with_ones};
@@ -43,4 +46,5 @@ pub use penalised::{elastic_net, ridge};
 pub use polynomial::Polynomial;
 pub use random::{Rng, add_noise, normal, permutation, rng, uniform};
 pub use scaler::Scaler;
+pub use surface::{Surface, products, terms};
 pub use tensor::{column, matrix, take_rows, values};
