@@ -11,6 +11,7 @@ pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
 }
 
 /// Mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor (shape `()`).
+/// Use tensor operations only, so that autograd can follow it.
 pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<Tensor> {
     todo!("step `mse`: subtract, square, average")
 }

@@ -16,6 +16,7 @@ pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
 }
 
 /// Mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor (shape `()`).
+/// Use tensor operations only, so that autograd can follow it.
 pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<Tensor> {
     // Step: subtract, square, average
     Ok((prediction - y)?.sqr()?.mean_all()?)

@@ -1,4 +1,4 @@
-//! Lesson 01: make data whose true curve you know. Read `exercises/01_generate_data.md` first.
+//! A second answer to lesson 01, written from its page and starter alone.
 
 use anyhow::Result;
 use candle_core::{Device, Tensor};
@@ -9,56 +9,46 @@ use rand_distr::{Distribution, Normal};
 /// `n` evenly spaced numbers as an `(n, 1)` tensor of `f64`. The first is `start` and the last is
 /// `end`. `n` is at least 2.
 pub fn grid(start: f64, end: f64, n: usize) -> Result<Tensor> {
-    // Step: collect the numbers in a Vec, then make it a tensor
-    let gap = (end - start) / (n - 1) as f64;
-    let x: Vec<f64> = (0..n).map(|i| start + i as f64 * gap).collect();
-    Ok(Tensor::from_vec(x, (n, 1), &Device::Cpu)?)
+    let last = (n - 1) as f64;
+    let xs: Vec<f64> = (0..n)
+        .map(|i| {
+            let t = i as f64 / last;
+            start * (1.0 - t) + end * t
+        })
+        .collect();
+    Ok(Tensor::from_vec(xs, (n, 1), &Device::Cpu)?)
 }
 
 /// The polynomial at each row of the `(n, 1)` tensor `x`, as an `(n, 1)` tensor.
 /// `coefficients[k]` multiplies x to the power k, and there can be any number of them.
 pub fn true_curve(coefficients: &[f64], x: &Tensor) -> Result<Tensor> {
-    // Step: add up one term for each coefficient
-    let mut y = x.zeros_like()?;
-    for (k, &coefficient) in coefficients.iter().enumerate() {
-        y = (y + (x.powf(k as f64)? * coefficient)?)?;
+    let mut sum = x.zeros_like()?;
+    for &c in coefficients.iter().rev() {
+        sum = ((&sum * x)? + c)?;
     }
-    Ok(y)
+    Ok(sum)
 }
 
 /// The true curve at `x` plus Gaussian noise of standard deviation `sigma`, as an `(n, 1)` tensor.
 /// Draw one number from `rng` for each row, from the top row down.
 pub fn observe(coefficients: &[f64], x: &Tensor, sigma: f64, rng: &mut Rng) -> Result<Tensor> {
-    // Step: draw the noise, and add it to the true curve
-    let n = x.dim(0)?;
-    let normal = Normal::new(0.0, sigma)?;
-    let noise: Vec<f64> = (0..n).map(|_| normal.sample(rng)).collect();
-    let noise = Tensor::from_vec(noise, (n, 1), &Device::Cpu)?;
-    Ok((true_curve(coefficients, x)? + noise)?)
+    let unit = Normal::new(0.0, 1.0)?;
+    let mut ys = values(&true_curve(coefficients, x)?)?;
+    for y in &mut ys {
+        let draw: f64 = unit.sample(rng);
+        *y += sigma * draw;
+    }
+    Ok(Tensor::from_vec(ys, (x.dim(0)?, 1), &Device::Cpu)?)
 }
 
 /// The observations as points with `Role::Data`, and the true curve as a line with `Role::Truth`.
 /// Label both axes.
 pub fn plot(x: &[f64], y: &[f64], truth: &[f64]) -> Result<Figure> {
-    // Step: a figure with two series
-    Ok(Figure::new("Noisy observations of a cubic")
-        .x_label("x")
-        .y_label("y")
-        .with(Series::points(Role::Data, x, y))
-        .with(Series::line(Role::Truth, x, truth)))
+    Ok(Figure::new("Hidden curve")
+        .with(Series::line(Role::Truth, x, truth).label("nature"))
+        .with(Series::points(Role::Data, x, y).label("seen"))
+        .y_label("output")
+        .x_label("input"))
 }
 
-fn main() -> Result<()> {
-    // Data A: y = 4 − 0.7x + 1.2x² − 0.5x³
-    let coefficients = [4.0, -0.7, 1.2, -0.5];
-    let x = grid(-2.5, 2.5, 150)?;
-    let truth = true_curve(&coefficients, &x)?;
-    let y = observe(&coefficients, &x, 1.2, &mut polyreg::rng(42))?;
-
-    let spread = polyreg::mse(&truth, &y)?.sqrt();
-    println!(
-        "{} points, {spread:.3} from the true curve (root mean square)",
-        x.dim(0)?
-    );
-    plot(&values(&x)?, &values(&y)?, &values(&truth)?)?.save("01_data")
-}
+fn main() {}

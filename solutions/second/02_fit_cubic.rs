@@ -1,24 +1,32 @@
-//! Lesson 02: fit a cubic by gradient descent. Read `exercises/02_fit_cubic.md` first.
+//! A second answer to lesson 02, written from its page and starter alone.
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
 use figure::{Figure, Role, Series};
-use polyreg::{DATA_A, values};
+use polyreg::values;
 
 /// The `(n, degree + 1)` matrix whose columns are 1, x, x², … for the `(n, 1)` tensor `x`.
 pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
-    // Step: one column for each power, side by side
-    let mut columns = Vec::new();
-    for k in 0..=degree {
-        columns.push(x.powf(k as f64)?);
+    let mut cells = Vec::new();
+    for value in values(x)? {
+        let mut power = 1.0;
+        for _ in 0..=degree {
+            cells.push(power);
+            power *= value;
+        }
     }
-    Ok(Tensor::cat(&columns, 1)?)
+    Ok(Tensor::from_vec(
+        cells,
+        (x.dim(0)?, degree + 1),
+        &Device::Cpu,
+    )?)
 }
 
 /// Mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor (shape `()`).
 pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<Tensor> {
-    // Step: subtract, square, average
-    Ok((prediction - y)?.sqr()?.mean_all()?)
+    let miss = (y - prediction)?;
+    let total = miss.t()?.matmul(&miss)?.sum_all()?;
+    Ok((total / y.dim(0)? as f64)?)
 }
 
 /// Gradient descent on the `(n, p)` matrix `features`, from zero weights, for `epochs` updates.
@@ -30,59 +38,28 @@ pub fn train(
     rate: f64,
     epochs: usize,
 ) -> Result<(Tensor, Vec<f64>)> {
-    // Step: each epoch, predict, record the loss and step downhill
-    let weights = Var::zeros((features.dim(1)?, 1), DType::F64, &Device::Cpu)?;
-    let mut losses = Vec::new();
-    for _ in 0..epochs {
-        let loss = mse(&features.matmul(&weights)?, y)?;
+    let mut weights = Tensor::zeros((features.dim(1)?, 1), DType::F64, &Device::Cpu)?;
+    let mut losses = Vec::with_capacity(epochs);
+    while losses.len() < epochs {
+        let w = Var::from_tensor(&weights)?;
+        let loss = mse(&features.matmul(&w)?, y)?;
         losses.push(loss.to_scalar::<f64>()?);
         let gradients = loss.backward()?;
-        let gradient = gradients.get(&weights).context("no gradient")?;
-        weights.set(&weights.sub(&(gradient * rate)?)?)?;
+        let uphill = gradients.get(&w).context("no gradient")?;
+        weights = (w.as_tensor() + (uphill * -rate)?)?.detach();
     }
-    Ok((weights.into_inner(), losses))
+    Ok((weights, losses))
 }
 
 /// The losses against the epochs 0, 1, 2, … as a line with `Role::Loss(3)`, on a logarithmic y
 /// axis. Label both axes.
 pub fn plot(losses: &[f64]) -> Result<Figure> {
-    // Step: number the epochs, then draw one line
-    let epochs: Vec<f64> = (0..losses.len()).map(|epoch| epoch as f64).collect();
-    Ok(Figure::new("The loss falls fast, then slowly")
-        .x_label("epoch")
-        .y_label("mean squared error")
+    let epochs: Vec<f64> = (0..losses.len()).map(|e| e as f64).collect();
+    Ok(Figure::new("Downhill")
         .log_y()
-        .with(Series::line(Role::Loss(3), &epochs, losses)))
+        .with(Series::line(Role::Loss(3), &epochs, losses))
+        .x_label("updates so far")
+        .y_label("MSE"))
 }
 
-fn main() -> Result<()> {
-    let data = DATA_A.sample(42)?;
-    let features = features(&data.x, 3)?;
-    let (weights, losses) = train(&features, &data.y, 0.001, 2500)?;
-
-    for (epoch, loss) in losses.iter().enumerate().step_by(500) {
-        println!("epoch {epoch:4}: loss {loss:.4}");
-    }
-    let prediction = features.matmul(&weights)?;
-    println!(
-        "at the end: loss {:.4}",
-        mse(&prediction, &data.y)?.to_scalar::<f64>()?
-    );
-    println!("your weights {:.2?}", values(&weights)?);
-    println!("true weights {:.2?}", DATA_A.coefficients);
-
-    let noise = Series::horizontal(Role::Note, DATA_A.sigma.powi(2)).label("noise variance σ²");
-    plot(&losses)?.with(noise).save("02_loss")?;
-    let x = values(&data.x)?;
-    Figure::new("The cubic that descent found")
-        .x_label("x")
-        .y_label("y")
-        .with(Series::points(Role::Data, &x, &values(&data.y)?))
-        .with(Series::line(
-            Role::Truth,
-            &x,
-            &values(&DATA_A.truth(&data.x)?)?,
-        ))
-        .with(Series::line(Role::Fit(3), &x, &values(&prediction)?))
-        .save("02_fit")
-}
+fn main() {}

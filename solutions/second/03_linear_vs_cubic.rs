@@ -1,32 +1,35 @@
-//! Lesson 03: a line against a cubic. Read `exercises/03_linear_vs_cubic.md` first.
+//! A second answer to lesson 03, written from its page and starter alone.
 
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{DATA_A, Dataset, gradient_descent, mse, powers, values};
+use polyreg::{Dataset, gradient_descent, mse, powers, values};
 
 /// The `(degree + 1, 1)` weights that gradient descent reaches on `data`, from zero.
 pub fn fit(data: &Dataset, degree: usize, rate: f64, epochs: usize) -> Result<Tensor> {
-    // Step: build the features of this degree, and descend
     let features = powers(&data.x, degree)?;
     Ok(gradient_descent(&features, &data.y, rate, epochs)?.weights)
 }
 
 /// The `(n, 1)` values at `x` of the polynomial with these `(p, 1)` weights, for any `p`.
 pub fn predict(weights: &Tensor, x: &Tensor) -> Result<Tensor> {
-    // Step: the number of weights tells you the degree
-    let degree = weights.dim(0)? - 1;
-    Ok(powers(x, degree)?.matmul(weights)?)
+    let w = values(weights)?;
+    let ys: Vec<f64> = values(x)?
+        .into_iter()
+        .map(|at| w.iter().rev().fold(0.0, |sum, c| sum * at + c))
+        .collect();
+    Ok(Tensor::from_vec(ys, x.shape(), x.device())?)
 }
 
 /// Fits a line and a cubic to `train`, each by itself, and returns their mean squared errors on
 /// `test`: first the line's, then the cubic's.
 pub fn compare(train: &Dataset, test: &Dataset, rate: f64, epochs: usize) -> Result<(f64, f64)> {
-    // Step: fit on one data set, score on the other
-    let line = fit(train, 1, rate, epochs)?;
-    let cubic = fit(train, 3, rate, epochs)?;
-    let error = |weights: &Tensor| mse(&predict(weights, &test.x)?, &test.y);
-    Ok((error(&line)?, error(&cubic)?))
+    let score = |degree| -> Result<f64> {
+        let weights = fit(train, degree, rate, epochs)?;
+        mse(&test.y, &predict(&weights, &test.x)?)
+    };
+    let cubic = score(3)?;
+    Ok((score(1)?, cubic))
 }
 
 /// The data as points with `Role::Data`, and three lines: `Role::Truth`, `Role::Fit(1)` and
@@ -35,40 +38,18 @@ pub fn compare(train: &Dataset, test: &Dataset, rate: f64, epochs: usize) -> Res
 /// Every slice has one number for each `x`, and `x` comes in no particular order. Draw each line
 /// from left to right.
 pub fn plot(x: &[f64], y: &[f64], truth: &[f64], line: &[f64], cubic: &[f64]) -> Result<Figure> {
-    // Step: sort the rows by x, then draw four series
-    let mut order: Vec<usize> = (0..x.len()).collect();
-    order.sort_by(|&a, &b| x[a].total_cmp(&x[b]));
-    let sorted = |column: &[f64]| -> Vec<f64> { order.iter().map(|&i| column[i]).collect() };
-    let curve = |role, y| Series::line(role, &sorted(x), &sorted(y));
-    Ok(Figure::new("A line cannot bend")
-        .x_label("x")
-        .y_label("y")
-        .with(Series::points(Role::Data, x, y))
-        .with(curve(Role::Truth, truth))
-        .with(curve(Role::Fit(1), line))
-        .with(curve(Role::Fit(3), cubic)))
+    let mut figure = Figure::new("Too stiff").x_label("in").y_label("out");
+    for (role, ys) in [
+        (Role::Fit(3), cubic),
+        (Role::Fit(1), line),
+        (Role::Truth, truth),
+    ] {
+        let mut pairs: Vec<(f64, f64)> = x.iter().copied().zip(ys.iter().copied()).collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (across, up): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
+        figure = figure.with(Series::line(role, &across, &up));
+    }
+    Ok(figure.with(Series::points(Role::Data, x, y)))
 }
 
-fn main() -> Result<()> {
-    let (train, test) = (DATA_A.sample(42)?, DATA_A.sample(43)?);
-    let (rate, epochs) = (0.01, 800);
-    let line = predict(&fit(&train, 1, rate, epochs)?, &train.x)?;
-    let cubic = predict(&fit(&train, 3, rate, epochs)?, &train.x)?;
-    let hasty = predict(&fit(&train, 1, 0.001, epochs)?, &train.x)?;
-    let (line_error, cubic_error) = compare(&train, &test, rate, epochs)?;
-
-    println!("                     training   test");
-    println!("line at rate 0.001   {:8.2}", mse(&hasty, &train.y)?);
-    println!(
-        "line                 {:8.2} {line_error:6.2}",
-        mse(&line, &train.y)?
-    );
-    println!(
-        "cubic                {:8.2} {cubic_error:6.2}",
-        mse(&cubic, &train.y)?
-    );
-
-    let (x, y) = (values(&train.x)?, values(&train.y)?);
-    let truth = values(&DATA_A.truth(&train.x)?)?;
-    plot(&x, &y, &truth, &values(&line)?, &values(&cubic)?)?.save("03_line_and_cubic")
-}
+fn main() {}

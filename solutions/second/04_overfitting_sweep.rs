@@ -1,10 +1,8 @@
-//! Lesson 04: divergence is not overfitting. Read `exercises/04_overfitting_sweep.md` first.
+//! A second answer to lesson 04, written from its page and starter alone.
 
 use anyhow::Result;
 use figure::{Figure, Role, Series};
-use polyreg::{
-    DATA_A, Dataset, Diagnosis, Polynomial, Recipe, gradient_descent, mse, powers, values,
-};
+use polyreg::{Dataset, Diagnosis, Polynomial, gradient_descent, mse, powers, values};
 
 /// For each degree, the losses of `gradient_descent` on the raw powers of x, from zero weights.
 /// A run that overflows ends early, with its first loss that is not finite: keep it as it is.
@@ -14,23 +12,23 @@ pub fn descent_sweep(
     rate: f64,
     epochs: usize,
 ) -> Result<Vec<Vec<f64>>> {
-    // Step: one descent for each degree
-    let mut curves = Vec::new();
-    for &degree in degrees {
-        let features = powers(&data.x, degree)?;
-        curves.push(gradient_descent(&features, &data.y, rate, epochs)?.losses);
-    }
-    Ok(curves)
+    let all = powers(&data.x, degrees.iter().copied().max().unwrap_or(0))?;
+    degrees
+        .iter()
+        .map(|degree| {
+            let features = all.narrow(1, 0, degree + 1)?.contiguous()?;
+            Ok(gradient_descent(&features, &data.y, rate, epochs)?.losses)
+        })
+        .collect()
 }
 
 /// For each degree, the mean squared errors `(on train, on test)` of the exact fit to `train`.
 pub fn exact_sweep(train: &Dataset, test: &Dataset, degrees: &[usize]) -> Result<Vec<(f64, f64)>> {
-    // Step: one exact fit for each degree, scored twice
     let mut errors = Vec::new();
     for &degree in degrees {
         let fit = Polynomial::fit(&train.x, &train.y, degree)?;
-        let error = |data: &Dataset| mse(&fit.predict(&data.x)?, &data.y);
-        errors.push((error(train)?, error(test)?));
+        let score = |set: &Dataset| -> Result<f64> { mse(&set.y, &fit.predict(&set.x)?) };
+        errors.push((score(train)?, score(test)?));
     }
     Ok(errors)
 }
@@ -42,16 +40,13 @@ pub fn exact_sweep(train: &Dataset, test: &Dataset, degrees: &[usize]) -> Result
 /// 3. `Overfit`: the test error is more than 2σ².
 /// 4. `Good`.
 pub fn diagnose(train_error: f64, test_error: f64, sigma: f64) -> Result<Diagnosis> {
-    // Step: go through the four rules in order
-    let limit = 2.0 * sigma * sigma;
-    Ok(if !train_error.is_finite() || !test_error.is_finite() {
-        Diagnosis::Diverged
-    } else if train_error > limit {
-        Diagnosis::Underfit
-    } else if test_error > limit {
-        Diagnosis::Overfit
-    } else {
-        Diagnosis::Good
+    let large = |error: f64| error / 2.0 > sigma.powi(2);
+    let finite = train_error.is_finite() && test_error.is_finite();
+    Ok(match (finite, large(train_error), large(test_error)) {
+        (false, _, _) => Diagnosis::Diverged,
+        (_, true, _) => Diagnosis::Underfit,
+        (_, _, true) => Diagnosis::Overfit,
+        _ => Diagnosis::Good,
     })
 }
 
@@ -60,69 +55,17 @@ pub fn diagnose(train_error: f64, test_error: f64, sigma: f64) -> Result<Diagnos
 ///
 /// `grid.y` holds the true curve, and `grid.x` is in rising order.
 pub fn plot(data: &Dataset, grid: &Dataset, fits: &[Polynomial]) -> Result<Figure> {
-    // Step: start with the data and the truth, then add each fit
-    let x = values(&grid.x)?;
-    let mut figure = Figure::new("Degree 15 follows the noise")
-        .x_label("x")
-        .y_label("y")
-        .y_range(-10.0, 30.0)
-        .with(Series::points(
-            Role::Data,
-            &values(&data.x)?,
-            &values(&data.y)?,
-        ))
-        .with(Series::line(Role::Truth, &x, &values(&grid.y)?));
-    for fit in fits {
-        let curve = values(&fit.predict(&grid.x)?)?;
-        figure = figure.with(Series::line(Role::Fit(fit.degree()), &x, &curve));
+    let across = values(&grid.x)?;
+    let mut figure = Figure::new("Wiggles").x_label("in").y_label("out");
+    for fit in fits.iter().rev() {
+        let up = values(&fit.predict(&grid.x)?)?;
+        figure = figure.with(Series::line(Role::Fit(fit.degree()), &across, &up));
     }
-    Ok(figure)
+    let (x, y) = (values(&data.x)?, values(&data.y)?);
+    Ok(figure
+        .with(Series::line(Role::Truth, &across, &values(&grid.y)?))
+        .with(Series::points(Role::Data, &x, &y))
+        .y_range(-5.0, 25.0))
 }
 
-const DEGREES: [usize; 4] = [1, 3, 7, 15];
-
-fn main() -> Result<()> {
-    the_usual_recipe()?;
-    real_overfitting()
-}
-
-fn the_usual_recipe() -> Result<()> {
-    println!("Gradient descent on 150 points, rate 0.0005");
-    let curves = descent_sweep(&DATA_A.sample(42)?, &DEGREES, 0.0005, 1000)?;
-    let mut figure = Figure::new("High degrees diverge: that is not overfitting")
-        .x_label("epoch")
-        .y_label("mean squared error")
-        .log_y()
-        .y_range(1.0, 1e4);
-    for (degree, losses) in DEGREES.into_iter().zip(&curves) {
-        let outcome = match losses.iter().position(|loss| !loss.is_finite()) {
-            Some(epoch) => format!("diverged, infinite at epoch {epoch}"),
-            None => format!("loss {:.2}", losses.last().unwrap_or(&f64::NAN)),
-        };
-        println!("  degree {degree:2}: {outcome}");
-        let finite: Vec<f64> = losses.iter().copied().filter(|l| l.is_finite()).collect();
-        let epochs: Vec<f64> = (0..finite.len()).map(|epoch| epoch as f64).collect();
-        let curve = Series::line(Role::Loss(degree), &epochs, &finite);
-        figure = figure.with(curve.label(format!("degree {degree}: {outcome}")));
-    }
-    figure.save("04_divergence")
-}
-
-fn real_overfitting() -> Result<()> {
-    println!("Exact fits to 18 points");
-    let train = Recipe { n: 18, ..DATA_A }.sample(42)?;
-    let dense = Recipe { n: 300, ..DATA_A };
-    let errors = exact_sweep(&train, &dense.sample(43)?, &DEGREES)?;
-    let mut fits = Vec::new();
-    for (degree, (on_train, on_test)) in DEGREES.into_iter().zip(errors) {
-        let diagnosis = diagnose(on_train, on_test, DATA_A.sigma)?;
-        println!("  degree {degree:2}: training {on_train:5.2}, test {on_test:6.2}: {diagnosis:?}");
-        fits.push(Polynomial::fit(&train.x, &train.y, degree)?);
-    }
-    let grid = Recipe {
-        sigma: 0.0,
-        ..dense
-    }
-    .sample(0)?;
-    plot(&train, &grid, &fits)?.save("04_overfitting")
-}
+fn main() {}

@@ -68,11 +68,7 @@ impl<'a> Checker<'a> {
     pub fn verdict(&self, lesson: &Lesson) -> Result<Verdict> {
         let folder = self.folder(lesson);
         let _lock = files::lock(&folder.with_extension("lock"))?;
-        let path = self.course.answer_path(lesson, self.side);
-        let source = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            read => Some(read.with_context(|| format!("could not read {}", path.display()))?),
-        };
+        let source = self.source(lesson)?;
         let key = self.key(lesson, source.as_deref())?;
         if let Some(verdict) = recall(&folder, &key) {
             return Ok(verdict);
@@ -99,6 +95,14 @@ impl<'a> Checker<'a> {
         remember(&folder, key, judgement)
     }
 
+    /// Whether the lesson's file, as it is now, has been seen to pass. This builds nothing.
+    pub fn known_to_pass(&self, lesson: &Lesson) -> bool {
+        let key = self
+            .source(lesson)
+            .and_then(|source| self.key(lesson, source.as_deref()));
+        key.is_ok_and(|key| recall(&self.folder(lesson), &key).is_some_and(|known| known.passed()))
+    }
+
     /// The plots that go with the lesson's latest verdict.
     pub fn pictures(&self, lesson: &Lesson) -> Result<Vec<Picture>> {
         let folder = self.folder(lesson);
@@ -106,6 +110,16 @@ impl<'a> Checker<'a> {
         Ok(serde_json::from_str(&files::read_text(
             &folder.join(PICTURES_FILE),
         )?)?)
+    }
+
+    fn source(&self, lesson: &Lesson) -> Result<Option<Vec<u8>>> {
+        let path = self.course.answer_path(lesson, self.side);
+        match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read
+                .map(Some)
+                .with_context(|| format!("could not read {}", path.display())),
+        }
     }
 
     fn folder(&self, lesson: &Lesson) -> PathBuf {

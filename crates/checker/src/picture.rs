@@ -56,7 +56,7 @@ impl Picture {
     /// The figures that a step returned for one of the checker's inputs, if it returns figures.
     pub(crate) fn of_step(step: &str, expected: &Case, actual: &Case) -> Option<Self> {
         Some(Self {
-            name: format!("step-{step}"),
+            name: format!("{step}_on_the_checkers_input"),
             caption: format!("Step `{step}`, on {}", expected.call.label),
             target: Some(figure_of(expected)?),
             yours: figure_of(actual),

@@ -22,7 +22,7 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 A lesson is named by its number (2 or 02), its name (fit_cubic) or its file. Where several are
-allowed, so is a range (1-4).
+allowed, so is a range: `cargo xtask check 1-4`. Each command has a --help of its own.
 
 Exit status: 0 if all went well, 1 if a lesson does not pass, 2 for a usage or harness error.";
 

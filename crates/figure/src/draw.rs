@@ -8,7 +8,7 @@ use crate::{
     axis::{self, Span},
     clip::{self, Point},
     legend::{Entry, Legend},
-    pen::{self, INK, Pen, ZOOM, text_width},
+    pen::{self, FEW_POINTS, INK, Pen, ZOOM, text_width},
 };
 
 const WIDTH: f64 = 680.0;
@@ -36,8 +36,10 @@ pub(crate) fn svg(figure: &Figure) -> Result<String> {
     let pen = Pen(SVGBackend::with_string(&mut svg, size).into_drawing_area());
     pen.0.fill(&WHITE)?;
     frame.draw_axes(&pen)?;
-    for (i, points) in placed.iter().enumerate() {
-        frame.draw_series(&pen, i, points, colours[i])?;
+    let mut order: Vec<usize> = (0..placed.len()).collect();
+    order.sort_by_key(|&i| figure.series[i].mark == Mark::Points && placed[i].len() <= FEW_POINTS);
+    for i in order {
+        frame.draw_series(&pen, i, &placed[i], colours[i])?;
     }
     let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)];
     pen.line(&corners.map(|at| frame.on_page(at)), INK, 1.0, false)?;
@@ -68,6 +70,8 @@ fn legend_text(series: &Series, points: &[Option<Point>]) -> String {
         format!("{missing} of {} not drawn: {cause}", points.len())
     } else if !is_visible(series, points) {
         "not drawn: outside the frame".into()
+    } else if series.mark == Mark::Line && points.len() > 2 && !any_inside(points) {
+        "nearly all outside the frame".into()
     } else {
         return series.label.clone();
     };
@@ -78,9 +82,13 @@ fn legend_text(series: &Series, points: &[Option<Point>]) -> String {
     }
 }
 
+fn any_inside(points: &[Option<Point>]) -> bool {
+    points.iter().flatten().any(|&point| clip::inside(point))
+}
+
 fn is_visible(series: &Series, points: &[Option<Point>]) -> bool {
     series.mark == Mark::Bars
-        || points.iter().flatten().any(|&point| clip::inside(point))
+        || any_inside(points)
         || (series.mark == Mark::Line && !clip::pieces(points).is_empty())
 }
 
@@ -183,8 +191,8 @@ impl<'a> Frame<'a> {
                 }
                 let radius = match points.len() {
                     0..=3 => 5.0,
-                    4..=60 => 3.6,
-                    61..=500 => 2.7,
+                    count if count <= FEW_POINTS => 3.6,
+                    count if count <= 500 => 2.7,
                     _ => 1.4,
                 };
                 visible.try_for_each(|at| pen.dot(self.on_page(at), radius, colour, &series.role))

@@ -13,6 +13,8 @@ use crate::{Figure, Role, Series, clip::Point};
 /// plotters rounds to whole pixels, which makes curves wobble, so we draw large and show small.
 pub(crate) const ZOOM: f64 = 10.0;
 pub(crate) const INK: RGBColor = RGBColor(34, 34, 34);
+/// So few that each one matters: they are drawn large, dark and on top.
+pub(crate) const FEW_POINTS: usize = 60;
 const GREY: RGBColor = RGBColor(110, 110, 110);
 
 /// Okabe and Ito's colour-blind-safe set, without its faint yellow, then three of Paul Tol's.
@@ -28,19 +30,32 @@ const PALETTE: [RGBColor; 9] = [
     RGBColor(153, 153, 51),
 ];
 
-/// The colour of each series. Those with a meaning in every lesson are neutral.
+/// The colour of each series. Those with a meaning in every lesson are neutral, and the degrees
+/// that come up again and again keep theirs.
 pub(crate) fn colours(figure: &Figure) -> Vec<RGBColor> {
-    let mut used = 0;
-    let colour = |series: &Series| match (series.colour, &series.role) {
-        (Some([red, green, blue]), _) => RGBColor(red, green, blue),
-        (None, Role::Truth) => INK,
-        (None, Role::Data | Role::Note) => GREY,
-        (None, _) => {
-            used += 1;
-            PALETTE[(used - 1) % PALETTE.len()]
-        }
+    let usual = |series: &Series| match series.role {
+        Role::Fit(3) | Role::Loss(3) => Some(PALETTE[0]),
+        Role::Fit(15 | 25) | Role::Loss(15 | 25) => Some(PALETTE[1]),
+        Role::Fit(1) | Role::Loss(1) => Some(PALETTE[2]),
+        _ => None,
     };
-    figure.series.iter().map(colour).collect()
+    let reserved: Vec<RGBColor> = figure.series.iter().filter_map(usual).collect();
+    let mut spare = PALETTE
+        .iter()
+        .filter(|colour| !reserved.contains(colour))
+        .cycle();
+    let mut colours = Vec::new();
+    for series in &figure.series {
+        colours.push(match (series.colour, &series.role, usual(series)) {
+            (Some([red, green, blue]), ..) => RGBColor(red, green, blue),
+            (_, Role::Truth, _) => INK,
+            (_, Role::Data, _) if series.x.len() <= FEW_POINTS => INK,
+            (_, Role::Data | Role::Note, _) => GREY,
+            (.., Some(colour)) if !colours.contains(&colour) => colour,
+            _ => spare.next().copied().unwrap_or(INK),
+        });
+    }
+    colours
 }
 
 /// A generous guess, since no font is at hand to measure with.

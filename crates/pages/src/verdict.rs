@@ -85,7 +85,7 @@ pub fn pictures(pictures: &[Picture]) -> Result<String> {
         }
         let caption = prose(&picture.caption);
         Ok(format!(
-            "<figure><div class=\"pair\">{panels}</div><figcaption>{caption}</figcaption></figure>"
+            "<figure><figcaption>{caption}</figcaption><div class=\"pair\">{panels}</div></figure>"
         ))
     };
     pictures.iter().map(pair).collect()

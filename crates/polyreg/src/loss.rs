@@ -3,10 +3,7 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{
-    tensor::{Table, finite_column},
-    trace,
-};
+use crate::{tensor::Table, trace};
 
 /// The mean squared error between two `(n, 1)` tensors.
 ///
@@ -26,7 +23,13 @@ pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<f64> {
         prediction.dims(),
         y.dims()
     );
-    let y = finite_column("y", y)?;
+    let y = Table::any("y", y)?;
+    ensure!(
+        y.columns == 1,
+        "y must have one column, but has {}",
+        y.columns
+    );
+    let y = y.numbers;
     let prediction = Table::any("the prediction", prediction)?.numbers;
     let squares = prediction.iter().zip(&y).map(|(p, y)| (p - y) * (p - y));
     Ok(squares.sum::<f64>() / y.len() as f64)

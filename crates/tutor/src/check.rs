@@ -71,6 +71,7 @@ fn to_mend(lesson: &Lesson, verdict: &Verdict, side: Side) -> String {
         }
         Side::Exercises => format!(
             "{task}.\n      `cargo xtask watch` checks each time you save.\n      \
+             `cargo xtask report` shows the lesson in a browser, with its maths typeset.\n      \
              `cargo xtask hint {number}` helps if you are stuck."
         ),
     }
@@ -85,9 +86,16 @@ fn after_passing(checker: &Checker, last: Option<&Lesson>) -> String {
             show::path(course, &plots)
         );
     }
-    let later = |lesson: &&Lesson| last.is_some_and(|last| lesson.number() > last.number());
-    match course.lessons.iter().find(later) {
+    let is_later = |lesson: &&Lesson| last.is_some_and(|last| lesson.number() > last.number());
+    let (later, earlier): (Vec<_>, Vec<_>) = course.lessons.iter().partition(is_later);
+    match later
+        .into_iter()
+        .chain(earlier)
+        .find(|lesson| !checker.known_to_pass(lesson))
+    {
         Some(lesson) => format!("go on to {}.", lesson.page()),
-        None => "`cargo xtask report` shows all your plots, and `cargo xtask fit` takes data of your own.".into(),
+        None => "that is the whole course. `cargo xtask report` shows all your plots, and \
+                 `cargo xtask fit` takes data of your own."
+            .into(),
     }
 }

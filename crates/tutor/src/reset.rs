@@ -33,7 +33,10 @@ pub fn run(course: &Course, lesson: &Lesson) -> Result<String> {
                 back_up(&course.root.join(BACKUPS), &lesson.id, &answer).with_context(|| {
                     format!("could not save a backup in {BACKUPS}, so {file} is left as it is")
                 })?;
-            message += &format!("\nYour answer is saved as {}", show::path(course, &backup));
+            message += &format!(
+                "\nYour answer is saved as {}\nTo get it back, copy it over that file.",
+                show::path(course, &backup)
+            );
         }
     }
     files::write(&path, starter)?;

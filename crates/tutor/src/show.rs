@@ -6,11 +6,14 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use checker::{Course, Lesson, Status, StepVerdict, Verdict};
+use checker::{Course, Lesson, Status, StepVerdict, Verdict, text::without_colour};
 use textwrap::{Options, WordSplitter};
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
+
+const RESULT_TIP: &str = "Tip: candle's calls return a `Result`, and so do `+`, `-`, `*` and `/` on \
+                          tensors. Write `(a * b)?` to get the tensor, and `Ok(…)` to return one.\n\n";
 
 fn style(status: Status) -> Style {
     match status {
@@ -79,7 +82,15 @@ pub fn progress(verdicts: &[Verdict]) -> String {
 /// The steps, what is wrong with them, and the plots.
 pub fn details(course: &Course, verdict: &Verdict) -> String {
     if verdict.status == Status::CompileError {
-        return verdict.message.clone();
+        let errors = without_colour(&verdict.message);
+        let unwrapped = [
+            "`Result<Tensor,",
+            "`Result<candle_core::Tensor,",
+            "for `Result<",
+            "&Result<",
+        ];
+        let tip = errors.contains("Tensor") && unwrapped.iter().any(|sign| errors.contains(sign));
+        return format!("{}{}", if tip { RESULT_TIP } else { "" }, verdict.message);
     }
     let width = verdict
         .steps
@@ -127,7 +138,9 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
 
 fn diagnosis(step: &StepVerdict) -> String {
     let mut text = match (step.message.split_once('\n'), &step.mistake) {
-        (Some((cause, rest)), Some(_)) => format!("{BOLD}{cause}{BOLD:#}\n{rest}"),
+        (Some((cause, rest)), Some(_)) => {
+            format!("{BOLD}In `{}`: {cause}{BOLD:#}\n{rest}", step.name)
+        }
         _ => step.message.clone(),
     };
     if !step.output.is_empty() {

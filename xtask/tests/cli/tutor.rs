@@ -68,9 +68,14 @@ fn every_reset_keeps_its_own_backup_outside_target() {
         answer(&course, CUBIC, attempt);
         let said = xtask(&course, "reset 2").out;
         assert_eq!(course.read("exercises/02_fit_cubic.rs"), starter);
-        course
-            .root
-            .join(said.split_once("saved as ").unwrap().1.trim())
+        course.root.join(
+            said.split_once("saved as ")
+                .unwrap()
+                .1
+                .lines()
+                .next()
+                .unwrap(),
+        )
     });
     fs::remove_file(course.root.join("exercises/02_fit_cubic.rs")).unwrap();
     assert_eq!(xtask(&course, "reset 2").code, 0);

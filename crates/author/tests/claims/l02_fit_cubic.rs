@@ -34,6 +34,14 @@ fn the_loss_falls_to_the_noise_unless_the_rate_is_too_large() -> Result<()> {
         &format!("comes out as {:.2}", values(&weights)?[0]),
     );
 
+    let best = polyreg::least_squares(&features, &data.y)?;
+    let floor = polyreg::mse(&features.matmul(&best)?, &data.y)?;
+    page_says("02_fit_cubic", &format!("settle at {floor:.2}"));
+    page_says(
+        "02_fit_cubic",
+        &format!("stops at {:.2}", values(&best)?[0]),
+    );
+
     let after_fifty = |rate| lesson::train(&features, &data.y, rate, 50).map(|run| run.1[49]);
     assert!(after_fifty(0.01)? < losses[0] && after_fifty(0.03)? > losses[0]);
     Ok(())

@@ -25,7 +25,7 @@ fn the_usual_recipe_diverges() -> Result<()> {
     let (seven, fifteen) = (epoch(&curves[0]), epoch(&curves[1]));
     page_says(
         PAGE,
-        &format!("infinite at epoch {seven}, and degree 15 at epoch {fifteen}"),
+        &format!("infinite at epoch {seven}, and degree 15's at epoch {fifteen}"),
     );
     Ok(())
 }

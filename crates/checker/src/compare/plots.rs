@@ -72,7 +72,7 @@ pub(super) fn difference(
         };
         let (summary, mistake, expected, actual) = if wanted.scale != got.scale {
             let summary = format!(
-                "the {name} axis should have a {} scale.",
+                "the {name} axis should have a {} scale. `.log_{name}()` makes it logarithmic.",
                 scale(wanted.scale)
             );
             (

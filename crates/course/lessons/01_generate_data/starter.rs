@@ -39,7 +39,7 @@ fn main() -> Result<()> {
 
     let spread = polyreg::mse(&truth, &y)?.sqrt();
     println!(
-        "{} points, {spread:.3} from the true curve (root mean square)",
+        "{} points; their noise has standard deviation {spread:.3}",
         x.dim(0)?
     );
     plot(&values(&x)?, &values(&y)?, &values(&truth)?)?.save("01_data")

@@ -43,11 +43,11 @@ pub fn plot(data: &Dataset, grid: &Dataset, fits: &[Polynomial]) -> Result<Figur
 const DEGREES: [usize; 4] = [1, 3, 7, 15];
 
 fn main() -> Result<()> {
-    the_usual_recipe()?;
+    divergence()?;
     real_overfitting()
 }
 
-fn the_usual_recipe() -> Result<()> {
+fn divergence() -> Result<()> {
     println!("Gradient descent on 150 points, rate 0.0005");
     let curves = descent_sweep(&DATA_A.sample(42)?, &DEGREES, 0.0005, 1000)?;
     let mut figure = Figure::new("High degrees diverge: that is not overfitting")

@@ -1,10 +1,11 @@
 use anyhow::Result;
-use candle_core::Tensor;
+use candle_core::{Tensor, Var};
 use figure::Figure;
 use polyreg::{DATA_A, gradient_descent, powers};
+use record::Value;
 
 use super::inputs::{awkward_data, awkward_x, data_a};
-use crate::{Probe, call, fields};
+use crate::{Probe, Recorded, call, fields};
 
 pub fn features(step: fn(&Tensor, usize) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
     for (label, x, degree) in [
@@ -33,8 +34,23 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> R
     call!(probe, "two near misses", step(&prediction, &y))?;
 
     let data = data_a(probe)?;
-    let (prediction, y) = (DATA_A.truth(&data.x)?, data.y);
-    call!(probe, "the true curve of Data A", step(&prediction, &y))
+    let (prediction, y) = (
+        Var::from_tensor(&DATA_A.truth(&data.x)?)?.into_inner(),
+        data.y,
+    );
+    call!(
+        probe,
+        "the true curve of Data A",
+        step(&prediction, &y),
+        |loss| {
+            let loss = loss?;
+            // Otherwise `train` would get the blame.
+            Ok(match loss.backward()?.get(&prediction) {
+                Some(_) => loss.record(),
+                None => Value::Exact("a tensor that autograd cannot follow".into()),
+            })
+        }
+    )
 }
 
 pub fn train(

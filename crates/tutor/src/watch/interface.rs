@@ -8,7 +8,7 @@ use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::{
     Event, Progress,
-    list::{self, Choice, List},
+    list::{Choice, List},
     terminal::Terminal,
 };
 use crate::{
@@ -109,12 +109,14 @@ impl Interface {
             Some(list) => (
                 format!("{BOLD}{}{BOLD:#}", list.heading()),
                 list.body(progress),
-                list::KEYS,
+                list.keys(),
             ),
             None => (lesson_heading(progress), lesson_body(progress), KEYS),
         };
         let mut lines = show::wrapped(&format!("{heading}\n"), width);
         let gap = if self.notice.is_empty() { "" } else { "\n\n" };
+        // Keys that the body offers would read as answers to a question.
+        let body = if self.to_reset.is_some() { "" } else { &body };
         let body = show::wrapped(&format!("{}{gap}{body}", self.notice), width);
         let keys = show::wrapped(keys, width);
         let room = height.saturating_sub(lines.len() + keys.len() + 2).max(1);
@@ -131,7 +133,7 @@ impl Interface {
                 .take(room),
         );
         lines.push(if below > 0 {
-            format!("{FAINT}↓ {below} more lines{FAINT:#}")
+            format!("{FAINT}{below} more lines: ↑ ↓ scroll{FAINT:#}")
         } else {
             String::new()
         });
@@ -208,6 +210,8 @@ impl Interface {
             KeyCode::Esc => self.tell(String::new()),
             KeyCode::Up | KeyCode::Char('k') => self.scroll = self.scroll.saturating_sub(1),
             KeyCode::Down | KeyCode::Char('j') => self.scroll += 1,
+            KeyCode::Home => self.scroll = 0,
+            KeyCode::End => self.scroll = usize::MAX / 2,
             KeyCode::PageUp => self.scroll = self.scroll.saturating_sub(page),
             KeyCode::PageDown | KeyCode::Char(' ') => self.scroll += page,
             _ => {}
@@ -251,7 +255,7 @@ fn lesson_heading(progress: &Progress) -> String {
     let lesson = progress.lesson();
     let (page, file) = (lesson.page(), lesson.file(Side::Exercises));
     format!(
-        "{}\n{FAINT}Read {page} · edit {file}{FAINT:#}",
+        "{}\n{FAINT}Read {page} (r typesets it) · edit {file}{FAINT:#}",
         show::heading(lesson, progress.verdict())
     )
 }

@@ -6,8 +6,6 @@ use crossterm::event::KeyCode;
 use super::Progress;
 use crate::show;
 
-pub const KEYS: &str = "↑↓:choose  enter:open  /:search  d:done  p:pending  x:reset  q:back";
-
 #[derive(Default)]
 pub struct List {
     /// Among the rows shown.
@@ -45,6 +43,13 @@ impl List {
         (0..progress.verdicts.len()).filter(wanted).collect()
     }
 
+    pub fn keys(&self) -> &'static str {
+        match self.typing {
+            true => "type to search  ↑↓:choose  enter:open  esc:stop searching",
+            false => "↑↓:choose  enter:open  /:search  d:done  p:pending  x:reset  q:back",
+        }
+    }
+
     pub fn heading(&self) -> String {
         let filter = match self.passing {
             None => "All lessons",
@@ -64,6 +69,9 @@ impl List {
     pub fn body(&self, progress: &Progress) -> String {
         let row = |i: usize| (&progress.course.lessons[i], &progress.verdicts[i]);
         let rows: Vec<(&Lesson, &Verdict)> = self.shown(progress).into_iter().map(row).collect();
+        if rows.is_empty() {
+            return "No lesson matches.".into();
+        }
         show::by_part(&rows, Some(self.row.min(rows.len().saturating_sub(1))))
     }
 
