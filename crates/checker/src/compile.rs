@@ -3,10 +3,13 @@
 //! The copy is the crate root, so `crate::` paths and crate attributes mean what they do under
 //! `cargo run`, and it keeps the answer's path and line numbers, so messages point to the answer.
 
+mod together;
+
 use std::{
     env,
     path::{Path, PathBuf},
     process::Stdio,
+    sync::Arc,
 };
 
 use anyhow::{Result, bail};
@@ -20,13 +23,17 @@ use crate::{
     text::{printable_in_colour, without_colour},
 };
 
+/// Names the answer to run, in a program that holds several.
+pub(crate) const MODULE_VARIABLE: &str = "POLYLINGS_LESSON";
 const MOST_DIAGNOSTICS: usize = 10;
 const MODULE_FILE_NOT_FOUND: &str = "E0583";
 
 /// A compiled answer. Dropping it deletes its files.
 pub struct Program {
-    _scratch: TempDir,
+    _scratch: Arc<TempDir>,
     pub(crate) executable: PathBuf,
+    /// Set if the executable holds other answers too.
+    pub(crate) module: Option<String>,
     /// The answer's path, as messages show it.
     pub file: String,
     pub source: String,
@@ -46,6 +53,7 @@ struct Diagnostic {
 
 #[derive(Deserialize)]
 struct Span {
+    file_name: String,
     line_start: usize,
 }
 
@@ -67,7 +75,13 @@ impl Workbench {
             .map_or("-Ccodegen-units=1", |_| "-Cincremental=cache");
         let link = |source: &[u8]| {
             let whole = self.with_entry_point(lesson, &file, source);
-            self.rustc(lesson, folder, &file, &whole, &[reuse, "-o", &executable])
+            self.rustc(
+                &lesson.id,
+                folder,
+                &file,
+                &whole,
+                &[reuse, "-o", &executable],
+            )
         };
         let linked = link(source)?;
         let text = String::from_utf8_lossy(source).into_owned();
@@ -77,20 +91,29 @@ impl Workbench {
             warnings.retain(|warning| warning.spans.iter().any(|at| at.line_start <= last_line));
             return Ok(Ok(Program {
                 executable: folder.join(executable),
-                _scratch: scratch,
+                _scratch: Arc::new(scratch),
+                module: None,
                 file,
                 source: text,
                 warnings: render(&warnings),
             }));
         }
-        if matches!(linked.exit, Exit::OutOfCpu | Exit::OutOfMemory) {
+        if matches!(
+            linked.exit,
+            Exit::OutOfCpu | Exit::OutOfMemory | Exit::Breach(_)
+        ) {
             return Ok(Err(CompileFailure(gave_up(&linked))));
         }
 
         // The file by itself gives errors with none of our code in them.
         let flags = ["--crate-type=lib", "--emit=metadata"];
-        let alone = self.rustc(lesson, folder, &file, source, &flags)?;
-        let mut message = render(&diagnostics(&alone, "error"));
+        let alone = self.rustc(&lesson.id, folder, &file, source, &flags)?;
+        let mut own_errors = diagnostics(&alone, "error");
+        // An older sandbox keeps rustc from moving its output into place, after all went well.
+        if self.confinement.is_some() && own_errors.iter().all(|error| error.spans.is_empty()) {
+            own_errors.clear();
+        }
+        let mut message = render(&own_errors);
         if message.contains(MODULE_FILE_NOT_FOUND) {
             message.insert_str(0, ONE_FILE);
         }
@@ -115,20 +138,10 @@ impl Workbench {
 
     /// The probe of step `i` is on line `i + 2` after the answer's last.
     fn with_entry_point(&self, lesson: &Lesson, file: &str, source: &[u8]) -> Vec<u8> {
-        let module = lesson.module();
-        let mut entry = format!(
-            "\n{} use ::course::fallback::*; const _: () = {{ #[unsafe(export_name = \"main\")] \
-             extern \"C\" fn __entry() -> i32 {{ ::course::serve({file:?}, &[\n",
-            self.kit.prelude()
-        );
-        for step in &lesson.steps {
-            let name = &step.name;
-            entry += &format!(
-                "({name:?}, |__probe| ::course::lessons::{module}::{name}(crate::{name}, __probe)),\n"
-            );
-        }
-        entry += &format!(
-            "({MAIN:?}, |_| {{ let _ = crate::main(); ::core::result::Result::Ok(()) }})]) }} }};\n"
+        let entry = format!(
+            "\n{} use ::course::fallback::*; const _: () = {{ {ENTRY} {{ {} }} }};\n",
+            self.kit.prelude(),
+            serve(lesson, file)
         );
         // `#!/usr/bin/env …` is allowed only at the very start.
         let comment = if source.starts_with(b"#!/") { "//" } else { "" };
@@ -137,7 +150,7 @@ impl Workbench {
 
     fn rustc(
         &self,
-        lesson: &Lesson,
+        name: &str,
         folder: &Path,
         file: &str,
         source: &[u8],
@@ -146,7 +159,7 @@ impl Workbench {
         files::write(&folder.join(file), source)?;
         let mut command = self.kit.rustc();
         command
-            .args([file, "--crate-name", &lesson.id])
+            .args([file, "--crate-name", name])
             .args(["--cap-lints=warn", "-Adead_code", "-Aunused_imports"])
             .args(["--error-format=json", "--json=diagnostic-rendered-ansi"])
             .args(["-Cdebuginfo=line-tables-only", "-Cembed-bitcode=no"])
@@ -156,11 +169,26 @@ impl Workbench {
             .env("CARGO_MANIFEST_DIR", ".")
             .env("CARGO_PKG_NAME", "exercises")
             .env("CARGO_PKG_VERSION", env!("CARGO_PKG_VERSION"))
-            .env("CARGO_BIN_NAME", &lesson.id)
-            .env("CARGO_CRATE_NAME", &lesson.id)
+            .env("CARGO_BIN_NAME", name)
+            .env("CARGO_CRATE_NAME", name)
             .stdin(Stdio::null());
         self.execute(command, Phase::Compile, folder, &self.compiler_limits)
     }
+}
+
+const ENTRY: &str = "#[unsafe(export_name = \"main\")] extern \"C\" fn __entry() -> i32";
+
+/// The call that passes an answer's steps to `course`, with each probe on a line of its own.
+fn serve(lesson: &Lesson, file: &str) -> String {
+    let module = lesson.module();
+    let mut call = format!("::course::serve({file:?}, &[\n");
+    for step in &lesson.steps {
+        let name = &step.name;
+        call += &format!(
+            "({name:?}, |__probe| ::course::lessons::{module}::{name}(self::{name}, __probe)),\n"
+        );
+    }
+    call + &format!("({MAIN:?}, |_| {{ let _ = self::main(); ::core::result::Result::Ok(()) }})])")
 }
 
 const ONE_FILE: &str = "A lesson is one file, so `mod name;` finds nothing to load. Move that \
@@ -186,6 +214,7 @@ fn gave_up(ended: &Ended) -> String {
     let cause = match ended.exit {
         Exit::OutOfCpu | Exit::Stalled => "ran out of time",
         Exit::OutOfMemory => "ran out of memory",
+        Exit::FileTooLarge | Exit::Breach(_) => "wrote more than it may",
         _ => "stopped without an error message",
     };
     format!("The compiler {cause}. Look for a constant or a macro that never ends.")

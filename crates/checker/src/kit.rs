@@ -76,6 +76,11 @@ impl Kit {
         Ok(kit)
     }
 
+    /// All of the kit that a compiled answer needs to read.
+    pub fn shared_folder(&self) -> PathBuf {
+        self.folder.join(SHARED)
+    }
+
     pub fn is_built(&self) -> bool {
         self.folder.is_dir()
     }
@@ -161,7 +166,7 @@ impl Kit {
     pub(crate) fn rustc(&self) -> Command {
         let mut command = self.rustc_in(&self.folder);
         if platform::SHARED_RUNTIME {
-            let library = self.folder.join(SHARED).join(format!("lib{RUNTIME}.so"));
+            let library = self.shared_folder().join(format!("lib{RUNTIME}.so"));
             command.arg("--extern").arg(pair(RUNTIME, &library));
             command.arg("-Cprefer-dynamic");
         }
@@ -179,7 +184,7 @@ impl Kit {
     /// Lets a compiled answer find the shared libraries.
     pub(crate) fn equip(&self, command: &mut Command) -> Result<()> {
         if platform::SHARED_RUNTIME {
-            let folders = env::join_paths([self.folder.join(SHARED)]);
+            let folders = env::join_paths([self.shared_folder()]);
             let folders = folders.context("the course cannot be under a path with a colon")?;
             command.env("LD_LIBRARY_PATH", folders);
         }

@@ -45,4 +45,4 @@ pub use run::{Ending, Run};
 pub use source::Outline;
 pub use toolchain::{Toolchain, cargo};
 pub use verdict::{Status, StepVerdict, Verdict};
-pub use workbench::{Confinement, Phase, Workbench};
+pub use workbench::{Confinement, Guard, Phase, Workbench};

@@ -15,7 +15,10 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::platform::{self, Family};
+use crate::{
+    Guard,
+    platform::{self, Family},
+};
 
 const POLL: Duration = Duration::from_millis(10);
 
@@ -75,6 +78,8 @@ pub(crate) enum Exit {
     )]
     FileTooLarge,
     Killed(String),
+    /// Past a limit of the sandbox, with a sentence that says which.
+    Breach(String),
 }
 
 pub(crate) struct Ended {
@@ -107,7 +112,13 @@ impl Capture {
     }
 }
 
-pub(crate) fn run(mut command: Command, limits: &Limits, cancel: &AtomicBool) -> Result<Ended> {
+pub(crate) fn run(
+    mut command: Command,
+    limits: &Limits,
+    guard: Option<&dyn Guard>,
+    cancel: &AtomicBool,
+) -> Result<Ended> {
+    let breach = |process| guard?.breach(process).map(Exit::Breach);
     let (mut reader, writer) = io::pipe()?;
     command.stdout(writer.try_clone()?).stderr(writer);
     let mut family = Family::spawn(&mut command, limits)
@@ -136,12 +147,13 @@ pub(crate) fn run(mut command: Command, limits: &Limits, cancel: &AtomicBool) ->
             nap = POLL.min(2 * nap);
         }
         if let Some(status) = family.child.try_wait()? {
-            break platform::how_it_ended(status);
+            break breach(None).unwrap_or_else(|| platform::how_it_ended(status));
         }
         if cancel.load(Ordering::Relaxed) {
             return Err(Cancelled.into());
         }
-        if let Some(exit) = family.overran(limits) {
+        let process = family.child.id();
+        if let Some(exit) = family.overran(limits).or_else(|| breach(Some(process))) {
             break exit;
         }
         if started.elapsed() > wall && started.elapsed() > wall + family.time_kept_waiting() {

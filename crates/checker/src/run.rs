@@ -13,7 +13,9 @@ use anyhow::Result;
 use record::{Call, Case, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
 
 use crate::{
-    Limits, Phase, Program, Workbench, platform,
+    Limits, Phase, Program, Workbench,
+    compile::MODULE_VARIABLE,
+    platform,
     process::{Ended, Exit},
     text::{abridged, printable},
 };
@@ -57,6 +59,7 @@ impl Workbench {
         command
             .env_clear()
             .envs(kept.filter_map(|name| Some((name, env::var_os(name)?))))
+            .envs(program.module.as_ref().map(|name| (MODULE_VARIABLE, name)))
             .env(STEP_VARIABLE, step)
             .envs(hidden_seed.map(|seed| (SEED_VARIABLE, seed.to_string())))
             .env("RAYON_NUM_THREADS", "1")
@@ -152,6 +155,7 @@ fn early_ending(ended: &Ended, limits: &Limits) -> Ending {
         Exit::Code(code) => Ending::Crashed(format!(
             "It ended the program with exit code {code} before it returned a result."
         )),
+        Exit::Breach(limit) => Ending::Crashed(limit.clone()),
         Exit::Killed(how) => Ending::Crashed(format!("It was ended by the system ({how}).")),
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::{Kit, Limits, cores, files, process};
+use crate::{Kit, Limits, cores, files, platform, process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -21,7 +21,18 @@ pub enum Phase {
 pub trait Confinement: Send + Sync {
     /// Restricts `command`, which has its program, arguments and variables already. It needs to
     /// write in `scratch` alone.
-    fn confine(&self, command: &mut Command, phase: Phase, scratch: &Path) -> Result<()>;
+    fn confine(
+        &self,
+        command: &mut Command,
+        phase: Phase,
+        scratch: &Path,
+    ) -> Result<Box<dyn Guard>>;
+}
+
+/// Watches one confined process, and is dropped once that has ended.
+pub trait Guard {
+    /// A sentence on the limit that it is past, if any. `process` is its id while it runs.
+    fn breach(&self, process: Option<u32>) -> Option<String>;
 }
 
 #[derive(Clone)]
@@ -72,9 +83,12 @@ impl Workbench {
         limits: &Limits,
     ) -> Result<process::Ended> {
         command.current_dir(scratch);
-        if let Some(confinement) = &self.confinement {
-            confinement.confine(&mut command, phase, scratch)?;
-        }
-        process::run(command, limits, &self.cancel)
+        // Limits come first: a confined process may no longer set them.
+        platform::limit(&mut command, limits);
+        let guard = match &self.confinement {
+            Some(confinement) => Some(confinement.confine(&mut command, phase, scratch)?),
+            None => None,
+        };
+        process::run(command, limits, guard.as_deref(), &self.cancel)
     }
 }

@@ -11,9 +11,9 @@ pub use unix::hand_over;
 pub use windows::hand_over;
 
 #[cfg(unix)]
-pub(crate) use unix::{Family, how_it_ended};
+pub(crate) use unix::{Family, how_it_ended, limit};
 #[cfg(windows)]
-pub(crate) use windows::{Family, how_it_ended};
+pub(crate) use windows::{Family, how_it_ended, limit};
 
 /// Whether answers link to one shared library. Elsewhere they link statically, which is slower.
 pub(crate) const SHARED_RUNTIME: bool = cfg!(all(target_os = "linux", target_env = "gnu"));

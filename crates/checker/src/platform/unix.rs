@@ -7,39 +7,45 @@ use std::{
 
 use crate::process::{Exit, Limits};
 
+/// Sets `command` to start under `limits`, in a process group of its own.
+pub(crate) fn limit(command: &mut Command, limits: &Limits) {
+    let limits = *limits;
+    let restrict = move || {
+        let cpu = limits.cpu_seconds;
+        for (resource, soft, hard) in [
+            (libc::RLIMIT_CPU, cpu, cpu + 1),
+            (libc::RLIMIT_DATA, limits.memory_bytes, limits.memory_bytes),
+            (libc::RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes),
+            (libc::RLIMIT_CORE, 0, 0),
+        ] {
+            let limit = libc::rlimit {
+                rlim_cur: soft as libc::rlim_t,
+                rlim_max: hard as libc::rlim_t,
+            };
+            // SAFETY: `limit` outlives the call. It fails only if a stricter limit is set.
+            unsafe { libc::setrlimit(resource, &limit) };
+        }
+        // Its own group does not get the terminal's Ctrl-C, so it must follow us by itself.
+        #[cfg(target_os = "linux")]
+        // SAFETY: takes no pointer.
+        unsafe {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        }
+        Ok(())
+    };
+    // SAFETY: the closure only makes system calls: it neither allocates nor locks.
+    unsafe { command.process_group(0).pre_exec(restrict) };
+}
+
 /// A process and those that it starts. Dropping this ends them all.
 pub(crate) struct Family {
     pub child: Child,
 }
 
 impl Family {
-    pub fn spawn(command: &mut Command, limits: &Limits) -> io::Result<Self> {
-        let limits = *limits;
-        let restrict = move || {
-            let cpu = limits.cpu_seconds;
-            for (resource, soft, hard) in [
-                (libc::RLIMIT_CPU, cpu, cpu + 1),
-                (libc::RLIMIT_DATA, limits.memory_bytes, limits.memory_bytes),
-                (libc::RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes),
-                (libc::RLIMIT_CORE, 0, 0),
-            ] {
-                let limit = libc::rlimit {
-                    rlim_cur: soft as libc::rlim_t,
-                    rlim_max: hard as libc::rlim_t,
-                };
-                // SAFETY: `limit` outlives the call. It fails only if a stricter limit is set.
-                unsafe { libc::setrlimit(resource, &limit) };
-            }
-            // Its own group does not get the terminal's Ctrl-C, so it must follow us by itself.
-            #[cfg(target_os = "linux")]
-            // SAFETY: takes no pointer.
-            unsafe {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            }
-            Ok(())
-        };
-        // SAFETY: the closure only makes system calls: it neither allocates nor locks.
-        let child = unsafe { command.process_group(0).pre_exec(restrict) }.spawn()?;
+    /// `command` has been through [`limit`].
+    pub fn spawn(command: &mut Command, _: &Limits) -> io::Result<Self> {
+        let child = command.spawn()?;
         Ok(Self { child })
     }
 

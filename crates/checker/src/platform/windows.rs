@@ -77,6 +77,9 @@ impl Drop for Family {
     }
 }
 
+/// Nothing to prepare: the job sets the limits, once the process has started.
+pub(crate) fn limit(_: &mut Command, _: &Limits) {}
+
 pub(crate) fn how_it_ended(status: ExitStatus) -> Exit {
     match status.code().unwrap_or(-1) {
         STATUS_STACK_OVERFLOW | STATUS_ACCESS_VIOLATION => Exit::StackOverflow,
