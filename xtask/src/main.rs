@@ -11,6 +11,7 @@ fn main() -> ExitCode {
         let course = Course::find()?;
         match command {
             Command::Learner(command) => tutor::run(&course, command),
+            Command::Instructor(_) => hand_over(&course, "grader"),
             Command::Author(_) => hand_over(&course, "author"),
         }
     })

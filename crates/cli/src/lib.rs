@@ -4,6 +4,7 @@
 //! arguments are declared here, so that `--help` and usage errors need no build.
 
 pub mod author;
+pub mod instructor;
 pub mod learner;
 
 use std::{io, process::ExitCode};
@@ -30,6 +31,8 @@ Exit status: 0 if all went well, 1 if a lesson does not pass, 2 for a usage or h
 pub enum Command {
     #[command(flatten)]
     Learner(learner::Command),
+    #[command(flatten)]
+    Instructor(instructor::Command),
     #[command(flatten)]
     Author(author::Command),
 }

@@ -1,0 +1,79 @@
+//! Commands for teaching a class.
+
+use std::{num::NonZero, path::PathBuf};
+
+use clap::{Args, Subcommand};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// For instructors: grade a class, and write a gradebook and a feedback page for each student
+    Grade(Grade),
+    /// For instructors: write the course as a zip for students, without the solutions
+    Handout {
+        /// The zip to write
+        #[arg(long, value_name = "FILE.zip")]
+        out: PathBuf,
+        /// The lessons to hand out, such as 1-4 [default: all]
+        #[arg(long, value_name = "LESSONS")]
+        lessons: Vec<String>,
+    },
+    /// For instructors: write an autograder bundle for Gradescope
+    Gradescope {
+        /// The zip to write
+        #[arg(long, value_name = "FILE.zip")]
+        out: PathBuf,
+        #[command(flatten)]
+        assignment: Assignment,
+    },
+    /// What a Gradescope bundle runs, for one submission
+    #[command(hide = true)]
+    Autograde {
+        /// The folder that holds `source`, `submission` and `results`
+        root: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Assignment {
+    /// The lessons to grade, such as 1-4 [default: all]
+    #[arg(long, value_name = "LESSONS")]
+    pub lessons: Vec<String>,
+    /// Points for every lesson (5) or for some (2=7.5, 3-4=20). Can be repeated [default: 10]
+    #[arg(long, value_name = "[LESSONS=]N")]
+    pub points: Vec<String>,
+    /// Reuse the secret that the hidden data comes from [default: make one]
+    #[arg(long, value_name = "FILE")]
+    pub secret: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Grade {
+    /// A Canvas, Moodle, Blackboard or Brightspace export, zipped or not, or a folder with one
+    /// folder or zip for each student
+    pub path: PathBuf,
+    /// The folder for the results. Use it again to resume, or to grade only what changed
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub assignment: Assignment,
+    /// How many students to grade at a time [default: the number of cores]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    /// The assignment's name, on the pages and in the Canvas file
+    #[arg(long, value_name = "NAME", default_value = "Polylings")]
+    pub title: String,
+    /// Moodle's offline grading worksheet, to be filled in
+    #[arg(long, value_name = "FILE.csv")]
+    pub moodle: Option<PathBuf>,
+    /// The heading of that worksheet's grade column
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "Grade",
+        requires = "moodle"
+    )]
+    pub grade_column: String,
+    /// Let students' code do all that you can do. Only for a machine that you will throw away
+    #[arg(long)]
+    pub no_sandbox: bool,
+}

@@ -1,0 +1,290 @@
+//! `cargo xtask grade`: a whole class, from its export to its gradebook.
+
+use std::{
+    collections::HashMap,
+    fs,
+    io::{Write, stdout},
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use anyhow::{Context, Result, ensure};
+use checker::{Course, Kit, Lesson, cores, files, parallel_map};
+use cli::instructor::Grade;
+
+use crate::{
+    feedback,
+    gradebook::Worksheet,
+    grades::{FORMAT_VERSION, Gradebook, LessonGrade, Outcome, StudentGrade},
+    intake::{Export, Handed, Submission, Work},
+    marking::{Marked, Marker},
+    memory::Memory,
+    points::Points,
+    progress::Progress,
+    results::Results,
+    sandbox,
+    secret::sha256,
+    text::{counted, file_name, line},
+};
+
+const GRADES: &str = "grades.csv";
+const DETAILS: &str = "grades.json";
+const CANVAS: &str = "canvas.csv";
+const MOODLE: &str = "moodle.csv";
+const CLASS_PAGE: &str = "class.html";
+const MOST_LINES_SHOWN: usize = 20;
+
+struct Class<'a> {
+    course: &'a Course,
+    title: &'a str,
+    lessons: &'a [&'a Lesson],
+    points: &'a [Points],
+    marker: Marker<'a>,
+    memory: Memory,
+    results: &'a Results,
+    scratch: &'a Path,
+    marked_now: AtomicUsize,
+}
+
+pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
+    ensure!(
+        course.has_solutions(),
+        "grading needs the solutions, which this copy of the course does not have"
+    );
+    let lessons = course.select(&options.assignment.lessons)?;
+    let points = Points::of_lessons(course, &lessons, &options.assignment.points)?;
+    let worksheet = options
+        .moodle
+        .as_ref()
+        .map(|path| Worksheet::read(path, &options.grade_column))
+        .transpose()?;
+    let input = options.path.canonicalize();
+    let input = input.with_context(|| format!("could not read {}", options.path.display()))?;
+    ensure!(
+        options.out.canonicalize().ok() != Some(input),
+        "`--out` is the folder of submissions: choose another"
+    );
+    let given_secret = options.assignment.secret.as_deref();
+
+    let kit = Kit::locate(course)?;
+    let confinement = match options.no_sandbox {
+        true => None,
+        false => {
+            let private = [Some(&*options.path), Some(&options.out), given_secret];
+            Some(sandbox::confinement(
+                course,
+                &kit,
+                &private.into_iter().flatten().collect::<Vec<_>>(),
+            )?)
+        }
+    };
+    let wanted = [GRADES, DETAILS, CANVAS, CLASS_PAGE]
+        .into_iter()
+        .chain(worksheet.as_ref().map(|_| MOODLE));
+    let results = Results::open(&options.out, &wanted.collect::<Vec<_>>())?;
+    let scratch = Scratch::new(course, &results)?;
+    let export = Export::open(&options.path, &results.folder, &course.lessons, &scratch.0)?;
+    let secret = results.secret(given_secret)?;
+    kit.build(course)?;
+    let mut bench = sandbox::workbench(kit, &scratch.0);
+    bench.confinement = confinement;
+
+    let class = Class {
+        course,
+        title: &options.title,
+        lessons: &lessons,
+        points: &points,
+        memory: Memory::new(results.marks(), course, &lessons, &bench, &secret)?,
+        marker: Marker::new(course, &lessons, bench, &secret)?,
+        results: &results,
+        scratch: &scratch.0,
+        marked_now: AtomicUsize::new(0),
+    };
+    let strays = export
+        .strays
+        .iter()
+        .map(|name| format!("`{name}` belongs to nobody, and was not graded"));
+    let mut book = Gradebook {
+        format_version: FORMAT_VERSION,
+        title: options.title.clone(),
+        sandbox: !options.no_sandbox,
+        max: points.iter().copied().sum(),
+        notices: strays.collect(),
+        students: class.grade_all(
+            &export.submissions,
+            options.jobs.map_or_else(cores, Into::into),
+        )?,
+    };
+    if results.secret(None).is_ok_and(|kept| kept != secret) {
+        book.notices.push(
+            "`--secret` is not the one kept in this folder, which a run without it would use"
+                .into(),
+        );
+    }
+    if let Some(worksheet) = worksheet {
+        results.write(MOODLE, worksheet.fill(&mut book))?;
+    }
+    results.write(DETAILS, serde_json::to_string_pretty(&book)? + "\n")?;
+    results.write(CANVAS, book.canvas_csv())?;
+    results.write(CLASS_PAGE, book.class_page(&lessons)?)?;
+    results.write(GRADES, book.csv(&lessons))?;
+    results.remove_stale()?;
+    report(&book, class.marked_now.into_inner(), &options.out)
+}
+
+impl Class<'_> {
+    fn grade_all(&self, submissions: &[Submission], jobs: usize) -> Result<Vec<StudentGrade>> {
+        let mut spellings: HashMap<String, usize> = HashMap::new();
+        for submission in submissions {
+            *spellings.entry(submission.id.to_lowercase()).or_default() += 1;
+        }
+        let progress = Progress::new(submissions.len());
+        let grades = parallel_map(submissions, jobs, |submission| {
+            let has_twin = spellings[&submission.id.to_lowercase()] > 1;
+            let grade = self.grade_one(submission, &file_name(&submission.id, has_twin));
+            progress.advance();
+            grade
+        });
+        grades.into_iter().collect()
+    }
+
+    /// Fails only if the student's files cannot be written among the results.
+    fn grade_one(&self, submission: &Submission, file_name: &str) -> Result<StudentGrade> {
+        let (mut lessons, mut marks, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let graded = self.lessons.iter().zip(self.points);
+        match submission.read(self.lessons, &self.course.lessons, self.scratch) {
+            Ok(work) => {
+                for (((lesson, &max), handed), marked) in
+                    graded.zip(&work.lessons).zip(self.mark(&work))
+                {
+                    if let Handed::In(answer) = handed {
+                        self.results.write(
+                            &format!("sources/{file_name}/{}.rs", lesson.id),
+                            &answer.source,
+                        )?;
+                    }
+                    lessons.push(LessonGrade::of(lesson, max, handed, marked.as_ref()));
+                    marks.push(marked.and_then(Result::ok));
+                }
+                notes = work.notes;
+            }
+            Err(error) => {
+                for (lesson, &max) in graded {
+                    lessons.push(LessonGrade::unmarked(
+                        lesson,
+                        max,
+                        Outcome::GraderError,
+                        Some(format!("{error:#}")),
+                    ));
+                    marks.push(None);
+                }
+            }
+        }
+        let grade = StudentGrade {
+            student: submission.id.clone(),
+            name: submission.name.clone(),
+            platform: submission.platform,
+            late: submission.is_late(),
+            total: lessons.iter().map(|lesson| lesson.points).sum(),
+            max: self.points.iter().copied().sum(),
+            feedback: format!("feedback/{file_name}.html"),
+            notes,
+            lessons,
+        };
+        self.results.write(
+            &grade.feedback,
+            feedback::page(self.title, &grade, self.lessons, &marks),
+        )?;
+        Ok(grade)
+    }
+
+    /// A mark for each lesson that was handed in: from an earlier run, or made and kept now.
+    fn mark(&self, work: &Work) -> Vec<Option<Result<Marked>>> {
+        let (mut marks, mut places, mut answers) = (Vec::new(), Vec::new(), Vec::new());
+        for (i, (&lesson, handed)) in self.lessons.iter().zip(&work.lessons).enumerate() {
+            marks.push(None);
+            if let Handed::In(answer) = handed {
+                marks[i] = self.memory.recall(lesson, &answer.source).map(Ok);
+                if marks[i].is_none() {
+                    places.push(i);
+                    answers.push((lesson, answer.source.as_str()));
+                }
+            }
+        }
+        self.marked_now.fetch_add(answers.len(), Ordering::Relaxed);
+        self.marker.mark(&answers, |i, marked| {
+            let (lesson, source) = answers[i];
+            let keep = |marked| self.memory.keep(lesson, source, &marked).map(|()| marked);
+            marks[places[i]] = Some(marked.and_then(keep));
+        });
+        marks
+    }
+}
+
+/// Where programs are built and run: not among the results, whose disk may not allow that.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    /// It is named after the results, which we have locked, so a killed run's is cleared away.
+    fn new(course: &Course, results: &Results) -> Result<Self> {
+        let key = sha256(results.folder.as_os_str().as_encoded_bytes());
+        let folder = course.state_folder().join(format!("grading-{key:.16}"));
+        let _ = fs::remove_dir_all(&folder);
+        files::create_folder(&folder)?;
+        Ok(Self(folder))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+fn report(book: &Gradebook, marked_now: usize, folder: &Path) -> Result<ExitCode> {
+    let mut out = stdout().lock();
+    let flagged = book.students.iter().filter(|grade| grade.needs_attention());
+    let flagged = flagged.map(|grade| format!("{}: {}", grade.student, grade.remarks()));
+    let lines: Vec<String> = book.notices.iter().cloned().chain(flagged).collect();
+    for text in lines.iter().take(MOST_LINES_SHOWN) {
+        writeln!(out, "note: {}", line(text))?;
+    }
+    if lines.len() > MOST_LINES_SHOWN {
+        writeln!(
+            out,
+            "note: {} more are on the class page",
+            lines.len() - MOST_LINES_SHOWN
+        )?;
+    }
+    let handed = book
+        .students
+        .iter()
+        .flat_map(|grade| &grade.lessons)
+        .filter(|lesson| lesson.file.is_some());
+    writeln!(out, "{}.", book.summary())?;
+    writeln!(
+        out,
+        "Graded {} now; {} had been graded before.",
+        counted(marked_now, "file"),
+        handed.count() - marked_now
+    )?;
+    for (what, name) in [
+        ("Gradebook", GRADES),
+        ("Class page", CLASS_PAGE),
+        ("For students", "feedback"),
+    ] {
+        writeln!(out, "{what:13}{}", folder.join(name).display())?;
+    }
+    let failed = book
+        .students
+        .iter()
+        .filter(|grade| grade.total.is_none())
+        .count();
+    ensure!(
+        failed == 0,
+        "a grader error left {} without a score: see the notes, and run the same command again",
+        counted(failed, "student")
+    );
+    Ok(ExitCode::SUCCESS)
+}

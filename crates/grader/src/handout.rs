@@ -1,0 +1,106 @@
+//! `cargo xtask handout`: the course as students get it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use checker::Course;
+
+use crate::{
+    package::{Package, ensure_zip},
+    text::counted,
+};
+
+const README: &str = include_str!("../assets/handout.md");
+/// The other pages are for instructors and authors, and some quote answers.
+const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];
+const PICTURES: [&str; 4] = [".gif", ".jpg", ".png", ".svg"];
+/// Data for students to try `cargo xtask fit` on.
+const SAMPLES: &str = ".csv";
+
+pub fn handout(course: &Course, lessons: &[String], out: &Path) -> Result<()> {
+    ensure_zip(out)?;
+    let lessons = course.select(lessons)?;
+    let mut package = Package::workspace(course, &lessons, &["grader"])?;
+    let mut list = String::new();
+    for lesson in &lessons {
+        package.copy(course, &course.page_path(lesson))?;
+        list += &format!(
+            "| {:02} | [{}]({}) | {} |\n",
+            lesson.number(),
+            lesson.title,
+            lesson.page(),
+            lesson.part
+        );
+    }
+    package.put("README.md", format!("{README}{list}"));
+    for page in FOR_STUDENTS {
+        package.copy(course, &course.root.join(page))?;
+    }
+    let pages: Vec<String> = package
+        .0
+        .keys()
+        .filter(|path| path.ends_with(".md"))
+        .cloned()
+        .collect();
+    for page in pages {
+        let text = with_working_links(course, &mut package, &page)?;
+        package.put(&page, text);
+    }
+    package.inside("polylings").write_zip(out)?;
+    println!(
+        "Wrote {}, with {} and no solutions.",
+        out.display(),
+        counted(lessons.len(), "lesson")
+    );
+    Ok(())
+}
+
+/// Adds the pictures that a page shows. A link to anything else that is not there becomes text.
+fn with_working_links(course: &Course, package: &mut Package, page: &str) -> Result<String> {
+    let text = package.text(page);
+    let mut pieces = text.split("](");
+    let mut result = pieces.next().unwrap_or_default().to_string();
+    for piece in pieces {
+        let (target, rest) = piece.split_once(')').unwrap_or_default();
+        let path = linked_path(page, target);
+        if let Some(path) = &path
+            && PICTURES
+                .iter()
+                .chain([&SAMPLES])
+                .any(|end| path.ends_with(end))
+        {
+            package.copy(course, &course.root.join(path))?;
+        }
+        // Code such as `steps[i](x)` is no link: it names nothing in the course.
+        let is_left_out =
+            |path: &String| !package.0.contains_key(path) && course.root.join(path).exists();
+        match result
+            .rfind('[')
+            .filter(|_| path.as_ref().is_some_and(is_left_out))
+        {
+            Some(start) => {
+                result.remove(start);
+                result += rest;
+            }
+            None => result += &format!("]({piece}"),
+        }
+    }
+    Ok(result)
+}
+
+/// The file that a link on `page` leads to, as a path from the top of the course.
+fn linked_path(page: &str, target: &str) -> Option<String> {
+    let file = target
+        .split('#')
+        .next()
+        .filter(|file| !file.is_empty() && !file.contains(':'))?;
+    let mut parts: Vec<&str> = page.split('/').collect();
+    parts.pop();
+    for part in file.split('/').filter(|part| !["", "."].contains(part)) {
+        match part {
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}

@@ -1,0 +1,314 @@
+//! What the names in an export tell: whose a file is, and which lesson it answers.
+
+use checker::Lesson;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Platform {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    /// A folder or zip named after the student.
+    Folder,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub platform: Platform,
+    pub id: String,
+    pub name: String,
+    /// Greater for a later attempt.
+    pub attempt: u64,
+    pub late: bool,
+    /// The student's own name for the file, if the platform put its prefix before one.
+    pub file: String,
+}
+
+impl Label {
+    /// `None` for a loose file that belongs to nobody.
+    pub fn of(name: &str, is_folder: bool) -> Option<Self> {
+        let on_canvas = || canvas(name).filter(|_| !is_folder);
+        let own = || {
+            let stem = if is_folder { name } else { zip_stem(name)? };
+            Some(Self::new(Platform::Folder, stem, stem, 0, name))
+        };
+        (moodle(name)
+            .or_else(|| blackboard(name))
+            .or_else(|| brightspace(name)))
+        .or_else(on_canvas)
+        .or_else(own)
+    }
+
+    fn new(platform: Platform, id: &str, name: &str, attempt: u64, file: &str) -> Self {
+        Self {
+            platform,
+            id: id.into(),
+            name: name.into(),
+            attempt,
+            late: false,
+            file: file.into(),
+        }
+    }
+}
+
+pub fn zip_stem(name: &str) -> Option<&str> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    extension.eq_ignore_ascii_case("zip").then_some(stem)
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`.
+fn canvas(name: &str) -> Option<Label> {
+    let parts: Vec<&str> = name.split('_').collect();
+    // Lesson numbers start with a zero; ids never do.
+    let is_id = |part: &str| is_digits(part) && !part.starts_with('0');
+    let is_user = |i: usize| is_id(parts[i]) || matches!(parts[..i], ["anon"] | ["LATE", "anon"]);
+    (1..parts.len()).filter(|&i| is_user(i)).find_map(|i| {
+        let (attempt, file) = match &parts[i + 1..] {
+            [entry @ ("text.html" | "link.html")] => (0, entry.to_string()),
+            [attachment, file @ ..] if is_id(attachment) && !file.is_empty() => {
+                (attachment.parse().ok()?, file.join("_"))
+            }
+            _ => return None,
+        };
+        let (late, person): (Vec<&str>, Vec<&str>) =
+            parts[..i].iter().partition(|part| **part == "LATE");
+        Some(Label {
+            late: !late.is_empty(),
+            ..Label::new(
+                Platform::Canvas,
+                parts[i],
+                &person.join("_"),
+                attempt,
+                &file,
+            )
+        })
+    })
+}
+
+/// `<Full Name>_<participant>_assignsubmission_<kind>[_<file>]`.
+fn moodle(name: &str) -> Option<Label> {
+    let (owner, rest) = name.split_once("_assignsubmission_")?;
+    let (person, id) = owner.rsplit_once('_').filter(|(_, id)| is_digits(id))?;
+    let file = rest.split_once('_').map_or("", |(_, file)| file);
+    Some(Label::new(Platform::Moodle, id, person, 0, file))
+}
+
+/// `<Assignment>_<user>_attempt_<YYYY-MM-DD-HH-MM-SS>[_<file>]`. Both the assignment and the user
+/// may have underscores, so the id is left as the two together.
+fn blackboard(name: &str) -> Option<Label> {
+    name.match_indices("_attempt_").find_map(|(at, mark)| {
+        let (time, file) = name[at + mark.len()..].split_at_checked(19)?;
+        let attempt = time.replace('-', "").parse().ok()?;
+        let file = file.strip_prefix('_').unwrap_or(file);
+        Some(Label::new(
+            Platform::Blackboard,
+            &name[..at],
+            "",
+            attempt,
+            file,
+        ))
+    })
+}
+
+/// `<user>-<folder> - <Name> - Sep 20, 2024 1035 PM[ - <file>]`.
+fn brightspace(name: &str) -> Option<Label> {
+    let parts: Vec<&str> = name.split(" - ").collect();
+    let (id, _) = parts[0]
+        .split_once('-')
+        .filter(|(id, folder)| is_digits(id) && is_digits(folder))?;
+    (2..parts.len()).find_map(|i| {
+        let (person, file) = (parts[1..i].join(" - "), parts[i + 1..].join(" - "));
+        Some(Label::new(
+            Platform::Brightspace,
+            id,
+            &person,
+            brightspace_time(parts[i])?,
+            &file,
+        ))
+    })
+}
+
+fn brightspace_time(text: &str) -> Option<u64> {
+    const MONTHS: [&str; 12] = [
+        "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+    ];
+    let [month, day, year, time, half] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let month = MONTHS.iter().position(|name| month.starts_with(name))? as u64;
+    let number = |digits: &str| {
+        digits
+            .trim_end_matches(',')
+            .parse::<u16>()
+            .ok()
+            .map(u64::from)
+    };
+    let time = number(time)? % 1200 + if half.starts_with("PM") { 1200 } else { 0 };
+    Some(((number(year)? * 12 + month) * 32 + number(day)?) * 2400 + time)
+}
+
+/// The lesson that a file answers, and the number of the copy: 1 for `02_fit_cubic (1).rs`.
+pub fn lesson_of<'a>(file: &str, lessons: &'a [Lesson]) -> Option<(&'a Lesson, u32)> {
+    let file = file.to_lowercase();
+    let stem = file.strip_suffix(".rs").or(file.strip_suffix(".txt"))?;
+    let words = stem.split(|c: char| !c.is_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !["", "rs"].contains(word)).collect();
+    let stem = format!("_{}_", words.join("_"));
+    let is_rust = file.contains(".rs");
+    let matches = lessons.iter().filter_map(|lesson| {
+        let (id, number, name) = (&lesson.id, lesson.number(), lesson.name());
+        let after = |start: String| stem.split_once(&start).map(|(_, rest)| rest);
+        let rest = after(format!("_{id}_")).or_else(|| after(format!("_{number}_{name}_")));
+        let rest = rest.or_else(|| stem.strip_prefix(&format!("_{name}_")))?;
+        let copy = rest.trim_end_matches('_').parse::<u32>();
+        // `02_fit_cubic notes.txt` is no answer.
+        (is_rust || rest.is_empty() || copy.is_ok()).then(|| (lesson, copy.unwrap_or(0)))
+    });
+    matches.max_by_key(|(lesson, _)| lesson.id.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn parts(name: &str) -> (String, String, String, bool) {
+        let label = Label::of(name, false).unwrap();
+        (label.id, label.name, label.file, label.late)
+    }
+
+    #[test]
+    fn each_platforms_names_come_apart() {
+        for (name, id, person, file, late) in [
+            (
+                "doejane_LATE_1234_98765_02_fit_cubic-1.rs",
+                "1234",
+                "doejane",
+                "02_fit_cubic-1.rs",
+                true,
+            ),
+            (
+                "doejane_1234_98765_12_ridge.rs",
+                "1234",
+                "doejane",
+                "12_ridge.rs",
+                false,
+            ),
+            ("_77_5_a.rs", "77", "", "a.rs", false),
+            (
+                "LATE_anon_x7Kq2_98765_a.zip",
+                "x7Kq2",
+                "anon",
+                "a.zip",
+                true,
+            ),
+            (
+                "doejane_1234_text.html",
+                "1234",
+                "doejane",
+                "text.html",
+                false,
+            ),
+            (
+                "O'Neil, Jr._31_assignsubmission_file_a_b.rs",
+                "31",
+                "O'Neil, Jr.",
+                "a_b.rs",
+                false,
+            ),
+            (
+                "Set 1_j_doe_attempt_2024-09-20-22-35-00_a.rs",
+                "Set 1_j_doe",
+                "",
+                "a.rs",
+                false,
+            ),
+            (
+                "12-34 - Li - Wu - Sep 2, 2024 935 PM - a - b.rs",
+                "12",
+                "Li - Wu",
+                "a - b.rs",
+                false,
+            ),
+            ("李明.ZIP", "李明", "李明", "李明.ZIP", false),
+        ] {
+            assert_eq!(parts(name), (id.into(), person.into(), file.into(), late));
+        }
+        assert_eq!(Label::of("jane_02_fit_cubic.rs", false), None);
+    }
+
+    #[test]
+    fn brightspace_times_sort_as_times() {
+        let times = [
+            "Dec 31, 2023 1159 PM",
+            "Feb 9, 2024 1205 AM",
+            "Feb 9, 2024 935 AM",
+            "Feb 9, 2024 1035 AM",
+            "Feb 9, 2024 1201 PM",
+            "Feb 9, 2024 100 PM",
+            "Feb 10, 2024 100 AM",
+            "Apr 1, 2024 100 AM",
+        ];
+        assert!(
+            times
+                .map(|time| brightspace_time(time).unwrap())
+                .is_sorted_by(|a, b| a < b)
+        );
+    }
+
+    #[test]
+    fn lessons_are_recognised_as_students_name_them() {
+        let course = checker::Course::find().unwrap();
+        let found =
+            |file| lesson_of(file, &course.lessons).map(|(lesson, copy)| (lesson.number(), copy));
+        for (file, copy) in [
+            ("02_fit_cubic.rs", 0),
+            ("02_fit_cubic (1).rs", 1),
+            ("02_fit_cubic-12.rs", 12),
+            ("02_Fit_Cubic.rs.txt", 0),
+            ("02_fit_cubic.rs (2).txt", 2),
+            ("02_fit_cubic.txt", 0),
+            ("Copy of 2-fit-cubic.RS", 0),
+            ("fit_cubic.rs", 0),
+            ("02_fit_cubic-5d2f9c1e-8a41-4c7b-9e0a-3b6f1d2c4e5a.rs", 0),
+        ] {
+            assert_eq!(found(file), Some((2, copy)), "{file}");
+        }
+        for file in [
+            "02_fit_cubic.md",
+            "l02_fit_cubic.rs",
+            "02_fit_cubic.rs.bak",
+            "02_fit_cubic notes.txt",
+        ] {
+            assert_eq!(found(file), None, "{file}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn an_owner_is_found_whatever_the_name_and_file(
+            person in "[a-zé李]{0,8}", id in 1..u64::MAX, file in "[0-9_ é.a-z-]{1,20}",
+        ) {
+            for name in [
+                format!("{person}_{id}_98765_{file}"),
+                format!("{person}_{id}_assignsubmission_file_{file}"),
+                format!("{id}-5 - {person} - Sep 20, 2024 1035 PM - {file}"),
+            ] {
+                prop_assert_eq!(parts(&name), (id.to_string(), person.clone(), file.clone(), false));
+            }
+        }
+    }
+}

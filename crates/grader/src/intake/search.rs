@@ -1,0 +1,207 @@
+//! Looks through one student's uploads for lesson files, within limits.
+
+use std::path::Path;
+
+use anyhow::Result;
+use checker::Lesson;
+
+use super::{
+    names::{lesson_of, zip_stem},
+    tree::{Kind, Node, refuse},
+};
+
+pub const INDEX_BYTES: u64 = 16 << 20;
+const MOST_ENTRIES: usize = 50_000;
+/// As a zip claims, for all that is in it. A built workspace is about a third of this.
+const MOST_UNPACKED_BYTES: u64 = 4 << 30;
+/// The zips inside zips, which we do have to unpack.
+const MOST_ZIP_BYTES: u64 = 1 << 30;
+const MOST_ZIPS: usize = 100;
+const DEEPEST_ZIP: usize = 3;
+const DEEPEST_FOLDER: usize = 32;
+const MOST_LESSON_FILES: usize = 200;
+const LESSON_BYTES: u64 = 256 << 10;
+
+/// A file that is named after a lesson.
+pub struct Candidate<'a> {
+    pub lesson: &'a Lesson,
+    pub path: String,
+    pub attempt: u64,
+    pub copy: u32,
+    /// With `\n` for line ends and no byte-order mark, or why it cannot be read.
+    pub text: Result<String, String>,
+}
+
+pub struct Search<'a> {
+    lessons: &'a [Lesson],
+    scratch: &'a Path,
+    pub candidates: Vec<Candidate<'a>>,
+    /// The files that are named after no lesson, and the `solutions` folders.
+    pub others: Vec<String>,
+    entries: usize,
+    zips: usize,
+    zip_bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    attempt: u64,
+    folders: usize,
+    zips: usize,
+}
+
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with("._")
+        || [".DS_Store", ".git", "__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// The folders of a workspace that hold nothing of the student's own.
+pub fn is_passed_over(folder: &str) -> bool {
+    let names = [
+        "crates",
+        "example-class",
+        "node_modules",
+        "solutions",
+        "target",
+        "xtask",
+    ];
+    folder.starts_with('.') && folder != "."
+        || names.iter().any(|name| name.eq_ignore_ascii_case(folder))
+}
+
+fn escapes(path: &str) -> bool {
+    let has_drive = path.as_bytes().get(1..3) == Some(b":/");
+    path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
+}
+
+impl<'a> Search<'a> {
+    pub fn new(lessons: &'a [Lesson], scratch: &'a Path) -> Self {
+        Self {
+            lessons,
+            scratch,
+            candidates: Vec::new(),
+            others: Vec::new(),
+            entries: 0,
+            zips: 0,
+            zip_bytes: 0,
+        }
+    }
+
+    /// `file` is the upload's name without the platform's prefix.
+    pub fn upload(&mut self, node: &Node, file: &str, attempt: u64) -> Result<()> {
+        self.vet(node, &node.name)?;
+        self.visit(
+            node,
+            file,
+            node.name.clone(),
+            Position {
+                attempt,
+                folders: 0,
+                zips: 0,
+            },
+        )
+    }
+
+    /// Checks what a zip says of itself, before any of it is unpacked.
+    fn vet(&self, node: &Node, path: &str) -> Result<()> {
+        let entries = node.zipped_entries();
+        if let Some((entry, _)) = entries.iter().find(|(entry, _)| escapes(entry)) {
+            return refuse(format!("`{entry}` in `{path}` leads out of its folder"));
+        }
+        if entries.len() > MOST_ENTRIES {
+            return refuse(format!(
+                "`{path}` is over the limit of {MOST_ENTRIES} files"
+            ));
+        }
+        let bytes = entries
+            .iter()
+            .fold(0, |sum: u64, (_, bytes)| sum.saturating_add(*bytes));
+        if bytes > MOST_UNPACKED_BYTES {
+            return refuse(format!(
+                "`{path}` unpacks to over the limit of {} GB",
+                MOST_UNPACKED_BYTES >> 30
+            ));
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, node: &Node, name: &str, path: String, at: Position) -> Result<()> {
+        self.entries += 1;
+        if self.entries > MOST_ENTRIES {
+            return refuse(format!("it is over the limit of {MOST_ENTRIES} files"));
+        }
+        match node.kind {
+            Kind::Link => refuse(format!("`{path}` is a link, and only files are accepted")),
+            Kind::Folder => self.folder(node, &path, at),
+            Kind::File if zip_stem(name).is_some() => self.zip(node, &path, at),
+            Kind::File => self.file(node, name, path, at),
+        }
+    }
+
+    fn folder(&mut self, node: &Node, path: &str, mut at: Position) -> Result<()> {
+        at.folders += 1;
+        if at.folders > DEEPEST_FOLDER {
+            return refuse(format!(
+                "its folders are nested past the limit of {DEEPEST_FOLDER}"
+            ));
+        }
+        for child in node.children()? {
+            let path = format!("{path}/{}", child.name);
+            if child.name.eq_ignore_ascii_case("solutions") {
+                self.others.push(path + "/");
+            } else if !is_litter(&child.name) && !is_passed_over(&child.name) {
+                self.visit(&child, &child.name, path, at)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn zip(&mut self, node: &Node, path: &str, mut at: Position) -> Result<()> {
+        (at.zips, self.zips) = (at.zips + 1, self.zips + 1);
+        self.zip_bytes = self.zip_bytes.saturating_add(node.bytes()?);
+        if at.zips > DEEPEST_ZIP {
+            return refuse(format!(
+                "`{path}` is nested past the limit of {DEEPEST_ZIP} zips"
+            ));
+        }
+        if self.zips > MOST_ZIPS || self.zip_bytes > MOST_ZIP_BYTES {
+            let gigabytes = MOST_ZIP_BYTES >> 30;
+            return refuse(format!(
+                "`{path}` takes it over the limit of {MOST_ZIPS} zips, or {gigabytes} GB of them"
+            ));
+        }
+        let opened = node.open_zip(INDEX_BYTES, self.scratch)?;
+        self.vet(&opened, path)?;
+        self.folder(&opened, path, at)
+    }
+
+    fn file(&mut self, node: &Node, name: &str, path: String, at: Position) -> Result<()> {
+        let Some((lesson, copy)) = lesson_of(name, self.lessons) else {
+            self.others.push(path);
+            return Ok(());
+        };
+        if self.candidates.len() == MOST_LESSON_FILES {
+            return refuse(format!(
+                "it is over the limit of {MOST_LESSON_FILES} lesson files"
+            ));
+        }
+        let text = match node.bytes()? > LESSON_BYTES {
+            true => Err(format!(
+                "`{path}` is over the limit of {} kB",
+                LESSON_BYTES >> 10
+            )),
+            false => match String::from_utf8(node.read()?) {
+                Ok(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+                Err(_) => Err(format!("`{path}` is not UTF-8 text, which Rust needs")),
+            },
+        };
+        self.candidates.push(Candidate {
+            lesson,
+            path,
+            attempt: at.attempt,
+            copy,
+            text,
+        });
+        Ok(())
+    }
+}

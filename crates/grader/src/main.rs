@@ -1,0 +1,23 @@
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use checker::Course;
+use cli::instructor::Command;
+
+fn main() -> ExitCode {
+    cli::main(|command| match command {
+        cli::Command::Instructor(command) => run(command),
+        _ => bail!("run this through `cargo xtask`"),
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    let course = Course::find()?;
+    match command {
+        Command::Grade(options) => return grader::grade(&course, &options),
+        Command::Handout { out, lessons } => grader::handout(&course, &lessons, &out)?,
+        Command::Gradescope { out, assignment } => grader::bundle(&course, &assignment, &out)?,
+        Command::Autograde { root } => grader::autograde(&course, &root)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,144 @@
+//! Points, in whole hundredths, so that they add up exactly.
+
+use std::{fmt, iter::Sum, str::FromStr};
+
+use anyhow::{Context, Result, ensure};
+use checker::{Course, Lesson};
+use serde::{Serialize, Serializer};
+
+use crate::text::line;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Points(u64);
+
+impl Points {
+    const FOR_A_LESSON: Self = Self(1000);
+    const MOST: Self = Self(100_000_000);
+
+    /// The share of step `step` among `steps`. The first ones get the odd hundredths.
+    pub fn share(self, step: usize, steps: usize) -> Self {
+        let steps = steps as u64;
+        Self(self.0 / steps + u64::from((step as u64) < self.0 % steps))
+    }
+
+    pub fn number(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+
+    /// Which of `parts` equal parts of `whole` this is in. The last one includes `whole`.
+    pub fn part_of(self, whole: Self, parts: usize) -> usize {
+        ((self.0 * parts as u64 / whole.0.max(1)) as usize).min(parts - 1)
+    }
+
+    /// The points for each of `lessons`, from settings such as `5` and `3-4=20`. One that names
+    /// lessons counts over one that does not.
+    pub fn of_lessons(
+        course: &Course,
+        lessons: &[&Lesson],
+        settings: &[String],
+    ) -> Result<Vec<Self>> {
+        let mut points = vec![Self::FOR_A_LESSON; lessons.len()];
+        let mut settings: Vec<&String> = settings.iter().collect();
+        settings.sort_by_key(|setting| setting.contains('='));
+        for setting in settings {
+            let mut apply = || -> Result<()> {
+                let Some((named, value)) = setting.split_once('=') else {
+                    points.fill(setting.parse()?);
+                    return Ok(());
+                };
+                for lesson in course.select(&[named])? {
+                    let place = lessons.iter().position(|graded| graded.id == lesson.id);
+                    let place = place
+                        .with_context(|| format!("{} is not among the `--lessons`", lesson.id))?;
+                    points[place] = value.parse()?;
+                }
+                Ok(())
+            };
+            apply().with_context(|| format!("could not use `--points {}`", line(setting)))?;
+        }
+        Ok(points)
+    }
+}
+
+impl FromStr for Points {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (whole, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
+        let digits = format!("{whole}{fraction:0<2}");
+        ensure!(
+            whole.len() + fraction.len() > 0
+                && fraction.len() <= 2
+                && digits.bytes().all(|byte| byte.is_ascii_digit()),
+            "give one number with at most two decimals, such as 7.5, and repeat `--points` for more"
+        );
+        let points = digits
+            .parse()
+            .ok()
+            .map(Self)
+            .filter(|points| *points <= Self::MOST);
+        points.with_context(|| format!("a lesson can have at most {} points", Self::MOST))
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.number().fmt(f)
+    }
+}
+
+impl Serialize for Points {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.number())
+    }
+}
+
+impl Sum for Points {
+    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
+        Self(points.map(|points| points.0).sum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn settings_apply_to_the_lessons_that_they_name() {
+        let course = Course::find().unwrap();
+        let lessons = course.select(&["1-3"]).unwrap();
+        let points = |settings: &[&str]| {
+            let settings: Vec<String> = settings.iter().map(|text| text.to_string()).collect();
+            Points::of_lessons(&course, &lessons, &settings).map_err(|error| format!("{error:#}"))
+        };
+        assert_eq!(
+            points(&["1,3=7.5", "2"]).unwrap(),
+            [750, 200, 750].map(Points)
+        );
+        assert!(points(&["4=1"]).unwrap_err().contains("not among"));
+        for bad in ["7,5", "1=2,2=3", "-1", "0.125", "NaN", "", "."] {
+            assert!(
+                points(&[bad]).unwrap_err().contains("two decimals"),
+                "{bad}"
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn shares_are_even_and_add_up_exactly(hundredths in 0..=Points::MOST.0, steps in 1..9_usize) {
+            let whole = Points(hundredths);
+            let shown = |step| whole.share(step, steps).to_string().parse::<Points>().unwrap();
+            prop_assert_eq!((0..steps).map(shown).sum::<Points>(), whole);
+            prop_assert!(shown(0).0 - shown(steps - 1).0 <= 1);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The system calls that a confined process may make. Any other fails as "not implemented".
+//!
+//! What is left out matters most: sockets, signals to others, tracing, new sessions, System V
+//! IPC, locks, and changes to a file's mode, times or attributes, which Landlock does not see.
+
+use std::{collections::BTreeMap, env, io};
+
+use anyhow::{Context, Result};
+use checker::Phase;
+use libc::*;
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
+};
+
+/// Stands for the process's own id, which is not known until it has been forked.
+const OWN_ID: c_int = 0x7fff_1d1d;
+const WHOLE: c_int = -1;
+
+#[rustfmt::skip]
+const ALWAYS: &[c_long] = &[
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getdents64, SYS_getcwd, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_ppoll,
+    SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_brk,
+    SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield,
+    SYS_sched_getaffinity, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack,
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep,
+    SYS_restart_syscall, SYS_getrandom, SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid,
+    SYS_getegid, SYS_execve, SYS_exit, SYS_exit_group,
+    #[cfg(target_arch = "x86_64")] SYS_access,
+    #[cfg(target_arch = "x86_64")] SYS_arch_prctl,
+    #[cfg(target_arch = "x86_64")] SYS_lstat,
+    #[cfg(target_arch = "x86_64")] SYS_poll,
+    #[cfg(target_arch = "x86_64")] SYS_readlink,
+    #[cfg(target_arch = "x86_64")] SYS_stat,
+];
+
+/// The compiler starts the linker, and tidies up after it.
+#[rustfmt::skip]
+const TO_COMPILE: &[c_long] = &[
+    SYS_clone, SYS_wait4, SYS_waitid, SYS_pipe2, SYS_dup, SYS_dup3, SYS_socketpair, SYS_recvfrom,
+    SYS_recvmsg, SYS_unlinkat, SYS_renameat2, SYS_umask, SYS_uname, SYS_sysinfo, SYS_getrusage,
+    SYS_fstatfs, SYS_statfs,
+    #[cfg(not(target_arch = "riscv64"))] SYS_renameat,
+    #[cfg(target_arch = "x86_64")] SYS_dup2,
+    #[cfg(target_arch = "x86_64")] SYS_pipe,
+    #[cfg(target_arch = "x86_64")] SYS_rename,
+    #[cfg(target_arch = "x86_64")] SYS_rmdir,
+    #[cfg(target_arch = "x86_64")] SYS_unlink,
+    #[cfg(target_arch = "x86_64")] SYS_vfork,
+];
+
+/// Each entry allows a call whose argument of this index, under this mask, has this value.
+fn conditional(phase: Phase) -> Vec<(c_long, u8, c_int, c_int)> {
+    // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
+    // A nameless file would escape the count of what is on the disk.
+    let nameless = O_TMPFILE & !O_DIRECTORY;
+    let mut allowed = Vec::new();
+    for (call, flags) in [
+        (SYS_openat, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, 1),
+    ] {
+        allowed.extend([
+            (call, flags, O_ACCMODE | nameless | O_TRUNC, O_RDONLY),
+            (call, flags, O_ACCMODE | nameless, O_WRONLY),
+            (call, flags, O_ACCMODE | nameless, O_RDWR),
+        ]);
+    }
+    // We have to be able to look into a folder, and to delete it.
+    for (call, mode) in [
+        (SYS_mkdirat, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_mkdir, 1),
+    ] {
+        allowed.push((call, mode, 0o700, 0o700));
+    }
+    let harmless = [F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC];
+    allowed.extend(harmless.map(|command| (SYS_fcntl, 1, WHOLE, command)));
+    allowed.extend([MADV_DONTNEED, MADV_FREE].map(|advice| (SYS_madvise, 2, WHOLE, advice)));
+    allowed.extend([
+        (SYS_prctl, 0, WHOLE, PR_SET_NAME),
+        // So that `abort` works.
+        (SYS_tgkill, 0, WHOLE, OWN_ID),
+        match phase {
+            Phase::Compile => (SYS_ioctl, 1, WHOLE, FIONBIO as c_int),
+            // Threads, and no other process.
+            Phase::Run => (SYS_clone, 0, CLONE_THREAD, CLONE_THREAD),
+        },
+    ]);
+    allowed
+}
+
+pub fn filter(phase: Phase) -> Result<BpfProgram> {
+    let extra = if phase == Phase::Compile {
+        TO_COMPILE
+    } else {
+        &[]
+    };
+    let mut rules: BTreeMap<_, _> = ALWAYS
+        .iter()
+        .chain(extra)
+        .map(|&call| (call, vec![]))
+        .collect();
+    let masked = |index, mask: c_int, value: c_int| {
+        let operation = SeccompCmpOp::MaskedEq(u64::from(mask as u32));
+        SeccompCondition::new(
+            index,
+            SeccompCmpArgLen::Dword,
+            operation,
+            u64::from(value as u32),
+        )
+    };
+    for (call, index, mask, value) in conditional(phase) {
+        let rule = SeccompRule::new(vec![masked(index, mask, value)?])?;
+        rules.entry(call).or_default().push(rule);
+    }
+    // A process may read its own limits, and set none.
+    let nothing_new = SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?;
+    let own_limits = SeccompRule::new(vec![masked(0, WHOLE, 0)?, nothing_new])?;
+    rules.insert(SYS_prlimit64, vec![own_limits]);
+
+    let processor = env::consts::ARCH.try_into();
+    let processor = processor.context("there is no sandbox for this kind of processor")?;
+    let refusal = SeccompAction::Errno(ENOSYS as u32);
+    Ok(SeccompFilter::new(rules, refusal, SeccompAction::Allow, processor)?.try_into()?)
+}
+
+/// Binds this process, and all that it starts, to `filter`.
+pub fn apply(filter: &mut BpfProgram) -> io::Result<()> {
+    for instruction in filter
+        .iter_mut()
+        .filter(|instruction| instruction.k == OWN_ID as u32)
+    {
+        instruction.k = std::process::id();
+    }
+    seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+}

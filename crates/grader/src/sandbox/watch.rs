@@ -1,0 +1,96 @@
+//! Limits that the kernel does not keep for one process: threads, the disk, and our own lifetime.
+
+use std::{
+    fs,
+    io::{self, ErrorKind, PipeReader, PipeWriter},
+    os::{
+        fd::{AsRawFd, RawFd},
+        unix::fs::MetadataExt,
+    },
+    path::{Path, PathBuf},
+};
+
+use checker::{Guard, Phase};
+
+use super::linux::succeeded;
+
+/// The kernel's own limit is for each user, and spares root.
+const MOST_THREADS: u64 = 64;
+const MOST_FILES: u64 = 200;
+/// The same on every processor that the sandbox runs on, but missing from `libc`.
+const F_SETSIG: libc::c_int = 10;
+
+pub struct Watch {
+    phase: Phase,
+    scratch: PathBuf,
+    pipe: (PipeReader, PipeWriter),
+}
+
+/// A pipe that only we hold. However we end, the kernel closes it, and then kills the process
+/// group that was tied to it.
+#[derive(Clone, Copy)]
+pub struct Lifeline([RawFd; 2]);
+
+impl Lifeline {
+    /// Ties the calling process's group. Both ends are set, since either may be closed first.
+    pub fn tie(self) -> io::Result<()> {
+        for end in self.0 {
+            // SAFETY: none of these takes a pointer, and the watch keeps both ends open.
+            unsafe {
+                succeeded(libc::fcntl(end, libc::F_SETOWN, -libc::getpid()))?;
+                succeeded(libc::fcntl(end, F_SETSIG, libc::SIGKILL))?;
+                succeeded(libc::fcntl(end, libc::F_SETFL, libc::O_ASYNC))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Watch {
+    pub fn new(phase: Phase, scratch: &Path) -> io::Result<Self> {
+        Ok(Self {
+            phase,
+            scratch: scratch.into(),
+            pipe: io::pipe()?,
+        })
+    }
+
+    pub fn lifeline(&self) -> Lifeline {
+        Lifeline([self.pipe.0.as_raw_fd(), self.pipe.1.as_raw_fd()])
+    }
+
+    fn disk_is_within(&self, most_bytes: u64) -> io::Result<bool> {
+        let (mut files, mut bytes) = (0, 0);
+        let mut folders = vec![self.scratch.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder)? {
+                let entry = entry?;
+                let data = entry.metadata()?;
+                (files, bytes) = (files + 1, bytes + data.len());
+                if files > MOST_FILES || bytes > most_bytes {
+                    return Ok(false);
+                }
+                folders.extend(data.is_dir().then(|| entry.path()));
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Guard for Watch {
+    fn breach(&self, process: Option<u32>) -> Option<String> {
+        let tasks = process.and_then(|id| fs::metadata(format!("/proc/{id}/task")).ok());
+        // A folder has two links, and one more for each folder in it.
+        if self.phase == Phase::Run && tasks.is_some_and(|tasks| tasks.nlink() > MOST_THREADS + 2) {
+            return Some(format!("It ran more than {MOST_THREADS} threads at once."));
+        }
+        let megabytes = match self.phase {
+            Phase::Compile => 512,
+            Phase::Run => 32,
+        };
+        // The compiler deletes files as we count them.
+        let within = self.disk_is_within(megabytes << 20);
+        (!within.unwrap_or_else(|error| error.kind() == ErrorKind::NotFound))
+            .then(|| format!("It wrote more than {MOST_FILES} files, or more than {megabytes} MB."))
+    }
+}
