@@ -8,6 +8,11 @@ mod l01_generate_data;
 mod l02_fit_cubic;
 mod l03_linear_vs_cubic;
 mod l04_overfitting_sweep;
+mod l10_stable_basis;
+mod l11_train_vs_test;
+mod l12_cross_validation;
+mod l13_bias_variance;
+mod l14_derived_features;
 
 /// Fails unless the lesson's page has these words, which a test makes from a number it computed.
 #[track_caller]

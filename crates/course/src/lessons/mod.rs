@@ -10,3 +10,8 @@ pub mod l01_generate_data;
 pub mod l02_fit_cubic;
 pub mod l03_linear_vs_cubic;
 pub mod l04_overfitting_sweep;
+pub mod l10_stable_basis;
+pub mod l11_train_vs_test;
+pub mod l12_cross_validation;
+pub mod l13_bias_variance;
+pub mod l14_derived_features;

@@ -1,0 +1,115 @@
+//! Lesson 10: a basis that survives rounding. Read `exercises/10_stable_basis.md` first.
+
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{Dataset, Interval, least_squares, linspace, mse, powers, solve, values};
+
+/// The `(n, 1)` tensor `x`, shifted and stretched so that `interval.low` goes to −1 and
+/// `interval.high`, which is larger, to 1. An x outside the interval lands outside \[−1, 1\].
+pub fn to_unit(x: &Tensor, interval: Interval) -> Result<Tensor> {
+    todo!("step `to_unit`: subtract the middle, divide by half the width")
+}
+
+/// The `(n, degree + 1)` matrix whose columns are T₀(t), T₁(t), … for the `(n, 1)` tensor `t`.
+/// The degree may be 0, and `t` may lie outside \[−1, 1\].
+pub fn chebyshev_features(t: &Tensor, degree: usize) -> Result<Tensor> {
+    todo!("step `chebyshev_features`: make each column from the two before it")
+}
+
+/// The `(m, 1)` values at `new_x` of the least-squares polynomial of this degree through `train`,
+/// fitted and evaluated in the Chebyshev basis on the range of `train.x`.
+pub fn fit_and_predict(train: &Dataset, degree: usize, new_x: &Tensor) -> Result<Tensor> {
+    todo!("step `fit_and_predict`: map, make features, solve, then predict")
+}
+
+/// Each column k of the `(n, p)` matrix `features` as a line over `x`, which is in rising order,
+/// with `Role::numbered("column", k)`. Count from 0, and label both axes.
+pub fn plot(x: &Tensor, features: &Tensor) -> Result<Figure> {
+    todo!("step `plot`: one line for each column")
+}
+
+fn main() -> Result<()> {
+    let x = linspace(0.5, 2.0, 76)?;
+    // Halving x changes no column's shape, and makes each end at 1.
+    let mut figure = plot(&x, &powers(&(&x / 2.0)?, 5)?)?;
+    figure.title = "Each power of x is more like the one before".into();
+    figure
+        .y_label("power of x, scaled to end at 1")
+        .save("10_powers")?;
+    let mut figure = plot(
+        &x,
+        &chebyshev_features(&to_unit(&x, Interval::of(&x)?)?, 5)?,
+    )?;
+    figure.title = "Each Chebyshev polynomial has a shape of its own".into();
+    figure.save("10_chebyshev")?;
+
+    let mut figure = Figure::new("Powers lose digits until the solver gives up")
+        .x_label("degree")
+        .y_label("relative error (0 without rounding)")
+        .log_y();
+    println!("Relative error on data that the polynomial could meet exactly");
+    for (name, method) in METHODS {
+        println!("{name}");
+        let (mut degrees, mut errors) = (Vec::new(), Vec::new());
+        for degree in 2..=25 {
+            let data = wave(degree)?;
+            let prediction = match method(&data, degree) {
+                Ok(prediction) => prediction,
+                Err(reason) => {
+                    println!("  at degree {degree} it gives up: {reason:#}");
+                    break;
+                }
+            };
+            let error = relative_error(&prediction, &data.y)?;
+            if degree % 5 == 0 {
+                println!("  degree {degree:2}: {error:.0e}");
+            }
+            degrees.push(degree as f64);
+            errors.push(error);
+        }
+        figure = figure.with(Series::line(Role::named(name), &degrees, &errors).with_dots());
+    }
+    figure.save("10_rounding")
+}
+
+/// A way to fit a degree, which returns the fit's values at the training x.
+pub type Method = fn(&Dataset, usize) -> Result<Tensor>;
+
+pub const METHODS: [(&str, Method); 4] = [
+    ("normal equations, powers of x", |data, degree| {
+        let features = powers(&data.x, degree)?;
+        let (a, b) = (
+            features.t()?.matmul(&features)?,
+            features.t()?.matmul(&data.y)?,
+        );
+        Ok(features.matmul(&solve(&a, &b)?)?)
+    }),
+    ("QR, powers of x", |data, degree| {
+        let features = powers(&data.x, degree)?;
+        Ok(features.matmul(&least_squares(&features, &data.y)?)?)
+    }),
+    ("QR, powers of t", |data, degree| {
+        let features = powers(&to_unit(&data.x, Interval::of(&data.x)?)?, degree)?;
+        Ok(features.matmul(&least_squares(&features, &data.y)?)?)
+    }),
+    ("QR, Chebyshev", |data, degree| {
+        fit_and_predict(data, degree, &data.x)
+    }),
+];
+
+/// 100 points without noise, on a polynomial of this degree that swings evenly about zero.
+pub fn wave(degree: usize) -> Result<Dataset> {
+    let x = linspace(0.5, 2.0, 100)?;
+    let mut y = x.ones_like()?;
+    for k in 0..degree {
+        let angle = std::f64::consts::PI * (k + 1) as f64 / (degree + 1) as f64;
+        y = (y * (&x - (1.25 + 0.75 * angle.cos()))?)?;
+    }
+    Ok(Dataset { x, y })
+}
+
+/// The typical miss, as a share of the typical y.
+pub fn relative_error(prediction: &Tensor, y: &Tensor) -> Result<f64> {
+    Ok((mse(prediction, y)? / mse(&y.zeros_like()?, y)?).sqrt())
+}

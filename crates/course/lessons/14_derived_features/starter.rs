@@ -1,0 +1,97 @@
+//! Lesson 14: features that are not powers. Read `exercises/14_derived_features.md` first.
+
+use anyhow::{Result, ensure};
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{
+    Dataset, Interval, Polynomial, add_noise, least_squares, linspace, mse, rng, take_rows, values,
+};
+
+/// The `(n, 3)` matrix with columns 1, √x and sin x, for the `(n, 1)` tensor `x`, in radians.
+/// Returns an error, in any words, if an x is negative. Zero is allowed.
+pub fn derived_features(x: &Tensor) -> Result<Tensor> {
+    todo!("step `derived_features`: refuse a negative x, then join three columns")
+}
+
+/// Fits the derived features to `train` by least squares. Returns the `(3, 1)` weights, and the
+/// `(m, 1)` values of the fit at `new_x`.
+pub fn fit_and_predict(train: &Dataset, new_x: &Tensor) -> Result<(Tensor, Tensor)> {
+    todo!("step `fit_and_predict`: solve for the weights, then predict")
+}
+
+/// The mean squared errors `(inside, outside)` of `prediction`, which has a row for each row of
+/// `test`. A row is inside if its x is in `seen`, ends included. Neither group is empty, and
+/// `test.x` may be in any order.
+pub fn inside_and_outside(
+    prediction: &Tensor,
+    test: &Dataset,
+    seen: Interval,
+) -> Result<(f64, f64)> {
+    todo!("step `inside_and_outside`: part the rows, and score each group")
+}
+
+/// `train` as points with `Role::Data`. Over `grid`, which is in rising order, two lines: `derived`,
+/// which holds the values there, with `Role::named("derived features")`, and `rival` with
+/// `Role::Fit(its degree)`. Label both axes.
+pub fn plot(
+    train: &Dataset,
+    grid: &Tensor,
+    derived: &Tensor,
+    rival: &Polynomial,
+) -> Result<Figure> {
+    todo!("step `plot`: the points, and two lines that run on beyond them")
+}
+
+pub const SIGMA: f64 = 0.5;
+
+/// `n` evenly spaced points from 0 to `end` on y = 1 + 2√x + 1.5 sin x, plus noise.
+pub fn sample(end: f64, n: usize, sigma: f64, seed: u64) -> Result<Dataset> {
+    let x = linspace(0.0, end, n)?;
+    let truth = (((x.sqrt()? * 2.0)? + (x.sin()? * 1.5)?)? + 1.0)?;
+    let y = add_noise(&truth, sigma, &mut rng(seed))?;
+    Ok(Dataset { x, y })
+}
+
+fn main() -> Result<()> {
+    let (train, test) = (sample(10.0, 25, SIGMA, 7)?, sample(16.0, 800, SIGMA, 43)?);
+    let seen = Interval::of(&train.x)?;
+
+    let (weights, prediction) = fit_and_predict(&train, &test.x)?;
+    println!("weights of 1, √x and sin x: {:.2?}", values(&weights)?);
+    let (inside, outside) = inside_and_outside(&prediction, &test, seen)?;
+    println!("  derived: inside {inside:.3}, outside {outside:.3}");
+
+    let (mut degrees, mut errors) = (Vec::new(), Vec::new());
+    let (mut least, mut best) = (f64::INFINITY, 0);
+    for degree in 1..=16 {
+        let fit = Polynomial::fit(&train.x, &train.y, degree)?;
+        let (inside, outside) = inside_and_outside(&fit.predict(&test.x)?, &test, seen)?;
+        println!("degree {degree:2}: inside {inside:.3}, outside {outside:.1e}");
+        degrees.push(degree as f64);
+        errors.push(inside);
+        if inside < least {
+            (least, best) = (inside, degree);
+        }
+    }
+    Figure::new("No degree matches the three right features")
+        .x_label("degree")
+        .y_label("test error inside the training range")
+        .log_y()
+        .with(Series::horizontal(Role::named("derived features"), inside))
+        .with(Series::line(Role::named("polynomial"), &degrees, &errors).with_dots())
+        .with(Series::horizontal(Role::Note, SIGMA * SIGMA).label("noise variance σ²"))
+        .save("14_inside")?;
+
+    let grid = sample(16.0, 257, 0.0, 0)?;
+    let (_, derived) = fit_and_predict(&train, &grid.x)?;
+    let rival = Polynomial::fit(&train.x, &train.y, best)?;
+    plot(&train, &grid.x, &derived, &rival)?
+        .with(Series::line(
+            Role::Truth,
+            &values(&grid.x)?,
+            &values(&grid.y)?,
+        ))
+        .with(Series::vertical(Role::Note, seen.high).label("end of the data"))
+        .y_range(0.0, 12.0)
+        .save("14_outside")
+}

@@ -1,0 +1,66 @@
+//! Lesson 11: judge a fit on rows it has not seen. Read `exercises/11_train_vs_test.md` first.
+
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_C, Dataset, Polynomial, linspace, mse, permutation, rng, values};
+
+/// Divides `data` into `(train, test)`. `order` holds every row number once, shuffled: its first
+/// `n_test` entries are the test rows, and the rest are the training rows. Both keep that order.
+pub fn split(data: &Dataset, order: &[usize], n_test: usize) -> Result<(Dataset, Dataset)> {
+    todo!("step `split`: cut the order in two, and take the rows of each part")
+}
+
+/// The mean squared errors `(on train, on test)` of the exact fit of this degree to `train`.
+pub fn both_errors(train: &Dataset, test: &Dataset, degree: usize) -> Result<(f64, f64)> {
+    todo!("step `both_errors`: fit once, score twice")
+}
+
+/// `train` as points with `Role::Data`, `test` as points with `Role::TestData`, and `fit` as a line
+/// over `grid`, which is in rising order, with `Role::Fit(its degree)`. Label both axes.
+pub fn plot_fit(
+    train: &Dataset,
+    test: &Dataset,
+    fit: &Polynomial,
+    grid: &Tensor,
+) -> Result<Figure> {
+    todo!("step `plot_fit`: one line, and two sets of points")
+}
+
+/// Bars on a logarithmic y axis, from one `(on train, on test)` pair for each model: the first
+/// numbers with `Role::TrainingError`, and the second with `Role::TestError`. Label both axes.
+pub fn plot_errors(errors: &[(f64, f64)]) -> Result<Figure> {
+    todo!("step `plot_errors`: part the pairs into two lists, and draw each as bars")
+}
+
+const MODELS: [(usize, &str); 3] = [
+    (1, "Degree 1 misses both sets"),
+    (5, "Degree 5 is close to both sets"),
+    (25, "Degree 25 is close to the training rows only"),
+];
+
+fn main() -> Result<()> {
+    let data = DATA_C.sample(42)?;
+    let order = permutation(&mut rng(7), DATA_C.n);
+    let (train, test) = split(&data, &order, 15)?;
+    let grid = linspace(DATA_C.start, DATA_C.end, 301)?;
+
+    let mut errors = Vec::new();
+    for (degree, title) in MODELS {
+        let (on_train, on_test) = both_errors(&train, &test, degree)?;
+        println!("degree {degree:2}: training {on_train:.3}, test {on_test:.3}");
+        errors.push((on_train, on_test));
+
+        let fit = Polynomial::fit(&train.x, &train.y, degree)?;
+        let mut figure = plot_fit(&train, &test, &fit, &grid)?.y_range(-1.0, 7.0);
+        figure.title = title.into();
+        figure.save(&format!("11_degree_{degree}"))?;
+    }
+    let noise = Series::horizontal(Role::Note, DATA_C.sigma.powi(2)).label("noise variance σ²");
+    let names = MODELS.map(|(degree, _)| degree.to_string());
+    plot_errors(&errors)?
+        .with(noise)
+        .x_names(&names)
+        .y_range(0.01, 1000.0)
+        .save("11_errors")
+}

@@ -1,0 +1,78 @@
+//! Lesson 12: let every row take a turn as test. Read `exercises/12_cross_validation.md` first.
+
+use anyhow::Result;
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, permutation, rng, values};
+
+/// Cuts `order`, a shuffle of the n row numbers, into `k` consecutive pieces, where 2 ≤ k ≤ n.
+/// Each fold gets n / k entries, and the first n % k folds get one more. All keep their order.
+pub fn make_folds(order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
+    todo!("step `make_folds`: work out each fold's size, and cut that many entries off")
+}
+
+/// For each fold, fits this degree exactly to the rows of all the *other* folds, and takes the mean
+/// squared error on the fold's own rows. Returns the plain mean of these errors, one for each fold.
+pub fn cv_score(data: &Dataset, folds: &[Vec<usize>], degree: usize) -> Result<f64> {
+    todo!("step `cv_score`: hold out each fold in turn")
+}
+
+/// The degree with the smallest score, where `scores[i]` belongs to `degrees[i]`. Of equal scores,
+/// the lowest degree wins. There is at least one degree, they rise, and every score is finite.
+pub fn best_degree(degrees: &[usize], scores: &[f64]) -> Result<usize> {
+    todo!("step `best_degree`: find where the smallest score is, and look up its degree")
+}
+
+/// Two lines over the degrees, on a logarithmic y axis: `training` with `Role::TrainingError` and
+/// `scores` with `Role::ValidationError`. Then a vertical line at `best`, with
+/// `Role::named("chosen degree")`. Label both axes.
+pub fn plot(degrees: &[usize], training: &[f64], scores: &[f64], best: usize) -> Result<Figure> {
+    todo!("step `plot`: two lines and a marker")
+}
+
+fn main() -> Result<()> {
+    let data = DATA_C.sample(42)?;
+    let folds = make_folds(&permutation(&mut rng(7), DATA_C.n), 5)?;
+    draw_rounds(&data, &folds)?;
+
+    let degrees: Vec<usize> = (1..=16).collect();
+    let (mut training, mut scores) = (Vec::new(), Vec::new());
+    for &degree in &degrees {
+        let fit = Polynomial::fit(&data.x, &data.y, degree)?;
+        let on_train = mse(&fit.predict(&data.x)?, &data.y)?;
+        let score = cv_score(&data, &folds, degree)?;
+        println!("degree {degree:2}: training {on_train:.3}, validation {score:.3}");
+        training.push(on_train);
+        scores.push(score);
+    }
+    let best = best_degree(&degrees, &scores)?;
+
+    // The folds were only for choosing: the final model learns from every row.
+    let fit = Polynomial::fit(&data.x, &data.y, best)?;
+    let test = Recipe { n: 500, ..DATA_C }.sample(43)?;
+    let on_test = mse(&fit.predict(&test.x)?, &test.y)?;
+    println!("Degree {best} is chosen. On 500 new points its error is {on_test:.3}");
+    plot(&degrees, &training, &scores, best)?.save("12_scores")
+}
+
+fn draw_rounds(data: &Dataset, folds: &[Vec<usize>]) -> Result<()> {
+    let x = values(&data.x)?;
+    let mut figure = Figure::new("Every row is held out exactly once")
+        .x_label("x")
+        .y_label("round")
+        .y_range(0.2, 5.8);
+    for (role, held_out) in [(Role::Data, false), (Role::named("held out"), true)] {
+        let (mut across, mut rounds) = (Vec::new(), Vec::new());
+        for (round, fold) in folds.iter().enumerate() {
+            for row in (0..x.len()).filter(|row| fold.contains(row) == held_out) {
+                across.push(x[row]);
+                rounds.push((round + 1) as f64);
+            }
+        }
+        let series = Series::points(role, &across, &rounds);
+        figure = figure.with(match held_out {
+            true => series.colour(213, 94, 0),
+            false => series.colour(190, 190, 190).label("fitted"),
+        });
+    }
+    figure.save("12_folds")
+}

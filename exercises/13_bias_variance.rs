@@ -1,0 +1,101 @@
+//! Lesson 13: the three parts of a test error. Read `exercises/13_bias_variance.md` first.
+
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, values};
+
+/// Fits this degree exactly to each of the m `samples`, and evaluates every fit at the `(n, 1)`
+/// tensor `x`. Returns an `(n, m)` matrix: a row for each x, and a column for each fit, in order.
+pub fn many_fits(samples: &[Dataset], degree: usize, x: &Tensor) -> Result<Tensor> {
+    todo!("step `many_fits`: one column of predictions for each sample")
+}
+
+/// How much the fits disagree. At each x, a row of the `(n, m)` matrix `predictions`, takes the
+/// variance of the m fits, dividing by m. Returns the mean of these n variances.
+pub fn variance(predictions: &Tensor) -> Result<f64> {
+    todo!("step `variance`: measure each prediction from the average fit at its x")
+}
+
+/// `(bias², test error)` of the `(n, m)` matrix `predictions`. At the same n points, the `(n, 1)`
+/// tensors `truth` and `y` hold the true curve and noisy observations of it.
+///
+/// Bias² is the mean squared distance from the average fit to the true curve. The test error is
+/// each single fit's mean squared error on the observations, averaged over the fits.
+pub fn bias_and_error(predictions: &Tensor, truth: &Tensor, y: &Tensor) -> Result<(f64, f64)> {
+    todo!("step `bias_and_error`: score the average fit, then each single fit")
+}
+
+/// Over the degrees, on linear axes, three lines: `Role::named("bias squared")`,
+/// `Role::named("variance")`, and `Role::named("sum")` for bias² + variance + σ², where `sigma` is
+/// the standard deviation of the noise. Label both axes.
+pub fn plot(
+    degrees: &[usize],
+    bias_squared: &[f64],
+    variance: &[f64],
+    sigma: f64,
+) -> Result<Figure> {
+    todo!("step `plot`: add up the three parts for each degree, then draw three lines")
+}
+
+fn main() -> Result<()> {
+    let samples = (0..100).map(|seed| Recipe { n: 20, ..DATA_C }.sample(seed));
+    let samples = samples.collect::<Result<Vec<_>>>()?;
+    let test = Recipe { n: 1000, ..DATA_C }.sample(1000)?;
+    let (truth, noise) = (DATA_C.truth(&test.x)?, DATA_C.sigma.powi(2));
+
+    println!("degree   bias²  variance   noise     sum  test error");
+    let degrees: Vec<usize> = (1..=15).collect();
+    let (mut biases, mut variances, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for &degree in &degrees {
+        let predictions = many_fits(&samples, degree, &test.x)?;
+        let (bias, error) = bias_and_error(&predictions, &truth, &test.y)?;
+        let spread = variance(&predictions)?;
+        let sum = bias + spread + noise;
+        println!("{degree:6} {bias:7.3} {spread:9.3} {noise:7.3} {sum:7.3} {error:11.3}");
+        biases.push(bias);
+        variances.push(spread);
+        errors.push(error);
+    }
+    draw_fits(&samples, 1, "Bias: the lines agree, and all are wrong")?.save("13_bias")?;
+    draw_fits(&samples, 15, "Variance: right on average, but no two agree")?.save("13_variance")?;
+
+    let x: Vec<f64> = degrees.iter().map(|&degree| degree as f64).collect();
+    let measured = Series::points(Role::TestError, &x, &errors).colour(34, 34, 34);
+    plot(&degrees, &biases, &variances, DATA_C.sigma)?
+        .with(Series::horizontal(Role::Note, noise).label("noise σ²"))
+        .with(measured.label("measured test error"))
+        .save("13_parts")
+}
+
+/// The first ten fits, the average of all, and the true curve.
+fn draw_fits(samples: &[Dataset], degree: usize, title: &str) -> Result<Figure> {
+    // A line needs few points.
+    let grid = linspace(DATA_C.start, DATA_C.end, (10 * degree + 1).max(51))?;
+    let (x, predictions) = (values(&grid)?, many_fits(samples, degree, &grid)?);
+    let mut figure = Figure::new(title)
+        .x_label("x")
+        .y_label("y")
+        .y_range(-2.0, 8.0);
+    for j in 0..samples.len().min(10) {
+        let fit = Series::line(
+            Role::Fit(degree),
+            &x,
+            &values(&predictions.narrow(1, j, 1)?)?,
+        );
+        let label = if j == 0 {
+            format!("fits of degree {degree}")
+        } else {
+            String::new()
+        };
+        figure = figure.with(fit.colour(150, 205, 240).label(label));
+    }
+    let average = values(&predictions.mean(1)?)?;
+    Ok(figure
+        .with(Series::line(Role::named("average fit"), &x, &average).colour(213, 94, 0))
+        .with(Series::line(
+            Role::Truth,
+            &x,
+            &values(&DATA_C.truth(&grid)?)?,
+        )))
+}

@@ -1,0 +1,111 @@
+//! Lesson 12: let every row take a turn as test. Read `exercises/12_cross_validation.md` first.
+
+use anyhow::Result;
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, permutation, rng, values};
+
+/// Cuts `order`, a shuffle of the n row numbers, into `k` consecutive pieces, where 2 ≤ k ≤ n.
+/// Each fold gets n / k entries, and the first n % k folds get one more. All keep their order.
+pub fn make_folds(order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
+    // Step: work out each fold's size, and cut that many entries off
+    let n = order.len();
+    let mut folds = Vec::new();
+    let mut start = 0;
+    for i in 0..k {
+        let size = n / k + usize::from(i < n % k);
+        folds.push(order[start..start + size].to_vec());
+        start += size;
+    }
+    Ok(folds)
+}
+
+/// For each fold, fits this degree exactly to the rows of all the *other* folds, and takes the mean
+/// squared error on the fold's own rows. Returns the plain mean of these errors, one for each fold.
+pub fn cv_score(data: &Dataset, folds: &[Vec<usize>], degree: usize) -> Result<f64> {
+    // Step: hold out each fold in turn
+    let mut total = 0.0;
+    for i in 0..folds.len() {
+        let mut others = folds.to_vec();
+        let held_out = data.take(&others.remove(i))?;
+        let train = data.take(&others.concat())?;
+        let fit = Polynomial::fit(&train.x, &train.y, degree)?;
+        total += mse(&fit.predict(&held_out.x)?, &held_out.y)?;
+    }
+    Ok(total / folds.len() as f64)
+}
+
+/// The degree with the smallest score, where `scores[i]` belongs to `degrees[i]`. Of equal scores,
+/// the lowest degree wins. There is at least one degree, they rise, and every score is finite.
+pub fn best_degree(degrees: &[usize], scores: &[f64]) -> Result<usize> {
+    // Step: find where the smallest score is, and look up its degree
+    let mut best = 0;
+    for (i, &score) in scores.iter().enumerate() {
+        if score < scores[best] {
+            best = i;
+        }
+    }
+    Ok(degrees[best])
+}
+
+/// Two lines over the degrees, on a logarithmic y axis: `training` with `Role::TrainingError` and
+/// `scores` with `Role::ValidationError`. Then a vertical line at `best`, with
+/// `Role::named("chosen degree")`. Label both axes.
+pub fn plot(degrees: &[usize], training: &[f64], scores: &[f64], best: usize) -> Result<Figure> {
+    // Step: two lines and a marker
+    let x: Vec<f64> = degrees.iter().map(|&degree| degree as f64).collect();
+    Ok(Figure::new("The validation error falls, then rises")
+        .x_label("degree")
+        .y_label("mean squared error")
+        .log_y()
+        .with(Series::line(Role::TrainingError, &x, training).with_dots())
+        .with(Series::line(Role::ValidationError, &x, scores).with_dots())
+        .with(Series::vertical(Role::named("chosen degree"), best as f64)))
+}
+
+fn main() -> Result<()> {
+    let data = DATA_C.sample(42)?;
+    let folds = make_folds(&permutation(&mut rng(7), DATA_C.n), 5)?;
+    draw_rounds(&data, &folds)?;
+
+    let degrees: Vec<usize> = (1..=16).collect();
+    let (mut training, mut scores) = (Vec::new(), Vec::new());
+    for &degree in &degrees {
+        let fit = Polynomial::fit(&data.x, &data.y, degree)?;
+        let on_train = mse(&fit.predict(&data.x)?, &data.y)?;
+        let score = cv_score(&data, &folds, degree)?;
+        println!("degree {degree:2}: training {on_train:.3}, validation {score:.3}");
+        training.push(on_train);
+        scores.push(score);
+    }
+    let best = best_degree(&degrees, &scores)?;
+
+    // The folds were only for choosing: the final model learns from every row.
+    let fit = Polynomial::fit(&data.x, &data.y, best)?;
+    let test = Recipe { n: 500, ..DATA_C }.sample(43)?;
+    let on_test = mse(&fit.predict(&test.x)?, &test.y)?;
+    println!("Degree {best} is chosen. On 500 new points its error is {on_test:.3}");
+    plot(&degrees, &training, &scores, best)?.save("12_scores")
+}
+
+fn draw_rounds(data: &Dataset, folds: &[Vec<usize>]) -> Result<()> {
+    let x = values(&data.x)?;
+    let mut figure = Figure::new("Every row is held out exactly once")
+        .x_label("x")
+        .y_label("round")
+        .y_range(0.2, 5.8);
+    for (role, held_out) in [(Role::Data, false), (Role::named("held out"), true)] {
+        let (mut across, mut rounds) = (Vec::new(), Vec::new());
+        for (round, fold) in folds.iter().enumerate() {
+            for row in (0..x.len()).filter(|row| fold.contains(row) == held_out) {
+                across.push(x[row]);
+                rounds.push((round + 1) as f64);
+            }
+        }
+        let series = Series::points(role, &across, &rounds);
+        figure = figure.with(match held_out {
+            true => series.colour(213, 94, 0),
+            false => series.colour(190, 190, 190).label("fitted"),
+        });
+    }
+    figure.save("12_folds")
+}
