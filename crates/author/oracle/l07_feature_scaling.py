@@ -1,0 +1,21 @@
+"""scikit-learn's scaler, and a refit to the predictions for the raw weights."""
+
+import numpy as np
+from arrays import Array
+from sklearn.preprocessing import StandardScaler, add_dummy_feature
+
+
+def fit_scaler(columns: Array) -> tuple[Array, Array]:
+    scaler = StandardScaler().fit(columns)
+    return scaler.mean_, scaler.scale_
+
+
+def standardise(train: Array, test: Array) -> list[Array]:
+    scaler = StandardScaler().fit(train[:, 1:])
+    return [add_dummy_feature(scaler.transform(rows[:, 1:])) for rows in (train, test)]
+
+
+def unscale(weights: Array, scaler: dict[str, Array]) -> Array:
+    raw = np.eye(len(weights))[:, 1:]
+    predictions = add_dummy_feature((raw - scaler["mean"]) / scaler["scale"]) @ weights
+    return np.asarray(np.linalg.solve(add_dummy_feature(raw), predictions))

@@ -1,0 +1,101 @@
+//! Lesson 06: the learning rate has a limit. Read `exercises/06_learning_rate.md` first.
+
+use anyhow::{Context, Result};
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_A, gradient_descent, powers, symmetric_eigen, values};
+
+/// For each rate, in order, the last loss that `gradient_descent` records in `epochs` epochs from
+/// zero weights. A run that overflows ends early, on a loss that is not finite: keep that as it is.
+///
+/// `epochs` is at least 1.
+pub fn sweep(features: &Tensor, y: &Tensor, rates: &[f64], epochs: usize) -> Result<Vec<f64>> {
+    // Step: one fresh descent for each rate
+    let mut last_losses = Vec::new();
+    for &rate in rates {
+        let losses = gradient_descent(features, y, rate, epochs)?.losses;
+        last_losses.push(*losses.last().context("no epochs")?);
+    }
+    Ok(last_losses)
+}
+
+/// The `(p, p)` Hessian of the mean squared error, for the `(n, p)` matrix `features`.
+pub fn hessian(features: &Tensor) -> Result<Tensor> {
+    // Step: every column times every column, averaged and doubled
+    let n = features.dim(0)? as f64;
+    Ok((features.t()?.matmul(features)? * (2.0 / n))?)
+}
+
+/// The rate below which descent converges, and above which it diverges, on a loss with this
+/// `(p, p)` Hessian.
+pub fn largest_stable_rate(hessian: &Tensor) -> Result<f64> {
+    // Step: find the sharpest curvature, and the rate that it allows
+    let (eigenvalues, _) = symmetric_eigen(hessian)?;
+    Ok(2.0 / eigenvalues[0])
+}
+
+/// The losses against their rates, which are in rising order, as a line with
+/// `Role::TrainingError`; and a vertical line at `limit`, with `Role::named("limit")`. Both axes
+/// are logarithmic. Label them.
+pub fn plot(rates: &[f64], losses: &[f64], limit: f64) -> Result<Figure> {
+    // Step: one curve and one vertical line, on logarithmic axes
+    Ok(
+        Figure::new("A larger rate is better, almost up to the cliff")
+            .x_label("learning rate")
+            .y_label("mean squared error at the end")
+            .log_x()
+            .log_y()
+            .with(Series::line(Role::TrainingError, rates, losses))
+            .with(Series::vertical(Role::named("limit"), limit).label("limit 2/λmax")),
+    )
+}
+
+/// Four rates, as shares of the limit.
+const REGIMES: [(&str, f64); 4] = [
+    ("too small", 0.02),
+    ("right", 0.5),
+    ("oscillating", 0.995),
+    ("diverging", 1.02),
+];
+
+fn main() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let features = powers(&data.x, 3)?;
+    let rates: Vec<f64> = (0..=270)
+        .map(|i| 1e-4 * 10f64.powf(f64::from(i) / 100.0))
+        .collect();
+    let losses = sweep(&features, &data.y, &rates, 20)?;
+    let limit = largest_stable_rate(&hessian(&features)?)?;
+    println!("the largest stable rate is {limit:.5}");
+    plot(&rates, &losses, limit)?
+        .y_range(1.0, 1000.0)
+        .save("06_sweep")?;
+    four_rates(&features, &data.y, limit)
+}
+
+fn four_rates(features: &Tensor, y: &Tensor, limit: f64) -> Result<()> {
+    let mut by_loss = Figure::new("Four rates: the loss")
+        .x_label("epoch")
+        .y_label("mean squared error")
+        .log_y()
+        .y_range(1.0, 1000.0);
+    let mut by_weight = Figure::new("Four rates: the weight of x³")
+        .x_label("epoch")
+        .y_label("w₃");
+    let epochs: Vec<f64> = (0..100).map(f64::from).collect();
+    for (name, share) in REGIMES {
+        let rate = share * limit;
+        let label = format!("{name}: {share} × limit");
+        let losses = gradient_descent(features, y, rate, epochs.len())?.losses;
+        println!("{label}: last loss {:.2}", losses[losses.len() - 1]);
+        let curve = Series::line(Role::named(name), &epochs[..losses.len()], &losses);
+        by_loss = by_loss.with(curve.label(&label));
+
+        let after = |epochs| Ok(values(&gradient_descent(features, y, rate, epochs)?.weights)?[3]);
+        let path: Vec<f64> = (0..=20).map(after).collect::<Result<_>>()?;
+        let curve = Series::line(Role::named(name), &epochs[..path.len()], &path);
+        by_weight = by_weight.with(curve.with_dots().label(label));
+    }
+    by_loss.save("06_losses")?;
+    by_weight.save("06_weight")
+}
