@@ -10,7 +10,10 @@ use crate::{
     trace,
 };
 
-const MAX_SWEEPS: usize = 200_000;
+/// A pull this far below the numbers that it was summed from is rounding.
+const ROUNDING: f64 = 1e-14;
+/// Added to the diagonal, so that a step exists even where columns are dependent.
+const DAMPING: f64 = 1e-13;
 
 fn penalised_problem(features: &Tensor, y: &Tensor, lambda: f64) -> Result<(Table, Vec<f64>)> {
     ensure!(
@@ -76,25 +79,86 @@ pub fn elastic_net(features: &Tensor, y: &Tensor, lambda: f64, l1_share: f64) ->
     let centred = (1..p).map(|j| centre(table.each_row().map(|row| row[j]).collect()));
     let (means, columns): (Vec<f64>, Vec<Vec<f64>>) = centred.unzip();
     let overlaps = |a: &Vec<f64>| columns.iter().map(|b| dot(a, b) / n).collect::<Vec<_>>();
-    let gram: Vec<Vec<f64>> = columns.iter().map(overlaps).collect();
-    let targets = overlaps(&y);
+    let mut gram: Vec<Vec<f64>> = columns.iter().map(overlaps).collect();
+    (0..p - 1).for_each(|j| gram[j][j] += lambda * (1.0 - l1_share));
+    let mut weights = active_set(&gram, &overlaps(&y), lambda * l1_share / 2.0)?;
+    weights.insert(0, y_mean - dot(&means, &weights));
+    column(&weights)
+}
 
-    let settled = 1e-13 * (dot(&y, &y) / n).sqrt();
-    let mut weights = vec![0.0; p - 1];
-    for _ in 0..MAX_SWEEPS {
-        let mut largest_move: f64 = 0.0;
-        for j in (0..p - 1).filter(|&j| gram[j][j] > 0.0) {
-            let pull = targets[j] - dot(&gram[j], &weights) + gram[j][j] * weights[j];
-            let threshold = lambda * l1_share / 2.0;
-            let shrunk = pull - pull.clamp(-threshold, threshold);
-            let weight = shrunk / (gram[j][j] + lambda * (1.0 - l1_share));
-            largest_move = largest_move.max((weight - weights[j]).abs() * gram[j][j].sqrt());
-            weights[j] = weight;
+/// Minimises `½ wᵀ gram w − targetsᵀ w + threshold Σ |wⱼ|`.
+///
+/// Coordinate descent crawls where columns are alike, as high powers are. This lets in one weight at
+/// a time, solves for all that are in, and drops any that reaches zero on the way.
+fn active_set(gram: &[Vec<f64>], targets: &[f64], threshold: f64) -> Result<Vec<f64>> {
+    let p = targets.len();
+    let mut weights = vec![0.0; p];
+    // The weights that are in, each with its sign.
+    let mut active: Vec<(usize, f64)> = Vec::new();
+    for _ in 0..1000 * (p + 1) {
+        let (mut pulls, mut noise) = (targets.to_vec(), vec![0.0; p]);
+        for j in 0..p {
+            noise[j] = ROUNDING * targets[j].abs();
+            for &(k, _) in &active {
+                pulls[j] -= gram[j][k] * weights[k];
+                noise[j] += ROUNDING * (gram[j][k] * weights[k]).abs();
+            }
         }
-        if largest_move <= settled {
-            weights.insert(0, y_mean - dot(&means, &weights));
-            return column(&weights);
+        let (mut step, mut settled) = (Vec::new(), true);
+        for &(j, sign) in &active {
+            step.push(pulls[j] - threshold * sign);
+            settled &= (pulls[j] - threshold * sign).abs() <= noise[j];
+        }
+        if settled {
+            let (mut strongest, mut newcomer) = (0.0, None);
+            for j in 0..p {
+                let strength = (pulls[j].abs() - threshold - 2.0 * noise[j]) / gram[j][j].sqrt();
+                if strength > strongest {
+                    (strongest, newcomer) = (strength, Some(j));
+                }
+            }
+            let Some(j) = newcomer else {
+                return Ok(weights);
+            };
+            step.fill(0.0);
+            step.push(pulls[j] - threshold * pulls[j].signum());
+            active.push((j, pulls[j].signum()));
+        }
+        cholesky_solve(gram, &active, &mut step);
+
+        let (mut share, mut dropped) = (1.0, None);
+        for (place, &(j, sign)) in active.iter().enumerate() {
+            if step[place] * sign < 0.0 && -weights[j] / step[place] <= share {
+                (share, dropped) = (-weights[j] / step[place], Some(place));
+            }
+        }
+        for (&(j, _), step) in active.iter().zip(&step) {
+            weights[j] += share * step;
+        }
+        if let Some(place) = dropped {
+            weights[active.remove(place).0] = 0.0;
         }
     }
-    bail!("coordinate descent did not settle in {MAX_SWEEPS} sweeps: the columns are too alike")
+    bail!("the elastic net did not settle: the columns are too alike")
+}
+
+/// Solves in place with the `active` rows and columns of `gram`.
+fn cholesky_solve(gram: &[Vec<f64>], active: &[(usize, f64)], values: &mut [f64]) {
+    let mut lower: Vec<Vec<f64>> = Vec::new();
+    for (i, &(j, _)) in active.iter().enumerate() {
+        let mut row = Vec::with_capacity(i + 1);
+        for (k, above) in lower.iter().enumerate() {
+            row.push((gram[j][active[k].0] - dot(&row, above)) / above[k]);
+        }
+        let pivot = ((gram[j][j] - dot(&row, &row)).max(0.0) + DAMPING * gram[j][j]).sqrt();
+        values[i] = (values[i] - dot(&row, values)) / pivot;
+        row.push(pivot);
+        lower.push(row);
+    }
+    for (i, row) in lower.iter().enumerate().rev() {
+        values[i] /= row[i];
+        for k in 0..i {
+            values[k] -= row[k] * values[i];
+        }
+    }
 }
