@@ -12,6 +12,7 @@ fn main() -> ExitCode {
         match command {
             Command::Learner(command) => tutor::run(&course, command),
             Command::Instructor(_) => hand_over(&course, "grader"),
+            Command::Lab(_) => hand_over(&course, "lab"),
             Command::Author(_) => hand_over(&course, "author"),
         }
     })

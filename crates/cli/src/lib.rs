@@ -5,6 +5,7 @@
 
 pub mod author;
 pub mod instructor;
+pub mod lab;
 pub mod learner;
 
 use std::{io, process::ExitCode};
@@ -31,6 +32,8 @@ Exit status: 0 if all went well, 1 if a lesson does not pass, 2 for a usage or h
 pub enum Command {
     #[command(flatten)]
     Learner(learner::Command),
+    #[command(flatten)]
+    Lab(lab::Command),
     #[command(flatten)]
     Instructor(instructor::Command),
     #[command(flatten)]

@@ -1,0 +1,68 @@
+//! Commands for experiments of one's own.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum, value_parser};
+
+pub const MAX_DEGREE: usize = 25;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the lab in your browser: click to add points, and the fit follows
+    Play {
+        /// The port on 127.0.0.1 [default: any that is free]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// Only print the page's address
+        #[arg(long)]
+        no_open: bool,
+    },
+    /// Fit a polynomial to columns of a CSV file
+    Fit(Fit),
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// A CSV file with a row that names its columns
+    pub file: PathBuf,
+    /// The input column, or several with commas between them
+    #[arg(long, value_name = "COL", value_delimiter = ',', required = true)]
+    pub x: Vec<String>,
+    /// The column to predict
+    #[arg(long, value_name = "COL")]
+    pub y: String,
+    /// From 0 to 25 [default: chosen by cross-validation]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u8).range(..=MAX_DEGREE as i64))]
+    pub degree: Option<u8>,
+    /// Add L times the sum of the squared standardised weights to the loss
+    #[arg(long, value_name = "L", allow_negative_numbers = true, value_parser = strength)]
+    pub ridge: Option<f64>,
+    /// Add L times the sum of their absolute values; with --ridge, this is the elastic net
+    #[arg(long, value_name = "L", allow_negative_numbers = true, value_parser = strength)]
+    pub lasso: Option<f64>,
+    /// Predict for each row of this CSV file, which has the input columns
+    #[arg(long, value_name = "FILE")]
+    pub predict: Option<PathBuf>,
+    /// The decimal mark, for a file whose numbers, such as 1,250, can be read either way
+    #[arg(long, value_name = "MARK")]
+    pub decimal: Option<Decimal>,
+    /// Where to write the plots [default: the course's plots folder]
+    #[arg(long, value_name = "FOLDER")]
+    pub plots: Option<PathBuf>,
+    /// Print the result as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+fn strength(text: &str) -> Result<f64, &'static str> {
+    let allowed = |strength: &f64| strength.is_finite() && *strength >= 0.0;
+    let strength = text.parse().ok().filter(allowed);
+    strength.ok_or("expected a number that is zero or more, such as 0.01")
+}

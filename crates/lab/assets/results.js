@@ -1,0 +1,195 @@
+// Drawing the server's reply.
+import { Frame } from "./chart.js";
+import { element, figure, find, input, make } from "./dom.js";
+
+/** @import { Series } from "./chart.js" */
+/** @import { Editor } from "./editing.js" */
+/** @import { Pair, State } from "./scene.js" */
+/** @typedef {(number | null)[]} Numbers */
+/**
+ * @typedef {object} Progress
+ * @property {number} epochs
+ * @property {number} most_epochs
+ * @property {Series} losses
+ * @property {number | null} stable_rate
+ */
+/**
+ * As in `src/play/refit.rs`.
+ * @typedef {object} Reply
+ * @property {number[]} x
+ * @property {Numbers} curve
+ * @property {Numbers} exact_curve
+ * @property {Numbers} true_curve
+ * @property {Numbers} coefficients
+ * @property {Numbers} residuals
+ * @property {number | null} sse
+ * @property {number | null} mse
+ * @property {number} exact_mse
+ * @property {Numbers} train_errors
+ * @property {Numbers} held_out_errors
+ * @property {Progress | null} descent
+ * @property {string[]} warnings
+ * @property {string[]} remarks
+ */
+/** @typedef {Reply & {points: Pair[]}} Fit A reply, with the points that it is about. */
+
+/** @type {Fit} */
+export const NO_FIT = {
+  points: [],
+  x: [],
+  curve: [],
+  exact_curve: [],
+  true_curve: [],
+  coefficients: [],
+  residuals: [],
+  sse: 0,
+  mse: 0,
+  exact_mse: 0,
+  train_errors: [],
+  held_out_errors: [],
+  descent: null,
+  warnings: [],
+  remarks: [],
+};
+
+/** @param {string} id */
+const svg = (id) => find(id, SVGSVGElement);
+/** @param {number} count */
+const dotSize = (count) => (count <= 40 ? 10 : count <= 400 ? 6.5 : 3);
+/** @param {Numbers} values */
+const finite = (values) => values.filter((value) => value !== null);
+
+/**
+ * @param {State} state
+ * @param {Fit} fit
+ * @param {Editor} editor
+ */
+export function drawStage({ points, view, names }, fit, { picked, cursor }) {
+  const frame = new Frame(svg("stage"), view).begin(names);
+  /** @type {(values: Numbers) => Series} */
+  const along = (values) => values.map((y, i) => [fit.x[i], y]);
+  if (input("show-residuals").checked) {
+    const misses = fit.residuals.map((residual, i) => {
+      const [x, y] = fit.points[i];
+      return residual === null ? "" : `M${frame.pixel([x, y])}L${frame.pixel([x, y - residual])}`;
+    });
+    frame.path("misses", misses.join(""));
+  }
+  frame.line("truth", along(fit.true_curve));
+  frame.dots("points", points, dotSize(points.length));
+  frame.line("exact", along(fit.exact_curve));
+  frame.line("fit", along(fit.curve));
+  if (picked >= 0) {
+    frame.path("mark", `M${frame.pixel(points[picked])}m-9 0a9 9 0 1 0 18 0a9 9 0 1 0 -18 0`);
+  } else if (cursor) {
+    frame.path("mark", `M${cursor}m-10 0h20m-10 -10v20`);
+  }
+  frame.svg.classList.toggle("over-point", picked >= 0);
+  frame.svg.classList.toggle("by-keys", cursor !== null);
+  element("prompt").hidden = points.length > 0 || cursor !== null;
+}
+
+/**
+ * @param {State} state
+ * @param {Fit} fit
+ */
+export function drawResults({ view }, fit) {
+  const degree = fit.coefficients.length - 1;
+  /** @param {number | null | undefined} value */
+  const shown = (value) => (degree < 0 || value === undefined ? "–" : figure(value));
+  element("sse").textContent = shown(fit.sse);
+  element("mse").textContent = shown(fit.mse);
+  element("held-out").textContent = shown(fit.descent ? undefined : fit.held_out_errors[degree]);
+  element("polynomial").replaceChildren(...polynomial(fit.coefficients));
+  element("fit-key").textContent = degree < 0 ? "fit" : `degree ${degree}`;
+  element("exact-key").hidden = fit.exact_curve.length === 0;
+  element("truth-key").hidden = fit.true_curve.length === 0;
+  element("errors-title").textContent = fit.descent ? "Exact fits' error" : "Error by degree";
+  const limit = fit.descent?.stable_rate;
+  element("stable-rate").textContent = limit ? `Stable below ${figure(limit, 3)}` : "";
+
+  // Left alone if unchanged, or a screen reader would read them out at every move.
+  if (element("notes").textContent !== [...fit.warnings, ...fit.remarks].join("")) {
+    element("notes").replaceChildren(
+      ...fit.warnings.map((text) => make("p", text, "warning")),
+      ...fit.remarks.map((text) => make("p", text, "faint")),
+    );
+  }
+  element("loss-figure").hidden = !fit.descent;
+  if (fit.descent) drawLoss(fit.descent, fit.exact_mse);
+  drawErrors(fit, degree);
+  drawResiduals(fit, view.x, view.y[1] - view.y[0]);
+}
+
+/**
+ * @param {Numbers} coefficients
+ * @returns {(Node | string)[]}
+ */
+function polynomial(coefficients) {
+  if (coefficients.includes(null)) return ["The coefficients are too large for f64."];
+  return finite(coefficients).flatMap((coefficient, power) => {
+    if (power === 0) return [make("span", `y = ${figure(coefficient)}`)];
+    if (coefficient === 0) return [];
+    const term = make("span", `${coefficient < 0 ? "−" : "+"} ${figure(Math.abs(coefficient))} x`);
+    if (power > 1) term.append(make("sup", String(power)));
+    return [" ", term];
+  });
+}
+
+/**
+ * Powers of ten that hold these values, but for any that are vastly far from `usual`.
+ * @param {Numbers} values
+ * @param {number} usual
+ * @param {Pair} reach How many powers of ten to allow below and above it.
+ * @returns {Pair}
+ */
+function decades(values, usual, [below, above]) {
+  const centre = Math.log10(usual || 1);
+  const logs = [centre, ...finite(values).map(Math.log10)];
+  const low = Math.floor(Math.max(Math.min(...logs), centre - below)) - 0.1;
+  return [low, Math.ceil(Math.min(Math.max(...logs), centre + above)) + 0.1];
+}
+
+/** The frame of the chart of errors, whose x is the degree. */
+export function errorFrame(y = /** @type {Pair} */ ([0, 1])) {
+  return new Frame(svg("errors"), { x: [-0.6, 25.6], y }, true);
+}
+
+/**
+ * @param {Fit} fit
+ * @param {number} degree
+ */
+function drawErrors({ train_errors: train, held_out_errors: held }, degree) {
+  const frame = errorFrame(decades([...train, ...held], train[0] ?? 1, [4, 2])).begin();
+  if (degree >= 0) frame.path("chosen", `M${frame.pixel([degree, 1])[0]} 0V${frame.height}`);
+  for (const [kind, errors] of Object.entries({ train, held })) {
+    frame.line(kind, [...errors.entries()]);
+    frame.dots(kind, [...errors.entries()], 5);
+  }
+}
+
+/**
+ * @param {Progress} progress
+ * @param {number} best
+ */
+function drawLoss({ losses, epochs }, best) {
+  const y = decades([best, ...losses.map(([, loss]) => loss)], losses[0][1] ?? 1, [8, 8]);
+  const span = Math.max(10, epochs);
+  const frame = new Frame(svg("loss"), { x: [-span / 40, span * 1.03], y }, true).begin();
+  frame.level("exact", best);
+  frame.line("fit", losses);
+  frame.dots("fit", losses.slice(-1), 7);
+}
+
+/**
+ * @param {Fit} fit
+ * @param {Pair} x
+ * @param {number} height Of the main plot, so that mere rounding is not magnified.
+ */
+function drawResiduals({ points, residuals }, x, height) {
+  const reach = Math.min(1e100, 1.15 * Math.max(height / 1000, ...finite(residuals).map(Math.abs)));
+  const frame = new Frame(svg("residuals"), { x, y: [-reach, reach] }).begin();
+  frame.level("zero", 0);
+  const series = /** @type {Series} */ (residuals.map((residual, i) => [points[i][0], residual]));
+  frame.dots("points", series, Math.max(2, dotSize(points.length) * 0.65));
+}

@@ -1,0 +1,188 @@
+//! `fit`, as a user runs it.
+
+use std::fs;
+
+use polyreg::{DATA_A, Recipe, values};
+use serde_json::json;
+
+use crate::{Run, assert_close};
+
+const TEN_ROWS: &str = "x,y\n-2.5,20.75\n-1.25,8.5\n0,4.25\n0.5,3.5\n1.75,3.875\n2.25,2.5\n3,-0.5\n\
+                        4.5,-20.25\n5,-31.5\n6.5,-87.125\n";
+/// y = 1 + x², with the residuals 1, −3, 3, −1 that no parabola can take up, and two gaps.
+const PARABOLA: &str = "x,y\n0,2\n1,-1\nNA,7\n2,8\n3,9\n4,\n";
+
+fn csv(x: &[f64], y: &[f64]) -> String {
+    let rows = x.iter().zip(y).map(|(x, y)| format!("{x},{y}\n"));
+    "x,y\n".to_string() + &rows.collect::<String>()
+}
+
+#[test]
+fn json_is_all_that_is_on_stdout() {
+    let run = Run::new(PARABOLA, "--x x --y y --degree 2 --json");
+    let json = run.json();
+    assert_eq!(json["degree"], 2);
+    assert_eq!(json["terms"], json!(["1", "x", "x^2"]));
+    assert_eq!(json["coefficients"], json!([1.0, 0.0, 1.0]));
+    assert_eq!(json["train_mse"], 5.0);
+    assert_eq!(json["r_squared"], 1.0 - 20.0 / 69.0);
+    assert_eq!(
+        (&json["rows"], &json["rows_left_out"]),
+        (&json!(4), &json!(2))
+    );
+    assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn it_prints_the_fit_and_draws_three_plots() {
+    let run = Run::new(PARABOLA, "--x x --y y --degree 2");
+    for line in [
+        "Fitted 4 rows. Left out 2 rows with an empty or NA cell.",
+        "  y = 1\n    + 0 * x\n    + 1 * x^2",
+        "R²                   0.710145",
+        "Training MSE         5\n",
+        // Each parabola through three of the points misses the fourth by 20 or 20 / 3.
+        "Cross-validated MSE  222.222",
+    ] {
+        assert!(run.stdout.contains(line), "{line}\n{}", run.stdout);
+    }
+    for (name, text) in [
+        ("fit", "degree 2"),
+        ("residuals", "y − fitted y"),
+        ("error_by_degree", "cross-validated error"),
+    ] {
+        let path = run.folder.path().join(format!("plots/my data_{name}.svg"));
+        assert!(fs::read_to_string(path).unwrap().contains(text), "{name}");
+    }
+}
+
+#[test]
+fn cross_validation_finds_the_true_degree() {
+    for (seed, sigma) in [(1, 1.2), (2, 1.2), (3, 0.01), (4, 0.0)] {
+        let data = Recipe { sigma, ..DATA_A }.sample(seed).unwrap();
+        let csv = csv(&values(&data.x).unwrap(), &values(&data.y).unwrap());
+        assert_eq!(Run::new(&csv, "--x x --y y --json").json()["degree"], 3);
+    }
+}
+
+#[test]
+fn several_inputs_get_their_products() {
+    let row = |(a, b): (i32, i32)| format!("{},{b},{a}\n", 7 - 2 * a + 3 * a * b + b * b);
+    let rows: String = (0..30).map(|i| row((100 + i % 6, i / 6))).collect();
+    let json = Run::new(&format!("c,b,a\n{rows}"), "--x a,b --y c --json").json();
+    assert_eq!(json["terms"], json!(["1", "a", "b", "a^2", "a*b", "b^2"]));
+    assert_eq!(json["coefficients"], json!([7.0, -2.0, 0.0, 0.0, 3.0, 1.0]));
+}
+
+/// From scikit-learn 1.9, on standardised powers and then brought back to the data's units:
+/// `Ridge(1.0)`, `Lasso(0.25)` and `ElasticNet(0.35, l1_ratio=0.25 / 0.35)`, with `tol=1e-15`.
+#[test]
+fn penalties_agree_with_scikit_learn() {
+    #[rustfmt::skip]
+    let cases = [
+        ("--ridge 0.1", [8.73070204836, -1.96110893329, -0.176361147130, -0.119653562458, -0.0211018363899]),
+        ("--lasso 0.5", [7.26751652451, -1.39265943336, 0.287174994780, -0.234615469758, -0.0175383658184]),
+        ("--lasso 0.5 --ridge 0.1", [8.54659396578, -1.91607559516, -0.173377903245, -0.119609087297, -0.0209028564675]),
+    ];
+    for (penalty, expected) in cases {
+        let run = Run::new(
+            TEN_ROWS,
+            &format!("--x x --y y --degree 4 --json {penalty}"),
+        );
+        assert_close(&run.numbers("coefficients"), &expected, 1e-10);
+    }
+    let flat = Run::new(TEN_ROWS, "--x x --y y --degree 2 --json --lasso 100");
+    assert_eq!(flat.numbers("coefficients"), [-9.6, 0.0, 0.0]);
+}
+
+#[test]
+fn it_warns_of_extrapolation_and_of_nothing_else() {
+    let arguments = "--x x --y y --degree 2 --predict new.csv";
+    let inside = Run::predicting(PARABOLA, "X\n0\n1,5\n3\n", &format!("{arguments} --json"));
+    assert_eq!(inside.numbers("predictions"), [1.0, 3.25, 10.0]);
+    assert_eq!(inside.stderr, "");
+
+    let outside = Run::predicting(PARABOLA, "id,x\na,2\nb,\nc,10\n", arguments);
+    let table = "Left out 1 row with an empty or NA cell.\nx\ty\n2\t5\n10\t101\textrapolated\n";
+    assert!(outside.stdout.contains(table), "{}", outside.stdout);
+    assert!(outside.stderr.contains("extrapolating in 1 of 2"));
+    assert!(outside.stderr.contains("\"x\" only from 0 to 3"));
+}
+
+#[test]
+fn it_warns_when_the_coefficients_cannot_be_used_and_predicts_all_the_same() {
+    let years: Vec<f64> = (1980..2021).map(f64::from).collect();
+    let y: Vec<f64> = years
+        .iter()
+        .map(|x| ((x - 2000.0) / 16.0).powi(9) / 3.0)
+        .collect();
+    let arguments = "--x x --y y --degree 9 --json --predict new.csv";
+    let run = Run::predicting(&csv(&years, &y), "x\n2016\n", arguments);
+    assert!(run.stderr.contains("cannot reproduce the fit in f64"));
+    assert_close(&run.numbers("predictions"), &[1.0 / 3.0], 1e-14);
+}
+
+#[test]
+fn what_cannot_be_fitted_is_refused_with_its_cause() {
+    let dependent = "a,b,y\n1,0.1,5\n2,0.2,3\n3,0.3,4\n4,0.4,1\n";
+    for (csv, arguments, cause) in [
+        (
+            "x,y\n1,1\n1,2\n2,3\n",
+            "--x x --y y --degree 2",
+            "3 distinct values in column \"x\", but it has only 2",
+        ),
+        ("x,y\n1,1\n2,3\n", "--x x --y y", "give one with --degree"),
+        (
+            "x,y\n1,1\n2,two\n",
+            "--x x --y y",
+            "my data.csv: row 3, column \"y\": \"two\" is not a number",
+        ),
+        (
+            PARABOLA,
+            "--x x --y z",
+            "no column \"z\". The columns are \"x\", \"y\"",
+        ),
+        (PARABOLA, "--x x --y y --degree 26", "26 is not in 0..=25"),
+        (PARABOLA, "--x x --y y --ridge -1", "zero or more"),
+        (
+            PARABOLA,
+            "--x x --y y --predict new.csv",
+            "new.csv: the file is empty",
+        ),
+        (
+            PARABOLA,
+            "--x x --y y --predict absent.csv",
+            "could not read absent.csv",
+        ),
+        (
+            dependent,
+            "--x a,b --y y --degree 1",
+            "a combination of the others",
+        ),
+        (
+            dependent,
+            "--x a,b --y y --degree 2",
+            "6 terms, too many to determine from 4 rows",
+        ),
+        (
+            dependent,
+            "--x a,b --y y --degree 25",
+            "351 terms, and the limit is 300",
+        ),
+    ] {
+        let run = Run::new(csv, &format!("{arguments} --json"));
+        assert!(run.stderr.contains(cause), "{cause}: {}", run.stderr);
+        assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""));
+    }
+    assert_eq!(
+        Run::new(dependent, "--x a,b --y y --ridge 0.1").status,
+        Some(0)
+    );
+}
+
+#[test]
+fn a_constant_has_no_r_squared() {
+    let run = Run::new("x,y\n1,0.1\n2,0.1\n3,0.1\n4,0.1\n", "--x x --y y --json");
+    assert_eq!(run.numbers("coefficients"), [0.1]);
+    assert!(run.json()["r_squared"].is_null());
+}
