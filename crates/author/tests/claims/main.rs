@@ -18,6 +18,10 @@ mod l11_train_vs_test;
 mod l12_cross_validation;
 mod l13_bias_variance;
 mod l14_derived_features;
+mod l20_multiple_features;
+mod l21_pca_view;
+mod l22_explain_the_model;
+mod l23_real_data;
 
 /// Fails unless the lesson's page has these words, which a test makes from a number it computed.
 #[track_caller]

@@ -20,3 +20,7 @@ pub mod l11_train_vs_test;
 pub mod l12_cross_validation;
 pub mod l13_bias_variance;
 pub mod l14_derived_features;
+pub mod l20_multiple_features;
+pub mod l21_pca_view;
+pub mod l22_explain_the_model;
+pub mod l23_real_data;

@@ -1,0 +1,111 @@
+//! Lesson 20: several inputs, and their products. Read `exercises/20_multiple_features.md` first.
+
+use anyhow::Result;
+use candle_core::{DType, Device, Tensor};
+use figure::{Figure, Role, Series};
+use polyreg::{
+    Dataset, Surface, add_noise, column, least_squares, linspace, matrix, mse, rng, uniform, values,
+};
+
+/// Every product of at most `degree` of the inputs `0..inputs`, once each.
+///
+/// A term lists the inputs that it multiplies, in rising order: `[0, 0, 1]` is a²b, and `[]` is the
+/// constant. Shorter terms come first, and those of one length are in dictionary order. So two
+/// inputs at degree 2 give `[], [0], [1], [0, 0], [0, 1], [1, 1]`.
+pub fn terms(inputs: usize, degree: usize) -> Result<Vec<Vec<usize>>> {
+    todo!("step `terms`: start from the constant, and make each length from the one before")
+}
+
+/// The `(n, terms.len())` matrix with a column for each of `terms`, in their order, made from the
+/// `(n, k)` inputs `x`. The empty term gives a column of ones.
+pub fn features(x: &Tensor, terms: &[Vec<usize>]) -> Result<Tensor> {
+    todo!("step `features`: for each term, multiply the columns that it lists")
+}
+
+/// How many terms there are, the constant included. The count fits in a `usize`, but the
+/// factorials in its formula need not.
+pub fn term_count(inputs: usize, degree: usize) -> Result<usize> {
+    todo!("step `term_count`: raise the degree by one at a time")
+}
+
+/// Slices through a surface in two inputs. Line `i` has `Role::numbered("slice", i)`, and shows the
+/// prediction as input 0 runs through `grid`, with input 1 held at `levels[i]`. Label both axes.
+pub fn plot(surface: &Surface, grid: &[f64], levels: &[f64]) -> Result<Figure> {
+    todo!("step `plot`: for each level, build the rows to predict at, and draw one line")
+}
+
+/// A cool oven, the recipe's, and a hot one.
+pub const OVENS: [f64; 3] = [-1.0, 0.0, 1.0];
+const CAKES_PER_OVEN: usize = 30;
+
+/// Cakes baked for a time a in an oven b, oven by oven, and their scores.
+pub fn cakes(seed: u64) -> Result<Dataset> {
+    let mut rng = rng(seed);
+    let (mut x, mut y) = (Vec::new(), Vec::new());
+    for b in OVENS {
+        for a in values(&uniform(&mut rng, -1.0, 1.0, CAKES_PER_OVEN)?)? {
+            x.extend([a, b]);
+            y.push(7.0 + 0.4 * a + 0.3 * b - 1.5 * a * a - 2.2 * a * b - 0.8 * b * b);
+        }
+    }
+    Ok(Dataset {
+        x: matrix(&x, y.len(), 2)?,
+        y: add_noise(&column(&y)?, 0.4, &mut rng)?,
+    })
+}
+
+fn main() -> Result<()> {
+    let all = terms(2, 2)?;
+    let mut unmixed = all.clone();
+    unmixed.retain(|term| term.iter().all(|input| *input == term[0]));
+    bake(unmixed, "Powers alone: one shape for every oven")?.save("20_powers_only")?;
+    bake(all, "With ab: a hotter oven wants less time")?.save("20_with_products")?;
+    growth()?.save("20_term_count")
+}
+
+/// Fits these terms to the cakes, and draws the fit over them.
+fn bake(terms: Vec<Vec<usize>>, title: &str) -> Result<Figure> {
+    let (train, test) = (cakes(42)?, cakes(43)?);
+    let weights = least_squares(&features(&train.x, &terms)?, &train.y)?;
+    let surface = Surface { terms, weights };
+    println!("{title}");
+    println!("  terms      {:?}", surface.terms);
+    println!("  weights    {:.2?}", values(&surface.weights)?);
+    let error = mse(&surface.predict(&test.x)?, &test.y)?;
+    println!("  test error {error:.2}");
+
+    let grid = values(&linspace(-1.0, 1.0, 41)?)?;
+    let mut figure = plot(&surface, &grid, &OVENS)?.y_range(0.5, 8.5);
+    figure.title = title.into();
+    let (times, scores) = (values(&train.x.narrow(1, 0, 1)?)?, values(&train.y)?);
+    let ovens = std::iter::zip(times.chunks(CAKES_PER_OVEN), scores.chunks(CAKES_PER_OVEN));
+    let colours = [(0, 114, 178), (213, 94, 0), (0, 158, 115)];
+    for ((times, scores), (red, green, blue)) in ovens.zip(colours) {
+        let points = Series::points(Role::Data, times, scores).label("");
+        figure = figure.with(points.colour(red, green, blue));
+    }
+    Ok(figure)
+}
+
+fn growth() -> Result<Figure> {
+    let mut figure = Figure::new("The number of terms grows fast")
+        .x_label("inputs")
+        .y_label("terms")
+        .log_y();
+    let inputs: Vec<f64> = (1..=30).map(f64::from).collect();
+    println!("With 30 inputs, and as few rows as terms");
+    for degree in [1, 2, 3, 5] {
+        let mut counts = Vec::new();
+        for k in 1..=30 {
+            counts.push(term_count(k, degree)? as f64);
+        }
+        let (p, megabytes) = (counts[29], 8e-6 * counts[29] * counts[29]);
+        println!("  degree {degree}: {p:6} terms, {megabytes:9.2} MB of features");
+        figure = figure.with(Series::line(
+            Role::numbered("degree", degree),
+            &inputs,
+            &counts,
+        ));
+    }
+    Ok(figure)
+}
