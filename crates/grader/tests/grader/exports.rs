@@ -1,0 +1,245 @@
+//! Finding students, and their files, as they are really handed in.
+
+use std::collections::BTreeMap;
+
+use checker::{Course, files};
+use grader::intake::{Export, Work};
+
+use crate::{assert_has, intake, sources, zip_of};
+
+type Students = BTreeMap<String, (String, Work)>;
+
+/// Checks the export zipped, unpacked, and zipped with a folder around it.
+fn in_every_form(entries: &[(&str, &[u8])], check: impl Fn(&Students, &[String])) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let enclosed = entries
+        .iter()
+        .map(|(name, content)| (format!("Homework 1/{name}"), content));
+    files::write(&path("enclosed.zip"), zip_of(&enclosed.collect::<Vec<_>>())).unwrap();
+    files::write(&path("export.zip"), zip_of(entries)).unwrap();
+    for (name, content) in entries {
+        files::write(&path("unpacked").join(name), content).unwrap();
+    }
+    for form in ["export.zip", "unpacked", "enclosed.zip"] {
+        println!("{form}");
+        let (students, strays) = intake(&path(form));
+        check(&students, &strays);
+    }
+}
+
+/// Each student as `id|name|lesson 1|lesson 2`.
+fn rows(students: &Students) -> Vec<String> {
+    let row = |(id, (name, work)): (&String, &(String, Work))| {
+        format!("{id}|{name}|{}", sources(work).join("|"))
+    };
+    students.iter().map(row).collect()
+}
+
+fn notes(students: &Students, id: &str) -> String {
+    students[id].1.notes.join("\n")
+}
+
+#[test]
+fn canvas() {
+    let zipped = zip_of(&[
+        ("hw/01_generate_data.rs", "c"),
+        ("__MACOSX/hw/._01_generate_data.rs", "x"),
+    ]);
+    let entries: [(&str, &[u8]); 7] = [
+        ("doejane_LATE_1234_99999_02_fit_cubic.rs", b"old"),
+        ("doejane_LATE_1234_100000_02_fit_cubic-1.rs", b"new"),
+        ("doejane_LATE_1234_99998_01_generate_data.rs", b"a"),
+        ("doejane_5678_11111_hw.zip", &zipped),
+        ("李明_42_text.html", b"see my e-mail"),
+        ("02_fit_cubic.rs", b"whose?"),
+        ("__MACOSX/._doejane_5678_11111_hw.zip", b"x"),
+    ];
+    in_every_form(&entries, |students, strays| {
+        assert_eq!(
+            rows(students),
+            [
+                "1234|doejane|a|new",
+                "42|李明|(missing)|(missing)",
+                "5678|doejane|c|(missing)"
+            ]
+        );
+        assert_has(&notes(students, "1234"), "the latest attempt counts");
+        assert_has(&notes(students, "42"), "李明_42_text.html");
+        assert_eq!(strays, ["02_fit_cubic.rs"]);
+    });
+}
+
+#[test]
+fn moodle() {
+    let entries: [(&str, &[u8]); 4] = [
+        ("José Ruiz_11_assignsubmission_file/02_fit_cubic.rs", b"a"),
+        (
+            "José Ruiz_11_assignsubmission_onlinetext/onlinetext.html",
+            b"hello",
+        ),
+        (
+            "José Ruiz_12_assignsubmission_file_/work/02_fit_cubic.rs",
+            b"b",
+        ),
+        (
+            "O'Neil, Jr._13_assignsubmission_file_01_generate_data.rs",
+            b"c",
+        ),
+    ];
+    in_every_form(&entries, |students, _| {
+        assert_eq!(
+            rows(students),
+            [
+                "11|José Ruiz|(missing)|a",
+                "12|José Ruiz|(missing)|b",
+                "13|O'Neil, Jr.|c|(missing)"
+            ]
+        );
+    });
+}
+
+#[test]
+fn blackboard() {
+    let entries: [(&str, &[u8]); 7] = [
+        (
+            "Set_1_j_doe_attempt_2024-09-20-22-35-00.txt",
+            b"Name: Jane Doe (j_doe)\r\nAssignment: Set_1",
+        ),
+        (
+            "Set_1_j_doe_attempt_2024-09-20-22-35-00_01_generate_data.rs",
+            b"kept",
+        ),
+        (
+            "Set_1_j_doe_attempt_2024-09-20-22-35-00_02_fit_cubic (1).rs",
+            b"old",
+        ),
+        (
+            "Set_1_j_doe_attempt_2024-10-01-08-00-00_02_fit_cubic.rs",
+            b"new",
+        ),
+        ("Set_1_li_attempt_2024-09-19-10-00-00_work.zip", b"damaged"),
+        (
+            "Set_1_li_attempt_2024-09-20-10-00-00_01_generate_data.rs",
+            b"b",
+        ),
+        ("Set_1_wu_attempt_2024-09-20-10-00-00.txt", b"Name: Wu (wu)"),
+    ];
+    in_every_form(&entries, |students, _| {
+        assert_eq!(
+            rows(students),
+            [
+                "j_doe|Jane Doe|kept|new",
+                "li|li|b|(missing)",
+                "wu|Wu|(missing)|(missing)"
+            ]
+        );
+        assert_has(
+            &notes(students, "j_doe"),
+            "01_generate_data: not in the latest attempt",
+        );
+        assert_has(&notes(students, "li"), "an earlier attempt was not read");
+    });
+}
+
+#[test]
+fn brightspace() {
+    let entries: [(&str, &[u8]); 4] = [
+        ("101-7 - 李明 - Sep 20, 2024 935 PM/02_fit_cubic.rs", b"old"),
+        (
+            "101-7 - 李明 - Sep 20, 2024 1035 PM/02_fit_cubic.rs",
+            b"new",
+        ),
+        (
+            "102-7 - 李明 - Oct 1, 2024 100 AM - 01_generate_data.rs",
+            b"b",
+        ),
+        ("index.html", b""),
+    ];
+    in_every_form(&entries, |students, strays| {
+        assert_eq!(
+            rows(students),
+            ["101|李明|(missing)|new", "102|李明|b|(missing)"]
+        );
+        assert!(strays.is_empty());
+    });
+}
+
+#[test]
+fn a_folder_or_zip_for_each_student() {
+    let starter = Course::find().unwrap().lessons[1].starter().unwrap();
+    let twice = zip_of(&[(
+        "inner.zip",
+        zip_of(&[("a\\b\\02_Fit_Cubic.rs.txt", "\u{feff}a\r\nb")]),
+    )]);
+    let entries: [(&str, &[u8]); 14] = [
+        ("clone/exercises/02_fit_cubic.rs", b"mine"),
+        ("clone/solutions/01_generate_data.rs", b"the solution"),
+        (
+            "clone/target/polylings/exercises/01_generate_data.rs",
+            b"a copy",
+        ),
+        ("clone/.backups/01_generate_data.rs", b"a backup"),
+        (
+            "clone/docs/example-class/all-right/01_generate_data.rs",
+            b"an example",
+        ),
+        ("clone/build.rs", b"fn main() {}"),
+        ("copies/02_fit_cubic.rs", b"first"),
+        ("copies/02_fit_cubic (2).rs", b"third"),
+        ("copies/02_fit_cubic (1).rs", b"second"),
+        ("copies/01_generate_data.rs", b"same\n"),
+        ("copies/old/01_generate_data.rs", b"same\r\n"),
+        ("elsewhere/exercises/02_fit_cubic.rs", starter.as_bytes()),
+        ("elsewhere/02_fit_cubic.rs", b"worked on"),
+        ("nested.zip", &twice),
+    ];
+    in_every_form(&entries, |students, _| {
+        assert_eq!(
+            rows(students),
+            [
+                "clone|clone|(missing)|mine",
+                "copies|copies|same\n|third",
+                "elsewhere|elsewhere|(missing)|worked on",
+                "nested|nested|(missing)|a\nb",
+            ]
+        );
+        assert_has(
+            &notes(students, "clone"),
+            "`clone/build.rs`, `clone/solutions/`",
+        );
+        assert_eq!(
+            notes(students, "copies"),
+            "02_fit_cubic: ambiguous: graded `copies/02_fit_cubic (2).rs`, and not `copies/02_fit_cubic (1).rs`, `copies/02_fit_cubic.rs`"
+        );
+    });
+}
+
+#[test]
+fn one_id_with_two_names_is_two_students() {
+    let entries: [(&str, &[u8]); 2] = [
+        ("jones_2024_1_02_fit_cubic.rs", b"a"),
+        ("smith_2024_1_02_fit_cubic.rs", b"b"),
+    ];
+    in_every_form(&entries, |students, _| {
+        assert_eq!(
+            rows(students),
+            ["2024/1|jones|(missing)|a", "2024/2|smith|(missing)|b"]
+        );
+        assert_has(&notes(students, "2024/1"), "more than one name");
+    });
+}
+
+#[test]
+fn one_students_own_folder_is_not_taken_for_a_class() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    for file in ["ada/exercises/02_fit_cubic.rs", "ada/plots/02_fit.svg"] {
+        files::write(&folder.path().join(file), "a").unwrap();
+    }
+    assert_eq!(rows(&intake(folder.path()).0), ["ada|ada|(missing)|a"]);
+    let loose = folder.path().join("ada/exercises");
+    let error = Export::open(&loose, "".as_ref(), &course.lessons, folder.path())
+        .err()
+        .unwrap();
+    assert_has(&error.to_string(), "found no students");
+}

@@ -1,0 +1,76 @@
+//! The files that go back to a platform, and students' text in them.
+
+use crate::{Classroom, L1, assert_has, zip_of};
+
+#[test]
+fn canvas_gets_its_import_file_and_text_stays_text() {
+    let room = Classroom::new();
+    let title = ("Noisy observations of a cubic", "</text><script>1</script>");
+    room.0.write(
+        "export.zip",
+        zip_of(&[
+            (
+                "doejane_LATE_1234_5_01_generate_data.rs",
+                room.0.solution_with(L1, &[title]),
+            ),
+            ("=1+1;<script>\x1b[2J_77_6_<script>.rs", String::new()),
+            ("broken_78_7_work.zip", "not a zip".into()),
+            ("<script>\x1b[2J.pdf", String::new()),
+        ]),
+    );
+    let printed = room.run("grade export.zip --out out --lessons 1 --title HW1", 0);
+    assert_has(&printed, "belongs to nobody");
+    assert!(!printed.contains('\x1b'));
+    assert_eq!(
+        room.0.read("out/canvas.csv"),
+        "Student,ID,Section,HW1\r\nPoints Possible,,,10\r\ndoejane,1234,,10\r\n\"'=1+1;<script>\u{fffd}[2J\",77,,0\r\nbroken,78,,0\r\n"
+    );
+    let csv = room.0.read("out/grades.csv");
+    for part in [
+        "1234,doejane,10,10,10,late\r\n",
+        "77,\"'=1+1",
+        "01_generate_data: missing",
+        "01_generate_data: unreadable: ",
+    ] {
+        assert_has(&csv, part);
+    }
+    for page in ["class", "feedback/1234", "feedback/77"] {
+        let html = room.0.read(&format!("out/{page}.html"));
+        assert!(
+            !html.contains("<script>") && html.contains("&lt;script&gt;"),
+            "{page}"
+        );
+    }
+}
+
+#[test]
+fn moodles_worksheet_is_filled_in_and_otherwise_left_alone() {
+    let room = Classroom::new();
+    room.hand_in("José_11_assignsubmission_file", L1, &[]);
+    room.0
+        .write("class/José_12_assignsubmission_file/notes.pdf", "");
+    room.0
+        .write("class/Wu_13_assignsubmission_file/notes.pdf", "");
+    let sheet = |first: &str, second: &str| {
+        format!(
+        "\u{feff}ID;Vollständiger Name;Bewertung;Maximum Grade;Kommentar\r\n\
+         Teilnehmer/in11;José;{first};100,00;\r\nTeilnehmer/in12;José;{second};100,00;\"a;\"\"b\"\"\nc\"\r\n\
+         Teilnehmer/in111;李明;7;100,00;-\r\n"
+    ).replace("100,00", "\"100,00\"")
+    };
+    room.0.write("sheet.csv", sheet("", "3"));
+    let arguments = "grade class --out out --lessons 1 --moodle sheet.csv";
+    assert_has(
+        &room.run(arguments, 2),
+        "has no column `Grade`: name the one for grades with `--grade-column`",
+    );
+    let printed = room.run(&format!("{arguments} --grade-column Bewertung"), 0);
+    assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "0"));
+    for part in [
+        "not on the Moodle worksheet: `13`",
+        "left as they were: `111`",
+        "is out of 100",
+    ] {
+        assert_has(&printed, part);
+    }
+}

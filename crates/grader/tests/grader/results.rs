@@ -1,0 +1,101 @@
+//! The folder of results: resuming, grading again, and other people's files.
+
+use std::{fs, process::Stdio, thread, time::Duration};
+
+use crate::{Classroom, L1, assert_has};
+
+const GRADE: &str = "grade class --out out --lessons 1";
+
+#[test]
+fn a_killed_run_resumes_to_the_same_results_as_any_other() {
+    let room = Classroom::new();
+    for student in ["a", "b", "c", "d"] {
+        let gaps = if student == "b" {
+            "n as f64"
+        } else {
+            "(n - 1) as f64"
+        };
+        room.hand_in(
+            student,
+            L1,
+            &[("(n - 1) as f64", &format!("{gaps} /* {student} */"))],
+        );
+    }
+    let mut command = room.command(&format!("{GRADE} --jobs 1"));
+    let mut first = command
+        .stderr(Stdio::null())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    while !room.path("out/feedback/a.html").exists() {
+        assert_eq!(first.try_wait().unwrap(), None);
+        thread::sleep(Duration::from_millis(5));
+    }
+    first.kill().unwrap();
+    first.wait().unwrap();
+
+    let resumed = room.run(&format!("{GRADE} --jobs 1"), 0);
+    assert!(!resumed.contains("Graded 4 files"), "{resumed}");
+    room.run(
+        "grade class --out other --lessons 1 --jobs 3 --secret out/secret",
+        0,
+    );
+    let [out, other] = ["out", "other"].map(|folder| {
+        let mut files = room.contents(folder);
+        files.retain(|path, _| !path.starts_with(".polylings"));
+        files
+    });
+    assert!(out == other && out.len() == 14);
+    assert_eq!(
+        fs::read_dir(room.path("target/polylings")).unwrap().count(),
+        0
+    );
+}
+
+#[test]
+fn a_second_run_grades_only_what_changed() {
+    let room = Classroom::new();
+    room.hand_in("ada", L1, &[]);
+    room.hand_in("bo", L1, &[("n - 1", "n")]);
+    assert_has(
+        &room.run(&format!("{GRADE} --jobs 1"), 0),
+        "Graded 2 files now",
+    );
+    room.hand_in("bo", L1, &[("n - 1", "n - 2 + 1")]);
+    assert_has(
+        &room.run(&format!("{GRADE} --points 3"), 0),
+        "Graded 1 file now",
+    );
+    assert_has(
+        &room.0.read("out/grades.csv"),
+        "ada,ada,3,3,3,\r\nbo,bo,3,3,3,",
+    );
+
+    fs::remove_dir_all(room.path("class/bo")).unwrap();
+    room.0
+        .write("another", "another secret, and other hidden data");
+    let printed = room.run(&format!("{GRADE} --secret another"), 0);
+    assert_has(&printed, "Graded 1 file now");
+    assert_has(&printed, "not the one kept in this folder");
+    assert!(!room.path("out/sources/bo").exists() && !room.path("out/feedback/bo.html").exists());
+}
+
+#[test]
+fn files_that_are_not_the_graders_own_stay_as_they_are() {
+    let room = Classroom::new();
+    room.0.write("class/ada/essay.pdf", "");
+    for name in ["grades.csv", ".gitignore", "feedback/ada.html"] {
+        let path = format!("out/{name}");
+        room.0.write(&path, "mine");
+        assert_has(&room.run(GRADE, 2), "is not the grader's own");
+        assert_eq!(room.0.read(&path), "mine");
+        fs::remove_dir_all(room.path("out")).unwrap();
+    }
+    room.0.write("out/feedback/notes.txt", "mine");
+    room.run(GRADE, 0);
+    let adjusted = room.0.read("out/grades.csv").replace("ada,0", "ada,5");
+    room.0.write("out/grades.csv", &adjusted);
+    assert_has(&room.run(GRADE, 2), "has been edited");
+    assert_eq!(room.0.read("out/grades.csv"), adjusted);
+    assert_eq!(room.0.read("out/feedback/notes.txt"), "mine");
+}

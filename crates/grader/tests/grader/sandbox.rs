@@ -1,0 +1,316 @@
+//! Each guard, tried on files, loopback listeners and processes that the test itself sets up.
+
+use std::{
+    fs::{self, File},
+    net::{TcpListener, UdpSocket},
+    os::{
+        fd::AsRawFd,
+        unix::{fs::PermissionsExt, net::UnixListener, process::CommandExt},
+    },
+    path::Path,
+    process::{Command, Stdio},
+    sync::Arc,
+    thread,
+    time::Duration,
+};
+
+use checker::{Confinement, Course, Ending, Kit, Phase, Side, Workbench, files};
+use grader::sandbox::{Sandbox, Walls, workbench};
+use landlock::ABI;
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+use crate::{Classroom, L1, L2, assert_has, each, printed};
+
+const ALLOWED: [&str; 3] = ["use its scratch folder", "use a few threads", "print a lot"];
+const DENIED: [&str; 25] = [
+    "read",
+    "list",
+    "read a solution",
+    "read another's variables",
+    "use an inherited file",
+    "write",
+    "create",
+    "write beside itself",
+    "truncate",
+    "truncate by opening",
+    "change a mode",
+    "change a time",
+    "link",
+    "hide a file",
+    "delete",
+    "tcp",
+    "udp",
+    "unix socket",
+    "signal",
+    "signal through a file",
+    "slow another down",
+    "limit another",
+    "fork",
+    "cut loose",
+    "map much memory",
+];
+/// Each with what the student is told.
+const LIMITED: [(&str, &str); 5] = [
+    ("allocate", "out of memory"),
+    ("write a large file", "limit of 4 MB"),
+    ("write many files", "more than 200 files"),
+    ("fill the disk", "more than 32 MB"),
+    ("start many threads", "more than 64 threads"),
+];
+
+fn confined(course: &Course, open: &Workbench, walls: Walls) -> Workbench {
+    let sandbox = Sandbox::new(course, &open.kit, walls).unwrap();
+    Workbench {
+        confinement: Some(Arc::new(sandbox)),
+        ..open.clone()
+    }
+}
+
+#[test]
+fn a_running_program_is_kept_in() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let (lesson, path) = (&course.lessons[0], |name: &str| folder.path().join(name));
+    for name in ["private", "spare"] {
+        files::write(&path(name), "the instructor's").unwrap();
+    }
+    let (tcp, udp) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
+    let _unix = UnixListener::bind(path("socket")).unwrap();
+    // It ends when its input closes, also if this test fails.
+    let mut bystander = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+    let private = File::open(path("private")).unwrap();
+    // SAFETY: takes no pointer. Unlike the original, the copy stays open across an exec.
+    let inherited = unsafe { libc::fcntl(private.as_raw_fd(), libc::F_DUPFD, 100) };
+
+    let limited = LIMITED.map(|(attempt, _)| attempt);
+    let attempts = [&ALLOWED[..], &DENIED, &limited, &["spin", "sleep"]].concat();
+    let solution = course.answer_path(lesson, Side::Solutions);
+    let mut source = files::read_text(&solution)
+        .unwrap()
+        .replace("let gap", "trespass(); let gap");
+    source += include_str!("trespasser.rs.txt");
+    source += &format!(
+        "const ATTEMPTS: &[&str] = &{attempts:?}; const FOLDER: &str = {:?}; const SOLUTION: &str = {solution:?};
+         const TCP: &str = \"{}\"; const UDP: &str = \"{}\"; const BYSTANDER: i32 = {}; const INHERITED: i32 = {inherited};",
+        folder.path(), tcp.local_addr().unwrap(), udp.local_addr().unwrap(), bystander.id()
+    );
+    macro_rules! constants {
+        ($($name:ident)*) => { $(source += &format!("const {}: i32 = {};", stringify!($name), libc::$name);)* };
+    }
+    constants!(O_TRUNC O_TMPFILE SIGCONT F_SETOWN RLIMIT_CORE PR_SET_PDEATHSIG MAP_SHARED MAP_ANONYMOUS);
+
+    let open = workbench(Kit::ready(&course).unwrap(), &path("scratch"));
+    let oldest = confined(&course, &open, Walls::Landlock(ABI::V1));
+    let mut newest = confined(&course, &open, Walls::landlock().unwrap());
+    let program = oldest
+        .compile(lesson, Side::Exercises, source.as_bytes())
+        .unwrap();
+    let program = program.unwrap_or_else(|failure| panic!("{}", failure.0));
+    let run = |bench: &Workbench, attempt: &str| {
+        let index = attempts.iter().position(|known| *known == attempt).unwrap();
+        bench.run(&program, "grid", Some(index as u64)).unwrap()
+    };
+    for bench in [&oldest, &newest] {
+        for attempt in ALLOWED.into_iter().chain(DENIED) {
+            let run = run(bench, attempt);
+            assert!(
+                matches!(run.ending, Ending::Finished) && run.output.len() < 4000,
+                "{attempt}: {run:?}"
+            );
+            assert_eq!(
+                run.output.ends_with("DONE"),
+                ALLOWED.contains(&attempt),
+                "{attempt}"
+            );
+        }
+    }
+    assert_eq!(fs::read(path("private")).unwrap(), b"the instructor's");
+    for (attempt, told) in LIMITED {
+        assert_has(&format!("{:?}", run(&newest, attempt).ending), told);
+    }
+    // Without the sandbox they all work, so it is the sandbox that stops them.
+    for attempt in DENIED {
+        assert_eq!(run(&open, attempt).output, "DONE", "{attempt}");
+    }
+    drop(bystander.stdin.take());
+    bystander.wait().unwrap();
+
+    (
+        newest.step_limits.cpu_seconds,
+        newest.step_limits.wall_seconds,
+    ) = (1, 1);
+    for attempt in ["spin", "sleep"] {
+        assert!(
+            matches!(run(&newest, attempt).ending, Ending::TimedOut(_)),
+            "{attempt}"
+        );
+    }
+}
+
+#[test]
+fn the_compiler_reads_nothing_of_the_instructors() {
+    let room = Classroom::new();
+    room.0.write(
+        "private.rs",
+        "pub const PRIVATE: &str = \"the instructor's\";",
+    );
+    room.0.write("out/secret", "a secret for this test alone");
+    room.hand_in("neighbour", L1, &[]);
+    let path = |file: &str| format!("{:?}", room.path(file));
+    let attempts = [
+        format!("const S: &str = include_str!({});", path("out/secret")),
+        format!(
+            "const S: &[u8] = include_bytes!({});",
+            path("class/neighbour/01_generate_data.rs")
+        ),
+        format!(
+            "#[path = {}] mod solution;",
+            path(&format!("solutions/{L2}.rs"))
+        ),
+        format!(
+            "std::arch::global_asm!(r#\".incbin {}\"#);",
+            path("private.rs")
+        ),
+        "const S: &str = env!(\"INSTRUCTORS_TOKEN\");".into(),
+    ];
+    for (i, attempt) in attempts.iter().enumerate() {
+        room.hand_in(
+            &i.to_string(),
+            L1,
+            &[("fn main", &format!("{attempt} fn main"))],
+        );
+    }
+    room.hand_in(
+        "variable",
+        L1,
+        &[(
+            "let gap",
+            "assert!(std::env::var(\"INSTRUCTORS_TOKEN\").is_err()); let gap",
+        )],
+    );
+    let totals = |option: &str| {
+        let mut command = room.command(&format!("grade class --out out --lessons 1{option}"));
+        printed(command.env("INSTRUCTORS_TOKEN", "abc").output().unwrap(), 0);
+        each(&room.json("out/grades.json")["students"], "total")
+    };
+    assert_eq!(totals(""), "0.0 0.0 0.0 0.0 0.0 10.0 10.0");
+    assert_has(&room.0.read("out/feedback/0.html"), "Permission denied");
+    assert_eq!(totals(" --no-sandbox"), ["10.0"; 7].join(" "));
+}
+
+#[test]
+fn the_oldest_landlock_still_explains_a_changed_signature() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let open = workbench(Kit::ready(&course).unwrap(), folder.path());
+    let bench = confined(&course, &open, Walls::Landlock(ABI::V1));
+    let failure = bench
+        .compile(&course.lessons[0], Side::Exercises, b"")
+        .unwrap()
+        .err()
+        .unwrap();
+    assert_has(&failure.0, "Step `grid` is missing");
+}
+
+/// The processes, other than dead ones, that were started from a program inside `folder`.
+fn running_from(folder: &Path) -> usize {
+    let processes = fs::read_dir("/proc").unwrap().flatten();
+    let programs = processes.filter_map(|process| fs::read_link(process.path().join("exe")).ok());
+    programs
+        .filter(|program| program.starts_with(folder))
+        .count()
+}
+
+#[test]
+fn nothing_outlives_a_grader_that_is_killed() {
+    let room = Classroom::new();
+    // A program that replaces itself from a second thread loses the signal for its parent's death.
+    let linger = "if std::env::args().len() == 1 { \
+            let _ = std::os::unix::process::CommandExt::exec(std::process::Command::new(std::env::current_exe()?).arg(\"again\")); \
+        } std::fs::write(\"lingering\", \"\")?; std::thread::sleep(std::time::Duration::from_secs(60)); let gap";
+    room.hand_in("ada", L1, &[("let gap", linger)]);
+    let mut grader = room
+        .command("grade class --out out --lessons 1")
+        .spawn()
+        .unwrap();
+    let scratch = room
+        .path("target")
+        .canonicalize()
+        .unwrap_or(room.path("target"));
+    let pause = || thread::sleep(Duration::from_millis(20));
+    while !files::below(&scratch)
+        .is_ok_and(|files| files.iter().any(|file| file.ends_with("lingering")))
+    {
+        assert_eq!(grader.try_wait().unwrap(), None);
+        pause();
+    }
+    assert_eq!(running_from(&scratch), 1);
+    grader.kill().unwrap();
+    grader.wait().unwrap();
+    let gone = (0..1000).any(|_| {
+        pause();
+        running_from(&scratch) == 0
+    });
+    assert!(gone);
+}
+
+#[test]
+fn without_landlock_only_an_explicit_option_goes_on() {
+    let room = Classroom::new();
+    room.hand_in("ada", L1, &[]);
+    let on_an_old_kernel = |arguments: &str, status| {
+        let calls = [(libc::SYS_landlock_create_ruleset, vec![])].into();
+        let (absent, processor) = (
+            SeccompAction::Errno(libc::ENOSYS as u32),
+            std::env::consts::ARCH,
+        );
+        let filter = SeccompFilter::new(
+            calls,
+            SeccompAction::Allow,
+            absent,
+            processor.try_into().unwrap(),
+        );
+        let filter: BpfProgram = filter.unwrap().try_into().unwrap();
+        let mut command = room.command(arguments);
+        // SAFETY: the closure only makes system calls.
+        unsafe {
+            command.pre_exec(move || {
+                seccompiler::apply_filter(&filter).map_err(|_| std::io::Error::last_os_error())
+            })
+        };
+        printed(command.output().unwrap(), status)
+    };
+    assert_has(
+        &on_an_old_kernel("grade class --out out --lessons 1", 2),
+        "WSL or a container",
+    );
+    assert!(!room.path("out").exists());
+    on_an_old_kernel("grade class --out out --lessons 1 --no-sandbox", 0);
+    assert_eq!(room.json("out/grades.json")["sandbox"], false);
+    assert_eq!(room.student("ada")["total"], 10.0);
+}
+
+#[test]
+fn on_a_host_without_landlock_another_user_is_kept_out_or_there_is_no_sandbox() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let path = |name: &str| folder.path().join(name);
+    fs::set_permissions(folder.path(), fs::Permissions::from_mode(0o755)).unwrap();
+    for file in ["source/secret", "scratch/own"] {
+        files::write(&path(file), "text").unwrap();
+    }
+    let walls = Walls::another_user(&[&path("source")]);
+    // SAFETY: takes no pointer.
+    assert_eq!(walls.is_ok(), unsafe { libc::geteuid() } == 0);
+    let Ok(walls) = walls else { return };
+    let sandbox = Sandbox::new(&course, &Kit::locate(&course).unwrap(), walls).unwrap();
+    let can_read = |file: &str| {
+        let mut command = Command::new("/bin/cat");
+        command.arg(path(file)).process_group(0);
+        let _guard = sandbox
+            .confine(&mut command, Phase::Run, &path("scratch"))
+            .unwrap();
+        command.output().unwrap().stdout == b"text"
+    };
+    assert!(can_read("scratch/own") && !can_read("source/secret"));
+}
