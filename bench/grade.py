@@ -2,9 +2,9 @@
 
     python bench/grade.py [--students 300] [--scaling 300 3000] [--otter-students 12] [--jobs N]
 
-It needs otter-grader 7, NumPy and matplotlib in this Python. The sandbox is on, and compiling is
-counted. No two files are alike, and every fourth student has a mistake in one lesson. otter gets as
-many jobs as we do. It takes a smaller class, since it starts afresh for each submission.
+It needs `pip install "otter-grader==7.*" ipykernel numpy matplotlib`. The sandbox is on, and
+compiling is counted. No two files are alike, and every fourth student has a mistake in one lesson.
+otter gets as many jobs as we do, and a smaller class, since it starts afresh for each submission.
 """
 
 import argparse

@@ -112,7 +112,7 @@ impl<'a> Marker<'a> {
         let reference = self.reference(lesson)?;
         let Judgement {
             mut verdict,
-            pictures,
+            mut pictures,
         } = match &built {
             Ok(program) => match self.if_all_right(lesson, reference, program)? {
                 Some(judgement) => judgement,
@@ -124,6 +124,7 @@ impl<'a> Marker<'a> {
             },
         };
         verdict.warnings.clear();
+        pictures.retain(|picture| picture.yours.is_some());
         // The figures are the student's own, and one that cannot be drawn is no grader error.
         let pictures = without_panic(|| pages::pictures(&pictures));
         let pictures = pictures.unwrap_or_else(|_| "<p>The plots could not be drawn.</p>".into());

@@ -101,6 +101,8 @@ impl Gradebook {
             .x_label("per cent of the points")
             .y_label("students")
             .x_names(&names)
+            // Below five, the ticks would count fractions of a student.
+            .y_range(0.0, counts.into_iter().fold(5.0, f64::max) * 1.05)
             .with(Series::bars(Role::named("students"), &counts).label(""));
         let spoken = names
             .iter()

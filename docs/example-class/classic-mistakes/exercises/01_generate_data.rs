@@ -33,3 +33,18 @@ pub fn plot(x: &[f64], y: &[f64], truth: &[f64]) -> Result<Figure> {
         .with(Series::points(Role::Data, x, y))
         .with(Series::line(Role::Truth, x, truth)))
 }
+
+fn main() -> Result<()> {
+    // Data A: y = 4 − 0.7x + 1.2x² − 0.5x³
+    let coefficients = [4.0, -0.7, 1.2, -0.5];
+    let x = grid(-2.5, 2.5, 150)?;
+    let truth = true_curve(&coefficients, &x)?;
+    let y = observe(&coefficients, &x, 1.2, &mut polyreg::rng(42))?;
+
+    let spread = polyreg::mse(&truth, &y)?.sqrt();
+    println!(
+        "{} points; their noise has standard deviation {spread:.3}",
+        x.dim(0)?
+    );
+    plot(&values(&x)?, &values(&y)?, &values(&truth)?)?.save("01_data")
+}
