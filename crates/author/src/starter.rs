@@ -1,10 +1,12 @@
 //! Derives a starter from a solution.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use checker::{Lesson, Outline};
 
 /// The first line of a step's body. What follows it on that line is the learner's prompt.
 const MARKER: &str = "// Step: ";
+/// rustfmt would break a longer line, and the exercise would then count as edited.
+const ROOM: usize = 96;
 
 /// The solution, with the body of each step replaced by a `todo!()`.
 pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
@@ -24,7 +26,12 @@ pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
         let message = format!("step `{name}`: {prompt}")
             .replace('{', "{{")
             .replace('}', "}}");
-        source.replace_range(body, &format!("todo!({message:?})\n}}"));
+        let todo = format!("todo!({message:?})");
+        ensure!(
+            todo.chars().count() <= ROOM,
+            "the prompt of `{name}` is too long for one line of the starter"
+        );
+        source.replace_range(body, &format!("{todo}\n}}"));
     }
     Ok(source)
 }

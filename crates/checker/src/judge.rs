@@ -1,5 +1,7 @@
 //! From an answer's runs to its verdict.
 
+use std::{panic::resume_unwind, thread};
+
 use anyhow::Result;
 use record::{Case, MAIN};
 
@@ -41,6 +43,15 @@ fn handed_over<'a>(step: &'a Step, run: &Run) -> Option<&'a String> {
         .find(|function| run.core_calls.contains(*function))
 }
 
+/// What to run, with the reference's record of each. `main` takes longest, so it comes first.
+fn expectations(lesson: &Lesson, with_main: bool) -> Result<Vec<(&str, Vec<Case>)>> {
+    let steps = lesson.steps.iter().map(|step| step.name.as_str());
+    let names = with_main.then_some(MAIN).into_iter().chain(steps);
+    names
+        .map(|name| Ok((name, snapshot::cases(lesson, name)?)))
+        .collect()
+}
+
 struct Trial<'a> {
     step: &'a Step,
     expected: Vec<Case>,
@@ -51,8 +62,16 @@ struct Trial<'a> {
 impl Workbench {
     /// Compiles and judges an answer, and runs its `main` for the plots.
     pub fn check(&self, lesson: &Lesson, side: Side, source: &[u8]) -> Result<Judgement> {
-        match self.compile(lesson, side, source)? {
-            Ok(program) => self.judge(lesson, &program, true),
+        // The snapshots are read while the compiler runs, to keep them out of a learner's wait.
+        let (compiled, expected) = thread::scope(|scope| {
+            let expected = scope.spawn(|| expectations(lesson, true));
+            (self.compile(lesson, side, source), expected.join())
+        });
+        match compiled? {
+            Ok(program) => {
+                let expected = expected.unwrap_or_else(|panic| resume_unwind(panic))?;
+                self.judge_against(lesson, &program, expected)
+            }
             Err(failure) => Ok(Judgement {
                 verdict: Verdict::unbuilt(lesson, failure.0),
                 pictures: Vec::new(),
@@ -63,17 +82,24 @@ impl Workbench {
     /// Judges every step on the public inputs. Without `run_main`, the pictures are those that
     /// the plotting steps return.
     pub fn judge(&self, lesson: &Lesson, program: &Program, run_main: bool) -> Result<Judgement> {
-        // `main` takes longest, so it starts first.
-        let steps = lesson.steps.iter().map(|step| step.name.as_str());
-        let names: Vec<&str> = run_main.then_some(MAIN).into_iter().chain(steps).collect();
-        let runs = parallel_map(&names, self.jobs, |name| -> Result<_> {
-            Ok((
-                self.run(program, name, None)?,
-                snapshot::cases(lesson, name)?,
-            ))
+        self.judge_against(lesson, program, expectations(lesson, run_main)?)
+    }
+
+    fn judge_against(
+        &self,
+        lesson: &Lesson,
+        program: &Program,
+        expected: Vec<(&str, Vec<Case>)>,
+    ) -> Result<Judgement> {
+        let runs = parallel_map(&expected, self.jobs, |(name, _)| {
+            self.run(program, name, None)
         });
-        let mut runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
-        let main = run_main.then(|| runs.remove(0));
+        let runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut runs: Vec<_> = runs
+            .into_iter()
+            .zip(expected.into_iter().map(|(_, cases)| cases))
+            .collect();
+        let main = (runs.len() > lesson.steps.len()).then(|| runs.remove(0));
         let trials = lesson
             .steps
             .iter()

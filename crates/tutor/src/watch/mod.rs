@@ -13,7 +13,7 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
-        mpsc::{self, Sender},
+        mpsc::{self, Receiver, Sender},
     },
     thread::{self, Scope},
     time::Duration,
@@ -37,6 +37,7 @@ enum Event {
     CourseChanged,
     Input(crossterm::event::Event),
     InputClosed,
+    Failed(anyhow::Error),
     Checked(usize, Result<Verdict>),
 }
 
@@ -63,6 +64,8 @@ struct Session<'a> {
     /// `None` without a terminal.
     interface: Option<Interface>,
     sender: Sender<Event>,
+    /// The report is written on a thread of its own, so that the next save need not wait for it.
+    to_report: Sender<Vec<Verdict>>,
     /// Lessons to check, the most urgent last.
     waiting: Vec<usize>,
     /// The lesson being checked, and the flag that calls its check off.
@@ -89,7 +92,10 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
     let interactive = stdin().is_terminal() && stdout().is_terminal();
+    let (to_report, for_report) = mpsc::channel();
+    let complaints = sender.clone();
     let mut session = Session {
+        to_report,
         progress: Progress {
             course,
             verdicts,
@@ -103,7 +109,8 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         waiting: vec![current],
         running: None,
     };
-    thread::scope(|scope| {
+    thread::scope(move |scope| {
+        scope.spawn(move || keep_report_fresh(course, &for_report, &complaints));
         let mut serve = || {
             while !stop.load(Ordering::Relaxed) {
                 session.start_next_check(scope);
@@ -124,6 +131,16 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         session.cancel();
         outcome
     })
+}
+
+fn keep_report_fresh(course: &Course, updates: &Receiver<Vec<Verdict>>, events: &Sender<Event>) {
+    while let Ok(verdicts) = updates.recv() {
+        let verdicts = updates.try_iter().last().unwrap_or(verdicts);
+        let checker = Checker::new(course, Side::Exercises);
+        if let Err(error) = checker.and_then(|checker| report::write(&checker, &verdicts)) {
+            let _ = events.send(Event::Failed(error));
+        }
+    }
 }
 
 impl<'a> Session<'a> {
@@ -211,6 +228,7 @@ impl<'a> Session<'a> {
                 Ok(())
             }
             Event::Checked(lesson, verdict) => self.checked(lesson, verdict),
+            Event::Failed(error) => Err(error),
             Event::InputClosed => return Ok(false),
             Event::Input(input) => match self
                 .interface
@@ -264,7 +282,7 @@ impl<'a> Session<'a> {
         self.progress.verdicts[lesson] = verdict;
         self.draw()?;
         if self.waiting.is_empty() && report::path(self.progress.course, Side::Exercises).exists() {
-            report::write(&self.checker()?, &self.progress.verdicts)?;
+            self.to_report.send(self.progress.verdicts.clone())?;
         }
         Ok(())
     }
