@@ -1,0 +1,124 @@
+//! Lesson 18: a penalty that ignores the units. Read `exercises/18_feature_penalties.md` first.
+
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{DATA_A, Dataset, Recipe, column, elastic_net, matrix, mse, powers, ridge, values};
+
+/// λ Σⱼ meanᵢ |wⱼ φᵢⱼ|^q, where φ is the `(n, p)` matrix `features` with each column centred.
+///
+/// Column 0 of `features` is all ones, `weights` is `(p, 1)`, and `q` is 1.0 or 2.0.
+pub fn penalty(features: &Tensor, weights: &Tensor, lambda: f64, q: f64) -> Result<f64> {
+    // Step: centre the columns, weight them, and average each one's size
+    let centred = features.broadcast_sub(&features.mean_keepdim(0)?)?;
+    let contributions = centred.broadcast_mul(&weights.t()?)?;
+    let by_term = contributions.abs()?.powf(q)?.mean(0)?;
+    Ok(lambda * by_term.sum_all()?.to_scalar::<f64>()?)
+}
+
+/// Each column's spread sⱼ = (meanᵢ |φᵢⱼ|^q)^(1/q), with φ and `q` as in `penalty`. There are `p`
+/// of them, and the first, that of the ones, is 0.
+pub fn spreads(features: &Tensor, q: f64) -> Result<Vec<f64>> {
+    // Step: centre, raise to q, average down the rows, and take the root
+    let centred = features.broadcast_sub(&features.mean_keepdim(0)?)?;
+    values(&centred.abs()?.powf(q)?.mean(0)?.powf(1.0 / q)?)
+}
+
+/// The `(p, 1)` weights that minimise MSE + `penalty`, for `features` as they are given.
+///
+/// Column 0 is all ones, no other column is constant, and `q` is 1.0 or 2.0.
+pub fn fit(features: &Tensor, y: &Tensor, lambda: f64, q: f64) -> Result<Tensor> {
+    // Step: scale the columns, fit them, and convert the weights back
+    let mut scales = spreads(features, q)?;
+    scales[0] = 1.0;
+    let scaled = features.broadcast_div(&matrix(&scales, 1, scales.len())?)?;
+    let weights = if q == 1.0 {
+        elastic_net(&scaled, y, lambda, 1.0)?
+    } else {
+        ridge(&scaled, y, lambda)?
+    };
+    Ok((weights / column(&scales)?)?)
+}
+
+/// Three lists of errors against `factors`, as lines: `plain` with `Role::named("plain ridge")`,
+/// `l1` with `Role::numbered("L", 1)` and `l2` with `Role::numbered("L", 2)`. Both axes are
+/// logarithmic, and labelled.
+pub fn plot(factors: &[f64], plain: &[f64], l1: &[f64], l2: &[f64]) -> Result<Figure> {
+    // Step: three lines on logarithmic axes
+    Ok(Figure::new("A change of units should not change the fit")
+        .x_label("factor by which x is multiplied")
+        .y_label("validation error")
+        .log_x()
+        .log_y()
+        .y_range(1.0, 50.0)
+        .with(Series::line(Role::named("plain ridge"), factors, plain))
+        .with(Series::line(Role::numbered("L", 1), factors, l1).label("L1 on contributions"))
+        .with(
+            Series::line(Role::numbered("L", 2), factors, l2)
+                .label("L2 on contributions")
+                .dashed(),
+        ))
+}
+
+pub const DEGREE: usize = 15;
+pub const LAMBDA: f64 = 0.1;
+
+/// With x in another unit, the predictions at `x` of plain ridge, of q = 1 and of q = 2.
+pub fn predictions(training: &Dataset, x: &Tensor, factor: f64) -> Result<[Tensor; 3]> {
+    let (features, y) = (powers(&(&training.x * factor)?, DEGREE)?, &training.y);
+    let new_rows = powers(&(x * factor)?, DEGREE)?;
+    Ok([
+        new_rows.matmul(&ridge(&features, y, LAMBDA)?)?,
+        new_rows.matmul(&fit(&features, y, LAMBDA, 1.0)?)?,
+        new_rows.matmul(&fit(&features, y, LAMBDA, 2.0)?)?,
+    ])
+}
+
+fn main() -> Result<()> {
+    let (few, many) = (Recipe { n: 18, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
+    println!("One curve, in three units:");
+    for factor in [0.1, 1.0, 10.0] {
+        let features = powers(&(&few.x * factor)?, DEGREE)?;
+        let weights = fit(&features, &few.y, LAMBDA, 2.0)?;
+        let on_weights = LAMBDA * values(&weights)?[1..].iter().map(|w| w * w).sum::<f64>();
+        let on_terms = penalty(&features, &weights, LAMBDA, 2.0)?;
+        println!(
+            "  x × {factor:4}: its weights cost {on_weights:8.2e}, its contributions {on_terms:.3}"
+        );
+    }
+
+    let factors: Vec<f64> = (-32..=32)
+        .map(|k| 10f64.powf(f64::from(k) / 16.0))
+        .collect();
+    let mut errors = [Vec::new(), Vec::new(), Vec::new()];
+    for &factor in &factors {
+        for (list, prediction) in errors.iter_mut().zip(predictions(&few, &many.x, factor)?) {
+            list.push(mse(&prediction, &many.y)?);
+        }
+    }
+    let [plain, l1, l2] = errors;
+    println!("Validation errors:");
+    for i in (0..factors.len()).step_by(16) {
+        let (factor, plain, l1, l2) = (factors[i], plain[i], l1[i], l2[i]);
+        println!("  x × {factor:6.2}: plain ridge {plain:5.2}, L1 {l1:.2}, L2 {l2:.2}");
+    }
+    plot(&factors, &plain, &l1, &l2)?.save("18_units")?;
+
+    let x = values(&many.x)?;
+    let curve = |name, y: &Tensor| anyhow::Ok(Series::line(Role::named(name), &x, &values(y)?));
+    let [too_stiff, _, steady] = predictions(&few, &many.x, 0.1)?;
+    let [too_loose, ..] = predictions(&few, &many.x, 10.0)?;
+    Figure::new("The same points and the same λ, in other units")
+        .x_label("x, in its original unit")
+        .y_label("y")
+        .y_range(-10.0, 30.0)
+        .with(Series::points(
+            Role::Data,
+            &values(&few.x)?,
+            &values(&few.y)?,
+        ))
+        .with(curve("plain ridge, x × 10", &too_loose)?)
+        .with(curve("plain ridge, x × 0.1", &too_stiff)?)
+        .with(curve("L2 on contributions, any unit", &steady)?)
+        .save("18_fits")
+}
