@@ -16,6 +16,11 @@ pub fn rounded(value: f64) -> String {
     in_full(format!("{value:.5e}").parse().unwrap_or(value))
 }
 
+/// To two significant figures.
+pub fn roughly(value: f64) -> String {
+    in_full(format!("{value:.1e}").parse().unwrap_or(value))
+}
+
 /// Text from a user's file: short, on one line, and unable to drive a terminal.
 pub fn quoted(text: &str) -> String {
     let mut short: String = text.chars().take(60).collect();

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     numerics::extent,
     table::Table,
-    wording::{count, in_full, quoted, rounded},
+    wording::{count, in_full, quoted, roughly, rounded},
 };
 
 #[derive(Serialize)]
@@ -66,11 +66,8 @@ impl<'a> Report<'a> {
         let (train_mse, variance) = (sweep.train_mse[model.degree], sweep.train_mse[0]);
 
         let mut warnings = Vec::from_iter(printing_warning(model));
-        if options.degree.is_none() && model.degree == HIGHEST_SEARCHED {
-            warnings.push(format!(
-                "the search ends at degree {HIGHEST_SEARCHED}, and a higher one may be better: \
-                 try it with --degree."
-            ));
+        if options.degree.is_none() {
+            warnings.extend(search_warning(model));
         }
         let predictions = asked.map(|asked| predict(model, asked, &mut warnings));
         Self {
@@ -169,6 +166,18 @@ fn left_out(rows: usize) -> String {
     }
 }
 
+fn search_warning(model: &Model) -> Option<String> {
+    let (degree, errors) = (model.degree, &model.sweep.train_mse);
+    let is_perfect = errors[degree] <= 1e-20 * errors[0];
+    let reason = match degree {
+        HIGHEST_SEARCHED => "try it with --degree",
+        _ => "it would have too many terms, or need more distinct rows",
+    };
+    (degree + 1 == model.sweep.held_out.len() && !is_perfect).then(|| {
+        format!("the search ended at degree {degree}, and a higher one may be better: {reason}.")
+    })
+}
+
 fn printing_warning(model: &Model) -> Option<String> {
     let error = model.printing_error(&model.sample(1000));
     let (low, high) = extent(&model.y);
@@ -177,7 +186,7 @@ fn printing_warning(model: &Model) -> Option<String> {
         format!(
             "the printed coefficients cannot reproduce the fit in f64: they miss it by up to {}. \
              Use --predict, which is not affected, or subtract a typical value from the inputs.",
-            rounded(error)
+            roughly(error)
         )
     })
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     numerics::{Folds, Penalty, Sweep, distinct, extent, grid},
-    wording::{count, rounded},
+    wording::{count, roughly},
 };
 
 /// Many, so that a handful of points can still try a high degree.
@@ -182,10 +182,9 @@ impl Reply {
             );
         } else if gap > 1e-4 * (high - low) + 1e-9 * high.abs() {
             self.warnings.push(format!(
-                "The normal equations have broken down: rounding puts their curve typically {} \
-                 from the exact fit, whose MSE is {}.",
-                rounded(gap),
-                rounded(self.exact_mse)
+                "The normal equations have broken down: rounding leaves them about {} from the \
+                 exact fit.",
+                roughly(gap)
             ));
         }
         Ok(fitted)

@@ -66,6 +66,14 @@ fn cross_validation_finds_the_true_degree() {
 }
 
 #[test]
+fn it_says_when_the_search_ran_out_of_degrees() {
+    let x: Vec<f64> = (0..100).map(|i| f64::from(i) / 50.0 - 1.0).collect();
+    let y: Vec<f64> = x.iter().map(|x| (3.0 * x).exp()).collect();
+    let run = Run::new(&csv(&x, &y), "--x x --y y");
+    assert!(run.stderr.contains("the search ended at degree 10"));
+}
+
+#[test]
 fn several_inputs_get_their_products() {
     let row = |(a, b): (i32, i32)| format!("{},{b},{a}\n", 7 - 2 * a + 3 * a * b + b * b);
     let rows: String = (0..30).map(|i| row((100 + i % 6, i / 6))).collect();
