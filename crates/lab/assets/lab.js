@@ -36,14 +36,17 @@ function draw() {
   drawResults(scene.state, fit);
 }
 
+/** Whether descent has overflowed, or has reached the server's limit. */
+function finished() {
+  const { descent } = fit;
+  return descent && (descent.epochs === descent.most_epochs || fit.mse === null);
+}
+
 /** @param {typeof fit} newest */
 function show(newest) {
   fit = newest;
   draw();
-  const { descent } = fit;
-  if (!descent || descent.epochs === descent.most_epochs || descent.losses.at(-1)?.[1] === null) {
-    play(false);
-  }
+  if (!fit.descent || finished()) play(false);
   clearTimeout(nextFrame);
   const stride = Math.max(1, Math.round(epochs.valueAsNumber * ACCELERATION));
   if (playing) nextFrame = setTimeout(() => advance(stride), FRAME_MILLISECONDS);
@@ -110,13 +113,7 @@ controls.addEventListener("submit", (event) => event.preventDefault());
 button("play").onclick = () => {
   play(!playing);
   // At the end of a run, Play starts another.
-  if (
-    playing &&
-    fit.descent &&
-    (fit.descent.epochs < epochs.valueAsNumber || fit.descent.epochs === fit.descent.most_epochs)
-  ) {
-    epochs.valueAsNumber = 0;
-  }
+  if (playing && finished()) epochs.valueAsNumber = 0;
   if (playing) advance(1);
 };
 button("step").onclick = () => {

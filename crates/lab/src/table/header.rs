@@ -1,9 +1,11 @@
 //! Finds the row that names the columns, and with it the character between cells.
 
-use anyhow::{Result, bail, ensure};
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    number::{bare, is_number},
+    number::{bare, is_missing, is_number},
     records::Records,
 };
 use crate::wording::quoted;
@@ -48,26 +50,17 @@ impl Header {
         )
     }
 
-    /// The widest row of text above the first row of numbers.
+    /// The widest row without numbers that is above the data.
     pub fn likely(text: &str) -> Result<Self> {
         ensure!(!text.trim().is_empty(), "the file is empty");
-        let above_numbers = |delimiter| {
-            let rows = top_rows(text, delimiter);
-            let start = rows.iter().enumerate().position(|(i, row)| {
-                !row.is_text() || (i > 0 && row.numbers() > 0 && rows[i - 1].width() >= row.width())
-            });
-            let above = rows[..start.unwrap_or(1).min(rows.len())].iter();
-            above.max_by_key(|row| row.width()).cloned()
+        let above_data = |delimiter| {
+            let rows = top_rows(text, delimiter).into_iter();
+            let above = rows.take_while(|row| row.numbers() < 2 && row.is_text());
+            // Of equals, the last: a title with a comma in it comes first.
+            above.filter(Self::is_names).max_by_key(Self::width)
         };
-        // Cut at the wrong character, a row of numbers looks like one cell of text.
-        let starts_with_numbers = |delimiter| {
-            let rows = top_rows(text, delimiter);
-            rows.first().is_some_and(|row| !row.is_text())
-        };
-        match widest(DELIMITERS.map(above_numbers)) {
-            Some(header) if !DELIMITERS.into_iter().any(starts_with_numbers) => Ok(header),
-            _ => bail!("the file has no header: add a first row that names the columns, as x,y"),
-        }
+        widest(DELIMITERS.map(above_data))
+            .context("found no header: add a first row that names the columns, as x,y")
     }
 
     /// Which column has this name.
@@ -93,8 +86,18 @@ impl Header {
         }
     }
 
+    /// How many different things the row holds.
     fn width(&self) -> usize {
-        self.names.iter().filter(|name| !name.is_empty()).count()
+        let names = self.names.iter().filter(|name| !is_missing(name));
+        names.collect::<HashSet<_>>().len()
+    }
+
+    /// Cut at the wrong character, a row of numbers is one cell of text.
+    fn is_names(&self) -> bool {
+        match &self.names[..] {
+            [only] => !only.split(DELIMITERS.map(char::from)).any(is_number),
+            _ => self.numbers() == 0,
+        }
     }
 
     fn numbers(&self) -> usize {
@@ -102,7 +105,9 @@ impl Header {
     }
 
     fn is_text(&self) -> bool {
-        self.numbers() < self.width()
+        self.names
+            .iter()
+            .any(|name| !name.is_empty() && !is_number(name))
     }
 }
 
@@ -127,7 +132,7 @@ fn top_rows(text: &str, delimiter: u8) -> Vec<Header> {
             end: record.end,
         })
     });
-    rows.filter(|row| row.width() > 0)
+    rows.filter(|row| row.names.iter().any(|name| !name.is_empty()))
         .take(ROWS_SEARCHED)
         .collect()
 }

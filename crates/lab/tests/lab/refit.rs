@@ -168,6 +168,20 @@ fn a_file_gives_its_obvious_columns_or_a_choice() {
     let load = |text: &str, choice| points::load(text.as_bytes(), choice).unwrap();
     assert_eq!(load("id;Y;X\n1;2,5;3\n", "").points, [[3.0, 2.5]]);
     assert_eq!(load("Title\n\ntime,height\n1,2\n", "").points, [[1.0, 2.0]]);
+    for file in [
+        "Growth, in May\nday,height\n1,2\n3,4\n",
+        "Run,7\nday,height\nNA,NA\n1,2\n3,4\n",
+        ",day,height\nfirst,1,2\nsecond,3,4\n",
+    ] {
+        assert_eq!(load(file, "").points, [[1.0, 2.0], [3.0, 4.0]], "{file}");
+    }
+    for (file, message) in [
+        ("date,a,b\n,-,-\nMay,1,2\nJune,3,4\n", "row 2, column \"a\""),
+        ("May,1.5,2\nJune,3,4\n", "no header"),
+    ] {
+        let error = points::load(file.as_bytes(), "1,2").err().expect(file);
+        assert!(error.to_string().contains(message), "{error}");
+    }
     let choice = load("a,b,c\n1,2,3\n", "");
     assert_eq!(
         (choice.points.len(), choice.names.join(" ")),
