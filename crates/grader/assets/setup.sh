@@ -5,7 +5,7 @@ set -euo pipefail
 source=$(cd "$(dirname "$0")" && pwd)
 # Outside the bundle, which students' code may not enter.
 tools=${POLYLINGS_TOOLS:-/opt/polylings}
-export RUSTUP_HOME=$tools/rustup CARGO_HOME=$tools/cargo
+export RUSTUP_HOME=$tools/rustup CARGO_HOME=${CARGO_HOME:-$tools/cargo}
 
 if ! command -v cc >/dev/null || ! command -v curl >/dev/null; then
   apt-get update

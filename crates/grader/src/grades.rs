@@ -175,30 +175,34 @@ impl LessonGrade {
         if let Some(reason) = &self.reason {
             return format!("{}: {reason}", self.status.words());
         }
-        if matches!(self.status, Outcome::Missing | Outcome::CompileError) {
-            return self.status.words().into();
-        }
-        let remark = |step: &StepGrade| match step.status {
-            Status::Passed => None,
-            Status::Blocked => Some(format!("blocked ({})", step.name)),
-            status => {
-                let place = if step.only_public {
-                    " on hidden data"
-                } else {
-                    ""
-                };
-                Some(format!(
-                    "{}{place} ({})",
-                    Outcome::of(status).words(),
-                    step.name
-                ))
-            }
-        };
-        self.steps
+        let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
+        for step in self
+            .steps
             .iter()
-            .filter_map(remark)
-            .collect::<Vec<_>>()
-            .join(", ")
+            .filter(|step| step.status != Status::Passed)
+        {
+            let words = match (step.status, Outcome::of(step.status).words()) {
+                (Status::Blocked, _) => "blocked".into(),
+                (_, words) if step.only_public => format!("{words} on hidden data"),
+                (_, words) => words.into(),
+            };
+            match groups.iter_mut().find(|(known, _)| *known == words) {
+                Some((_, names)) => names.push(&step.name),
+                None => groups.push((words, vec![&step.name])),
+            }
+        }
+        let remark = |(words, names): (String, Vec<&str>)| match names.len() == self.steps.len() {
+            true => words,
+            false => format!("{words} ({})", names.join(", ")),
+        };
+        match self.status {
+            Outcome::Missing => self.status.words().into(),
+            _ => groups
+                .into_iter()
+                .map(remark)
+                .collect::<Vec<_>>()
+                .join(", "),
+        }
     }
 }
 
