@@ -83,7 +83,15 @@ impl Workbench {
                 &[reuse, "-o", &executable],
             )
         };
-        let linked = link(source)?;
+        let mut linked = link(source)?;
+        // The compiler or the linker may have been killed from outside, which must not cost a grade.
+        let is_unexplained = matches!(linked.exit, Exit::Killed(_) | Exit::Code(1..))
+            && diagnostics(&linked, "error")
+                .iter()
+                .all(|error| error.spans.is_empty());
+        if is_unexplained && self.confinement.is_some() {
+            linked = link(source)?;
+        }
         let text = String::from_utf8_lossy(source).into_owned();
         let last_line = text.split('\n').count();
         if linked.exit == Exit::Code(0) {

@@ -48,6 +48,21 @@ pub struct Run {
 impl Workbench {
     /// Runs a step, or [`MAIN`], on the public inputs or on those of `hidden_seed`.
     pub fn run(&self, program: &Program, step: &str, hidden_seed: Option<u64>) -> Result<Run> {
+        match self.run_once(program, step, hidden_seed)? {
+            // A machine that is short of memory kills at random, and that must not cost a grade.
+            (_, Exit::Killed(_)) if self.confinement.is_some() => {
+                Ok(self.run_once(program, step, hidden_seed)?.0)
+            }
+            (run, _) => Ok(run),
+        }
+    }
+
+    fn run_once(
+        &self,
+        program: &Program,
+        step: &str,
+        hidden_seed: Option<u64>,
+    ) -> Result<(Run, Exit)> {
         let scratch = self.new_scratch()?;
         // We share this file's position with the child, which shows whether it read from it.
         let mut stdin = tempfile::tempfile_in(scratch.path())?;
@@ -90,7 +105,7 @@ impl Workbench {
         for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
             run.apply(event, &ended);
         }
-        Ok(run)
+        Ok((run, ended.exit))
     }
 }
 

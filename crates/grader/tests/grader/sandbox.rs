@@ -9,12 +9,15 @@ use std::{
     },
     path::Path,
     process::{Command, Stdio},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::Duration,
 };
 
-use checker::{Confinement, Course, Ending, Kit, Phase, Side, Workbench, files};
+use checker::{Confinement, Course, Ending, Guard, Kit, Phase, Side, Workbench, files};
 use grader::sandbox::{Sandbox, Walls, workbench};
 use landlock::ABI;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
@@ -313,4 +316,50 @@ fn on_a_host_without_landlock_another_user_is_kept_out_or_there_is_no_sandbox() 
         command.output().unwrap().stdout == b"text"
     };
     assert!(can_read("scratch/own") && !can_read("source/secret"));
+}
+
+/// Has the first process of each phase killed, as a machine that is short of memory might.
+struct Unlucky(Sandbox, [AtomicBool; 2]);
+
+impl Confinement for Unlucky {
+    fn confine(
+        &self,
+        command: &mut Command,
+        phase: Phase,
+        scratch: &Path,
+    ) -> anyhow::Result<Box<dyn Guard>> {
+        if !self.1[phase as usize].swap(true, Ordering::Relaxed) {
+            // SAFETY: the closure only makes a system call.
+            unsafe {
+                command.pre_exec(|| {
+                    Err(std::io::Error::from_raw_os_error(libc::raise(
+                        libc::SIGKILL,
+                    )))
+                })
+            };
+        }
+        self.0.confine(command, phase, scratch)
+    }
+}
+
+#[test]
+fn a_process_that_is_killed_from_outside_gets_another_try() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let mut bench = workbench(Kit::ready(&course).unwrap(), folder.path());
+    let sandbox = Sandbox::new(&course, &bench.kit, Walls::landlock().unwrap()).unwrap();
+    bench.confinement = Some(Arc::new(Unlucky(sandbox, Default::default())));
+    let lesson = &course.lessons[0];
+    let source = files::read(&course.answer_path(lesson, Side::Solutions)).unwrap();
+    let program = bench
+        .compile(lesson, Side::Exercises, &source)
+        .unwrap()
+        .ok()
+        .unwrap();
+    assert!(
+        bench
+            .judge(lesson, &program, false)
+            .unwrap()
+            .verdict
+            .passed()
+    );
 }
