@@ -1,38 +1,57 @@
-//! Lesson 05 with plain loops where the solution has tensors, and the other way round.
+//! A second answer to lesson 05, written from its page and starter alone.
 
 use anyhow::Result;
-use candle_core::{DType, Device, Tensor};
+use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{column, values};
+use polyreg::{column, mse, values};
 
-fn residuals(rows: &[Vec<f64>], y: &[f64], w: &[f64]) -> Vec<f64> {
-    let miss = |(row, y): (&Vec<f64>, &f64)| row.iter().zip(w).fold(-y, |sum, (x, w)| sum + x * w);
-    rows.iter().zip(y).map(miss).collect()
-}
-
+/// The `(p, 1)` slopes of the mean squared error at the `(p, 1)` `weights`, measured: entry j is
+/// how much the loss rises when weight j alone rises by `h`, divided by `h`.
+///
+/// `features` is `(n, p)` and `y` is `(n, 1)`.
 pub fn finite_difference(
     features: &Tensor,
     y: &Tensor,
     weights: &Tensor,
     h: f64,
 ) -> Result<Tensor> {
-    let losses = |w: &Tensor| features.matmul(w)?.broadcast_sub(y)?.sqr()?.mean_keepdim(0);
-    let nudges = (Tensor::eye(weights.dim(0)?, DType::F64, &Device::Cpu)? * h)?;
-    let rises = losses(&nudges.broadcast_add(weights)?)?.broadcast_sub(&losses(weights)?)?;
-    Ok((rises.t()? / h)?)
+    let (rows, targets, w) = (features.to_vec2::<f64>()?, values(y)?, values(weights)?);
+    let loss = |w: &[f64]| {
+        let mut total = 0.0;
+        for (row, target) in rows.iter().zip(&targets).rev() {
+            let miss = row.iter().zip(w).fold(*target, |left, (x, w)| left - x * w);
+            total += miss * miss / rows.len() as f64;
+        }
+        total
+    };
+    let slopes: Vec<f64> = (0..w.len())
+        .map(|j| {
+            let mut nudged = w.clone();
+            nudged[j] += h;
+            (loss(&nudged) - loss(&w)) / h
+        })
+        .collect();
+    column(&slopes)
 }
 
+/// The exact `(p, 1)` gradient of the mean squared error at `weights`, from the page's formula.
 pub fn gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Result<Tensor> {
-    let (rows, w) = (features.to_vec2::<f64>()?, values(weights)?);
+    let w = values(weights)?;
+    let rows = features.to_vec2::<f64>()?;
     let mut slopes = vec![0.0; w.len()];
-    for (row, r) in rows.iter().zip(residuals(&rows, &values(y)?, &w)).rev() {
+    for (row, target) in rows.iter().zip(values(y)?) {
+        let miss = target - row.iter().zip(&w).map(|(x, w)| x * w).sum::<f64>();
         for (slope, x) in slopes.iter_mut().zip(row) {
-            *slope += 2.0 * r * x / rows.len() as f64;
+            *slope -= 2.0 * miss * x / rows.len() as f64;
         }
     }
     column(&slopes)
 }
 
+/// Gradient descent from the `(p, 1)` weights `start`, for `epochs` updates, with your `gradient`.
+/// Each update moves all the weights at once.
+///
+/// Returns the `(p, 1)` weights after the last update, and the loss *before* each update.
 pub fn descend(
     features: &Tensor,
     y: &Tensor,
@@ -40,25 +59,29 @@ pub fn descend(
     rate: f64,
     epochs: usize,
 ) -> Result<(Tensor, Vec<f64>)> {
-    let (rows, targets, mut w) = (features.to_vec2::<f64>()?, values(y)?, values(start)?);
-    let mut losses = vec![0.0; epochs];
-    for loss in &mut losses {
-        let misses = residuals(&rows, &targets, &w);
-        *loss = misses.iter().map(|r| r * r / rows.len() as f64).sum();
-        let slopes = values(&gradient(features, y, &column(&w)?)?)?;
-        w.iter_mut().zip(slopes).for_each(|(w, g)| *w -= rate * g);
+    let mut w = values(start)?;
+    let mut history = Vec::new();
+    while history.len() < epochs {
+        let now = column(&w)?;
+        history.push(mse(y, &features.matmul(&now)?)?);
+        for (weight, slope) in w.iter_mut().zip(values(&gradient(features, y, &now)?)?) {
+            *weight -= rate * slope;
+        }
     }
-    Ok((column(&w)?, losses))
+    Ok((column(&w)?, history))
 }
 
+/// Three `(p, 1)` gradients as three series of bars, with `Role::named("by hand")`,
+/// `Role::named("autograd")` and `Role::named("finite difference")`. Label both axes.
 pub fn plot(by_hand: &Tensor, autograd: &Tensor, measured: &Tensor) -> Result<Figure> {
-    let mut figure = Figure::new("Gradients").x_label("j").y_label("dL/dw");
+    let mut figure = Figure::new("Gradient check").y_label("dL/dw").x_label("j");
     for (name, slopes) in [
         ("finite difference", measured),
         ("autograd", autograd),
         ("by hand", by_hand),
     ] {
-        figure = figure.with(Series::bars(Role::named(name), &values(slopes)?));
+        figure = figure
+            .with(Series::bars(Role::named(name), &values(slopes)?).label(name.to_uppercase()));
     }
     Ok(figure)
 }

@@ -1,30 +1,39 @@
-//! Lesson 08 with slices of the shuffled data, and one epoch of full descent on each batch.
+//! A second answer to lesson 08, written from its page and starter alone.
 
 use anyhow::Result;
-use candle_core::{DType, Device, Tensor};
+use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{Dataset, Rng, gradient_descent_from, permutation};
+use polyreg::{Dataset, Rng, mse, permutation};
 
+/// The n rows of `data`, in the order of one call of `permutation(rng, n)`, cut into consecutive
+/// batches of `size` rows. The last batch has what is left, and may be shorter.
+///
+/// In this lesson a `Dataset`'s `x` is the `(n, p)` feature matrix. `size` is at least 1.
 pub fn batches(data: &Dataset, size: usize, rng: &mut Rng) -> Result<Vec<Dataset>> {
-    let n = data.y.elem_count();
-    let shuffled = data.take(&permutation(rng, n))?;
-    let mut all = Vec::new();
-    for first in (0..n).step_by(size) {
-        let rows = size.min(n - first);
-        all.push(Dataset {
-            x: shuffled.x.narrow(0, first, rows)?,
-            y: shuffled.y.narrow(0, first, rows)?,
-        });
+    let mut left = permutation(rng, data.y.dim(0)?);
+    let mut dealt = Vec::new();
+    while !left.is_empty() {
+        let rows: Vec<usize> = left.drain(..size.min(left.len())).collect();
+        dealt.push(data.take(&rows)?);
     }
-    Ok(all)
+    Ok(dealt)
 }
 
+/// The `(p, 1)` weights after one update for each batch, in order, from the weights `start`.
+/// Each update follows the gradient of the mean squared error on that batch alone.
 pub fn epoch(batches: &[Dataset], start: &Tensor, rate: f64) -> Result<Tensor> {
-    batches.iter().try_fold(start.clone(), |w, batch| {
-        Ok(gradient_descent_from(&w, &batch.x, &batch.y, rate, 1)?.weights)
-    })
+    batches
+        .iter()
+        .try_fold(start.clone(), |w, Dataset { x, y }| {
+            let misses = (y - x.matmul(&w)?)?;
+            let downhill = x.broadcast_mul(&misses)?.mean_keepdim(0)?.t()?;
+            Ok((w + (downhill * (2.0 * rate))?)?)
+        })
 }
 
+/// Mini-batch descent from zero weights, with fresh `batches` from `rng` in every epoch.
+///
+/// Returns the `(p, 1)` weights at the end, and the loss on all of `data` *before* each epoch.
 pub fn train(
     data: &Dataset,
     size: usize,
@@ -32,33 +41,29 @@ pub fn train(
     epochs: usize,
     rng: &mut Rng,
 ) -> Result<(Tensor, Vec<f64>)> {
-    let mut history = vec![Tensor::zeros(
-        (data.x.dim(1)?, 1),
-        DType::F64,
-        &Device::Cpu,
-    )?];
-    for i in 0..epochs {
-        history.push(epoch(&batches(data, size, rng)?, &history[i], rate)?);
+    let mut w = data.x.narrow(0, 0, 1)?.t()?.zeros_like()?;
+    let mut losses = vec![0.0; epochs];
+    for loss in &mut losses {
+        *loss = mse(&data.x.matmul(&w)?, &data.y)?;
+        w = epoch(&batches(data, size, rng)?, &w, rate)?;
     }
-    let misses = data
-        .x
-        .matmul(&Tensor::cat(&history, 1)?)?
-        .broadcast_sub(&data.y)?;
-    let mut losses = misses.sqr()?.mean(0)?.to_vec1()?;
-    losses.pop();
-    Ok((history.swap_remove(epochs), losses))
+    Ok((w, losses))
 }
 
+/// For each `(size, losses)`, the losses against the epochs 0, 1, 2, … as a line with
+/// `Role::numbered("batch size", size)`, on a logarithmic y axis. Label both axes.
 pub fn plot(runs: &[(usize, Vec<f64>)]) -> Result<Figure> {
-    let line = |(size, losses): &(usize, Vec<f64>)| {
-        let x: Vec<f64> = (0..).take(losses.len()).map(f64::from).collect();
-        Series::line(Role::numbered("batch size", *size), &x, losses)
-    };
     let empty = Figure::new("Batches")
         .log_y()
         .x_label("pass")
         .y_label("MSE");
-    Ok(runs.iter().rev().map(line).fold(empty, Figure::with))
+    Ok(runs.iter().rev().fold(empty, |figure, (size, losses)| {
+        let passes: Vec<f64> = (0..losses.len()).map(|e| e as f64).collect();
+        figure.with(
+            Series::line(Role::numbered("batch size", *size), &passes, losses)
+                .label(format!("m = {size}")),
+        )
+    }))
 }
 
 fn main() {}

@@ -1,63 +1,88 @@
-//! Lesson 09 with sums by loops, substitution by columns, and Gauss–Jordan elimination.
+//! A second answer to lesson 09, written from its page and starter alone.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{Dataset, column, matrix, powers, values};
+use polyreg::{Dataset, column, values};
 
+/// A pivot counts as zero if its size is at most this times that of the matrix's largest entry.
+const NEGLIGIBLE: f64 = 1e-12;
+
+/// The `(p, p)` matrix A and the `(p, 1)` column b of the normal equations A·w = b, for the
+/// `(n, p)` matrix `features`. Both are plain sums over the rows, with no factor in front.
 pub fn normal_equations(features: &Tensor, y: &Tensor) -> Result<(Tensor, Tensor)> {
     let p = features.dim(1)?;
-    let (mut a, mut b) = (vec![0.0; p * p], vec![0.0; p]);
-    for (row, y) in features.to_vec2::<f64>()?.iter().zip(values(y)?) {
-        (0..p * p).for_each(|i| a[i] += row[i / p] * row[i % p]);
-        (0..p).for_each(|i| b[i] += row[i] * y);
-    }
-    Ok((matrix(&a, p, p)?, column(&b)?))
+    let both = features.t()?.matmul(&Tensor::cat(&[features, y], 1)?)?;
+    Ok((both.narrow(1, 0, p)?, both.narrow(1, p, 1)?))
 }
 
+/// The w for which `upper`·w = `b`. The square matrix `upper` is a list of rows, with zeros below
+/// its diagonal and none on it.
 pub fn back_substitute(upper: &[Vec<f64>], b: &[f64]) -> Result<Vec<f64>> {
     let mut w = b.to_vec();
-    for j in (0..w.len()).rev() {
-        w[j] /= upper[j][j];
-        (0..j).for_each(|i| w[i] -= upper[i][j] * w[j]);
+    for k in (0..w.len()).rev() {
+        let known = w[k] / upper[k][k];
+        w[k] = known;
+        for (left, row) in w.iter_mut().zip(upper).take(k) {
+            *left -= row[k] * known;
+        }
     }
     Ok(w)
 }
 
+/// The `(p, 1)` solution of `a`·w = `b`, by Gaussian elimination with partial pivoting. `a` is any
+/// `(p, p)` matrix, and `b` is `(p, 1)`.
+///
+/// `Ok(None)` if `a` is singular: that is, if the absolute value of a pivot is at most
+/// `NEGLIGIBLE` times the largest absolute value in `a` as it was given.
 pub fn solve(a: &Tensor, b: &Tensor) -> Result<Option<Tensor>> {
-    let limit = 1e-12 * values(a)?.iter().fold(0.0, |most, x| x.abs().max(most));
-    let mut rows = Tensor::cat(&[a, b], 1)?.to_vec2::<f64>()?;
-    let p = rows.len();
+    let p = a.dim(0)?;
+    let limit = NEGLIGIBLE * values(a)?.iter().fold(0.0, |most, x| x.abs().max(most));
+    let mut left = Tensor::cat(&[a, b], 1)?.to_vec2::<f64>()?;
+    let (mut upper, mut right) = (Vec::new(), Vec::new());
     for k in 0..p {
-        rows[k..].sort_by(|u, v| v[k].abs().total_cmp(&u[k].abs()));
-        if rows[k][k].abs() <= limit {
+        let best = (0..left.len())
+            .max_by(|&i, &j| left[i][k].abs().total_cmp(&left[j][k].abs()))
+            .context("no rows")?;
+        let mut pivot = left.swap_remove(best);
+        if pivot[k].abs() <= limit {
             return Ok(None);
         }
-        let unit: Vec<f64> = rows[k].iter().map(|x| x / rows[k][k]).collect();
-        for row in &mut rows {
-            *row = row.iter().zip(&unit).map(|(x, u)| x - row[k] * u).collect();
+        let size = pivot[k];
+        for entry in &mut pivot {
+            *entry /= size;
         }
-        rows[k] = unit;
+        for row in &mut left {
+            let factor = row[k];
+            for (entry, above) in row.iter_mut().zip(&pivot) {
+                *entry -= factor * above;
+            }
+        }
+        right.extend(pivot.pop());
+        upper.push(pivot);
     }
-    column(&rows.iter().map(|row| row[p]).collect::<Vec<_>>()).map(Some)
+    Ok(Some(column(&back_substitute(&upper, &right)?)?))
 }
 
+/// The data as points with `Role::Data`; and for each fit, a line through the x of the `(m, 1)`
+/// tensor `grid`, with `Role::Fit(its degree)`. Label both axes.
+///
+/// A fit is a list of coefficients, constant first, and `grid` is in rising order.
 pub fn plot(data: &Dataset, grid: &Tensor, fits: &[Vec<f64>]) -> Result<Figure> {
-    let points = Series::points(Role::Data, &values(&data.x)?, &values(&data.y)?);
-    let mut figure = Figure::new("Fits")
-        .x_label("in")
-        .y_label("out")
-        .with(points);
-    for fit in fits.iter().rev() {
-        let degree = fit.len() - 1;
-        let y = powers(grid, degree)?.matmul(&column(fit)?)?;
-        figure.series.push(Series::line(
-            Role::Fit(degree),
-            &values(grid)?,
-            &values(&y)?,
-        ));
+    let xs = values(grid)?;
+    let mut figure = Figure::new("Exact fits").x_label("input").y_label("output");
+    for fit in fits {
+        let ys: Vec<f64> = xs
+            .iter()
+            .map(|x| fit.iter().rev().fold(0.0, |sum, c| sum * x + c))
+            .collect();
+        figure = figure.with(Series::line(Role::Fit(fit.len() - 1), &xs, &ys));
     }
-    Ok(figure)
+    Ok(figure.with(Series::points(
+        Role::Data,
+        &values(&data.x)?,
+        &values(&data.y)?,
+    )))
 }
 
 fn main() {}

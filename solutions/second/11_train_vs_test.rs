@@ -1,51 +1,63 @@
-//! Lesson 11 by shuffling first and slicing afterwards, with a fit on raw powers.
+//! A second answer to lesson 11, written from its page and starter alone.
 
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{Dataset, Polynomial, least_squares, powers, take_rows, values};
+use polyreg::{Dataset, Polynomial, values};
 
+/// Divides `data` into `(train, test)`. `order` holds every row number once, shuffled: its first
+/// `n_test` entries are the test rows, and the rest are the training rows. Both keep that order.
 pub fn split(data: &Dataset, order: &[usize], n_test: usize) -> Result<(Dataset, Dataset)> {
-    let (x, y) = (take_rows(&data.x, order)?, take_rows(&data.y, order)?);
-    let part = |start, length| -> Result<Dataset> {
+    let (held, kept) = order.split_at(n_test);
+    let (x, y) = (values(&data.x)?, values(&data.y)?);
+    let pick = |rows: &[usize]| -> Result<Dataset> {
+        let (x, y): (Vec<f64>, Vec<f64>) = rows.iter().map(|&i| (x[i], y[i])).unzip();
         Ok(Dataset {
-            x: x.narrow(0, start, length)?,
-            y: y.narrow(0, start, length)?,
+            x: polyreg::column(&x)?,
+            y: polyreg::column(&y)?,
         })
     };
-    Ok((part(n_test, order.len() - n_test)?, part(0, n_test)?))
+    Ok((pick(kept)?, pick(held)?))
 }
 
+/// The mean squared errors `(on train, on test)` of the exact fit of this degree to `train`.
 pub fn both_errors(train: &Dataset, test: &Dataset, degree: usize) -> Result<(f64, f64)> {
-    let weights = least_squares(&powers(&train.x, degree)?, &train.y)?;
-    let error = |data: &Dataset| -> Result<f64> {
-        let misses = (&data.y - powers(&data.x, degree)?.matmul(&weights)?)?;
-        Ok(misses.sqr()?.mean_all()?.to_scalar()?)
+    let fit = Polynomial::fit(&train.x, &train.y, degree)?;
+    let score = |set: &Dataset| -> Result<f64> {
+        let misses = values(&(&set.y - fit.predict(&set.x)?)?)?;
+        let n = misses.len() as f64;
+        Ok(misses.iter().rev().map(|miss| miss * miss / n).sum())
     };
-    Ok((error(train)?, error(test)?))
+    Ok((score(train)?, score(test)?))
 }
 
+/// `train` as points with `Role::Data`, `test` as points with `Role::TestData`, and `fit` as a line
+/// over `grid`, which is in rising order, with `Role::Fit(its degree)`. Label both axes.
 pub fn plot_fit(
     train: &Dataset,
     test: &Dataset,
     fit: &Polynomial,
     grid: &Tensor,
 ) -> Result<Figure> {
-    let mut figure = Figure::new("Split").x_label("input").y_label("output");
-    for (role, data) in [(Role::TestData, test), (Role::Data, train)] {
-        figure = figure.with(Series::points(role, &values(&data.x)?, &values(&data.y)?));
+    let curve = values(&fit.predict(grid)?)?;
+    let mut figure = Figure::new("Fit").x_label("input").y_label("output");
+    for (role, set) in [(Role::TestData, test), (Role::Data, train)] {
+        let mut pairs: Vec<_> = values(&set.x)?.into_iter().zip(values(&set.y)?).collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (x, y): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
+        figure = figure.with(Series::points(role, &x, &y));
     }
-    let (x, y) = (values(grid)?, values(&fit.predict(grid)?)?);
-    Ok(figure.with(Series::line(Role::Fit(fit.degree()), &x, &y)))
+    Ok(figure.with(Series::line(Role::Fit(fit.degree()), &values(grid)?, &curve).colour(0, 0, 0)))
 }
 
+/// Bars on a logarithmic y axis, from one `(on train, on test)` pair for each model: the first
+/// numbers with `Role::TrainingError`, and the second with `Role::TestError`. Label both axes.
 pub fn plot_errors(errors: &[(f64, f64)]) -> Result<Figure> {
-    let train: Vec<f64> = errors.iter().map(|pair| pair.0).collect();
-    let test: Vec<f64> = errors.iter().map(|pair| pair.1).collect();
+    let (seen, unseen): (Vec<f64>, Vec<f64>) = errors.iter().copied().unzip();
     Ok(Figure::new("Errors")
-        .with(Series::bars(Role::TestError, &test))
-        .with(Series::bars(Role::TrainingError, &train))
         .log_y()
+        .with(Series::bars(Role::TestError, &unseen).label("unseen"))
+        .with(Series::bars(Role::TrainingError, &seen))
         .x_label("model")
         .y_label("MSE"))
 }

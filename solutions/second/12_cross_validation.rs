@@ -1,46 +1,57 @@
-//! Lesson 12 with folds cut from what is left, and a fit on raw powers.
+//! A second answer to lesson 12, written from its page and starter alone.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use figure::{Figure, Role, Series};
-use polyreg::{Dataset, evaluate, least_squares, mse, powers, values};
+use polyreg::{Dataset, Polynomial, mse};
 
-pub fn make_folds(mut order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
-    let cut = |to_go| {
-        let (fold, rest) = order.split_at(order.len().div_ceil(to_go));
-        order = rest;
-        fold.to_vec()
-    };
-    Ok((1..=k).rev().map(cut).collect())
+/// Cuts `order`, a shuffle of the n row numbers, into `k` consecutive pieces, where 2 ≤ k ≤ n.
+/// Each fold gets n / k entries, and the first n % k folds get one more. All keep their order.
+pub fn make_folds(order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
+    let mut rest = order;
+    let mut pieces = Vec::new();
+    for left in (1..=k).rev() {
+        let (piece, tail) = rest.split_at(rest.len().div_ceil(left));
+        pieces.push(piece.to_vec());
+        rest = tail;
+    }
+    Ok(pieces)
 }
 
+/// For each fold, fits this degree exactly to the rows of all the *other* folds, and takes the mean
+/// squared error on the fold's own rows. Returns the plain mean of these errors, one for each fold.
 pub fn cv_score(data: &Dataset, folds: &[Vec<usize>], degree: usize) -> Result<f64> {
     let n = data.x.dim(0)?;
-    let share = |fold: &Vec<usize>| {
-        let rest: Vec<usize> = (0..n).filter(|row| !fold.contains(row)).collect();
-        let (train, test) = (data.take(&rest)?, data.take(fold)?);
-        let weights = values(&least_squares(&powers(&train.x, degree)?, &train.y)?)?;
-        Ok(mse(&evaluate(&weights, &test.x)?, &test.y)? / folds.len() as f64)
-    };
-    folds.iter().rev().map(share).sum()
+    let mut score = 0.0;
+    for fold in folds.iter().rev() {
+        let others: Vec<usize> = (0..n).filter(|row| !fold.contains(row)).collect();
+        let (train, held) = (data.take(&others)?, data.take(fold)?);
+        let fit = Polynomial::fit(&train.x, &train.y, degree)?;
+        score += mse(&held.y, &fit.predict(&held.x)?)? / folds.len() as f64;
+    }
+    Ok(score)
 }
 
+/// The degree with the smallest score, where `scores[i]` belongs to `degrees[i]`. Of equal scores,
+/// the lowest degree wins. There is at least one degree, they rise, and every score is finite.
 pub fn best_degree(degrees: &[usize], scores: &[f64]) -> Result<usize> {
-    let best = scores
-        .iter()
-        .zip(degrees)
-        .min_by(|a, b| a.0.total_cmp(b.0).then(a.1.cmp(b.1)));
-    Ok(*best.context("there are no degrees")?.1)
+    let least = scores.iter().copied().fold(f64::INFINITY, f64::min);
+    let winners = degrees.iter().zip(scores).filter(|(_, s)| **s <= least);
+    let lowest = winners.map(|(&degree, _)| degree).min();
+    lowest.ok_or_else(|| anyhow::anyhow!("no degrees"))
 }
 
+/// Two lines over the degrees, on a logarithmic y axis: `training` with `Role::TrainingError` and
+/// `scores` with `Role::ValidationError`. Then a vertical line at `best`, with
+/// `Role::named("chosen degree")`. Label both axes.
 pub fn plot(degrees: &[usize], training: &[f64], scores: &[f64], best: usize) -> Result<Figure> {
-    let x = Vec::from_iter(degrees.iter().map(|&d| d as f64));
-    let mut figure = Figure::new("Scores").x_label("d").y_label("MSE").log_y();
-    figure.series = vec![
-        Series::vertical(Role::named("chosen degree"), best as f64),
-        Series::line(Role::ValidationError, &x, scores),
-        Series::line(Role::TrainingError, &x, training).dashed(),
-    ];
-    Ok(figure)
+    let x: Vec<f64> = degrees.iter().map(|&d| d as f64).collect();
+    Ok(Figure::new("CV")
+        .with(Series::vertical(Role::named("chosen degree"), best as f64).label("winner"))
+        .with(Series::line(Role::ValidationError, &x, scores).with_dots())
+        .with(Series::line(Role::TrainingError, &x, training))
+        .x_label("d")
+        .y_label("error")
+        .log_y())
 }
 
 fn main() {}

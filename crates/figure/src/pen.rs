@@ -30,13 +30,14 @@ const PALETTE: [RGBColor; 9] = [
     RGBColor(153, 153, 51),
 ];
 
-/// The colour of each series. Those with a meaning in every lesson are neutral, and the degrees
-/// that come up again and again keep theirs.
+/// The colour of each series. Those with a meaning in every lesson are neutral, and test data
+/// and the degrees that come up again and again keep theirs.
 pub(crate) fn colours(figure: &Figure) -> Vec<RGBColor> {
     let usual = |series: &Series| match series.role {
         Role::Fit(3) | Role::Loss(3) => Some(PALETTE[0]),
         Role::Fit(15 | 25) | Role::Loss(15 | 25) => Some(PALETTE[1]),
         Role::Fit(1) | Role::Loss(1) => Some(PALETTE[2]),
+        Role::TestData => Some(PALETTE[3]),
         _ => None,
     };
     let reserved: Vec<RGBColor> = figure.series.iter().filter_map(usual).collect();

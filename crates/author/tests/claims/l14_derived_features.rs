@@ -96,12 +96,12 @@ fn wrong_features_lose_and_spare_ones_cost_little_inside() -> Result<()> {
     let right = contest.with(lesson::derived_features)?;
     let spare = contest.with(|x| {
         Ok(Tensor::cat(
-            &[lesson::derived_features(x)?, x.clone(), x.sqr()?],
+            &[lesson::derived_features(x)?, polyreg::powers(x, 4)?.narrow(1, 1, 4)?],
             1,
         )?)
     })?;
     assert!(
-        spare.0 < 1.15 * right.0 && spare.1 > right.1,
+        spare.0 < 1.15 * right.0 && spare.1 > 10.0 * right.1,
         "{spare:?} {right:?}"
     );
     Ok(())
