@@ -54,7 +54,7 @@ pub fn plot(rates: &[f64], losses: &[f64], limit: f64) -> Result<Figure> {
 const REGIMES: [(&str, f64); 4] = [
     ("too small", 0.02),
     ("right", 0.5),
-    ("oscillating", 0.995),
+    ("oscillating", 0.96),
     ("diverging", 1.02),
 ];
 

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::Studio;
 
-const CONVENTION: &str = "That is a convention too, but another than this lesson's.";
+const CONVENTION: &str = "Your way is a convention too, but this lesson follows another.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

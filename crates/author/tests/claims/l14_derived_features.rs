@@ -96,7 +96,10 @@ fn wrong_features_lose_and_spare_ones_cost_little_inside() -> Result<()> {
     let right = contest.with(lesson::derived_features)?;
     let spare = contest.with(|x| {
         Ok(Tensor::cat(
-            &[lesson::derived_features(x)?, polyreg::powers(x, 4)?.narrow(1, 1, 4)?],
+            &[
+                lesson::derived_features(x)?,
+                polyreg::powers(x, 4)?.narrow(1, 1, 4)?,
+            ],
             1,
         )?)
     })?;

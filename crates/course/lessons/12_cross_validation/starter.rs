@@ -1,4 +1,4 @@
-//! Lesson 12: let every row take a turn as test. Read `exercises/12_cross_validation.md` first.
+//! Lesson 12: hold every row out in its turn. Read `exercises/12_cross_validation.md` first.
 
 use anyhow::Result;
 use figure::{Figure, Role, Series};

@@ -76,7 +76,7 @@ fn main() -> Result<()> {
     Figure::new("No degree matches the three right features")
         .x_label("degree")
         .y_label("test error inside the training range")
-        .log_y()
+        .y_range(0.2, 0.55)
         .with(Series::horizontal(Role::named("derived features"), inside))
         .with(Series::line(Role::named("polynomial"), &degrees, &errors).with_dots())
         .with(Series::horizontal(Role::Note, SIGMA * SIGMA).label("noise variance σ²"))
