@@ -136,7 +136,7 @@ fn a_students_commands_work_in_it() {
                 .unwrap(),
             status,
         );
-        assert!(!text.contains("warning"), "{text}");
+        assert!(!text.contains("warning:"), "{text}");
         text
     };
     let solution = files::read_text(&real.answer_path(&real.lessons[1], Side::Solutions)).unwrap();
@@ -162,5 +162,5 @@ fn a_students_commands_work_in_it() {
         }),
     )
     .unwrap();
-    assert_has(&xtask("fit points.csv", 0), "degree");
+    assert_has(&xtask("fit points.csv --x x --y y", 0), "degree");
 }
