@@ -31,6 +31,8 @@ const CRATES: [&str; 8] = [
 const SOURCE_CRATES: [&str; 5] = ["course", "figure", "pinned-features", "polyreg", "record"];
 /// All of [`CRATES`] as one shared library, which links much faster than they do one by one.
 const RUNTIME: &str = "polylings_runtime";
+/// That library's own code.
+const PRECOMPILED: &str = include_str!("../assets/precompiled.rs");
 /// The folder with that library and Rust's own, which is all that a compiled answer needs to read.
 const SHARED: &str = "shared";
 /// Raised when kits are put together differently.
@@ -51,6 +53,7 @@ impl Kit {
         let toolchain = Toolchain::find(course)?;
         let mut digest = Digest::default();
         digest.add(LAYOUT);
+        digest.add(PRECOMPILED);
         digest.add(&toolchain.identity);
         for manifest in ["Cargo.toml", "Cargo.lock"] {
             digest.add(fs::read(course.root.join(manifest)).unwrap_or_default());
@@ -126,7 +129,8 @@ impl Kit {
             &source,
             CRATES
                 .map(|name| format!("extern crate {name};\n"))
-                .concat(),
+                .concat()
+                + PRECOMPILED,
         )?;
         let output = self
             .rustc_in(staging)

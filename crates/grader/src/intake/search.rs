@@ -191,7 +191,10 @@ impl<'a> Search<'a> {
                 LESSON_BYTES >> 10
             )),
             false => match String::from_utf8(node.read()?) {
-                Ok(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+                Ok(text) => Ok(text
+                    .trim_start_matches('\u{feff}')
+                    .replace("\r\n", "\n")
+                    .replace('\r', "\n")),
                 Err(_) => Err(format!("`{path}` is not UTF-8 text, which Rust needs")),
             },
         };

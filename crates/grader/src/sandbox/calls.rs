@@ -42,7 +42,9 @@ const TO_COMPILE: &[c_long] = &[
     SYS_clone, SYS_wait4, SYS_waitid, SYS_pipe2, SYS_dup, SYS_dup3, SYS_socketpair, SYS_recvfrom,
     SYS_recvmsg, SYS_unlinkat, SYS_renameat2, SYS_umask, SYS_uname, SYS_sysinfo, SYS_getrusage,
     SYS_fstatfs, SYS_statfs,
-    #[cfg(not(target_arch = "riscv64"))] SYS_renameat,
+    // `renameat`, which `libc` does not name here.
+    #[cfg(target_arch = "aarch64")] 38,
+    #[cfg(target_arch = "x86_64")] SYS_renameat,
     #[cfg(target_arch = "x86_64")] SYS_dup2,
     #[cfg(target_arch = "x86_64")] SYS_pipe,
     #[cfg(target_arch = "x86_64")] SYS_rename,

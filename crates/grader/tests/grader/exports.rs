@@ -170,7 +170,7 @@ fn a_folder_or_zip_for_each_student() {
     let starter = Course::find().unwrap().lessons[1].starter().unwrap();
     let twice = zip_of(&[(
         "inner.zip",
-        zip_of(&[("a\\b\\02_Fit_Cubic.rs.txt", "\u{feff}a\r\nb")]),
+        zip_of(&[("a\\b\\02_Fit_Cubic.rs.txt", "\u{feff}a\r\nb\r")]),
     )]);
     let entries: [(&str, &[u8]); 14] = [
         ("clone/exercises/02_fit_cubic.rs", b"mine"),
@@ -201,7 +201,7 @@ fn a_folder_or_zip_for_each_student() {
                 "clone|clone|(missing)|mine",
                 "copies|copies|same\n|third",
                 "elsewhere|elsewhere|(missing)|worked on",
-                "nested|nested|(missing)|a\nb",
+                "nested|nested|(missing)|a\nb\n",
             ]
         );
         assert_has(
