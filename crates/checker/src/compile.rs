@@ -149,7 +149,7 @@ impl Workbench {
         let entry = format!(
             "\n{} use ::course::fallback::*; const _: () = {{ {ENTRY} {{ {} }} }};\n",
             self.kit.prelude(),
-            serve(lesson, file)
+            serve(lesson, file, "")
         );
         // `#!/usr/bin/env …` is allowed only at the very start.
         let comment = if source.starts_with(b"#!/") { "//" } else { "" };
@@ -187,7 +187,7 @@ impl Workbench {
 const ENTRY: &str = "#[unsafe(export_name = \"main\")] extern \"C\" fn __entry() -> i32";
 
 /// The call that passes an answer's steps to `course`, with each probe on a line of its own.
-fn serve(lesson: &Lesson, file: &str) -> String {
+fn serve(lesson: &Lesson, file: &str, more: &str) -> String {
     let module = lesson.module();
     let mut call = format!("::course::serve({file:?}, &[\n");
     for step in &lesson.steps {
@@ -196,7 +196,9 @@ fn serve(lesson: &Lesson, file: &str) -> String {
             "({name:?}, |__probe| ::course::lessons::{module}::{name}(self::{name}, __probe)),\n"
         );
     }
-    call + &format!("({MAIN:?}, |_| {{ let _ = self::main(); ::core::result::Result::Ok(()) }})])")
+    call + &format!(
+        "({MAIN:?}, |_| {{ let _ = self::main(); ::core::result::Result::Ok(()) }}),{more}])"
+    )
 }
 
 const ONE_FILE: &str = "A lesson is one file, so `mod name;` finds nothing to load. Move that \

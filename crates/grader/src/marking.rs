@@ -31,12 +31,12 @@ pub struct Marked {
 
 struct Reference {
     program: Program,
+    seed: u64,
     steps: Vec<Expected>,
 }
 
 struct Expected {
     public: Vec<Case>,
-    seed: u64,
     hidden: Vec<Case>,
 }
 
@@ -151,8 +151,19 @@ impl<'a> Marker<'a> {
             ..Verdict::unbuilt(lesson, String::new())
         };
         let mut pictures = Vec::new();
+        let calls: Vec<_> = reference
+            .steps
+            .iter()
+            .map(|step| step.public.len())
+            .collect();
+        let mut together = self
+            .bench
+            .run_together(lesson, program, &calls, None)?
+            .into_iter()
+            .flatten();
         for (step, expected) in lesson.steps.iter().zip(&reference.steps) {
-            let run = self.bench.run(program, &step.name, None)?;
+            let alone = || self.bench.run(program, &step.name, None);
+            let run = together.next().map_or_else(alone, Ok)?;
             if step_status(step, &expected.public, &run) != Status::Passed {
                 return Ok(None);
             }
@@ -175,12 +186,29 @@ impl<'a> Marker<'a> {
         program: &Program,
         marked: &mut Marked,
     ) -> Result<()> {
-        let expected = &self.reference(lesson)?.steps;
+        let Reference {
+            steps: expected,
+            seed,
+            ..
+        } = self.reference(lesson)?;
         let verdict = &mut marked.verdict;
+        let calls: Vec<_> = expected.iter().map(|step| step.hidden.len()).collect();
+        if verdict.passed()
+            && let Some(runs) = self
+                .bench
+                .run_together(lesson, program, &calls, Some(*seed))?
+        {
+            let mut trials = lesson.steps.iter().zip(expected).zip(&runs);
+            if trials.all(|((step, expected), run)| {
+                step_status(step, &expected.hidden, run) == Status::Passed
+            }) {
+                return Ok(());
+            }
+        }
         for ((step, expected), judged) in lesson.steps.iter().zip(expected).zip(&mut verdict.steps)
         {
             if judged.status == Status::Passed {
-                let run = self.bench.run(program, &step.name, Some(expected.seed))?;
+                let run = self.bench.run(program, &step.name, Some(*seed))?;
                 judged.status = match step_status(step, &expected.hidden, &run) {
                     Status::Passed => continue,
                     Status::TimedOut => Status::TimedOut,
@@ -243,11 +271,10 @@ impl Reference {
             eprintln!("{}", without_colour(&message));
             anyhow!("the reference solution does not compile")
         })?;
-        let mut steps = Vec::new();
+        let (seed, mut steps) = (secret.seed(&lesson.id), Vec::new());
         for step in &lesson.steps {
             let public = snapshot::cases(lesson, &step.name)?;
             ensure_passed(step, &public, &bench.run(&program, &step.name, None)?)?;
-            let seed = secret.seed(&lesson.id, &step.name);
             let run = bench.run(&program, &step.name, Some(seed))?;
             ensure!(
                 step_status(step, &run.cases, &run) == Status::Passed,
@@ -256,11 +283,14 @@ impl Reference {
             );
             steps.push(Expected {
                 public,
-                seed,
                 hidden: run.cases,
             });
         }
-        Ok(Self { program, steps })
+        Ok(Self {
+            program,
+            seed,
+            steps,
+        })
     }
 }
 

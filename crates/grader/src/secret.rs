@@ -34,9 +34,9 @@ impl Secret {
         format!("{}\n", self.0)
     }
 
-    /// The seed of one step's hidden data. It gives away neither the secret nor another seed.
-    pub fn seed(&self, lesson: &str, step: &str) -> u64 {
-        let digest = HMAC::mac(format!("{lesson}/{step}"), &self.0);
+    /// The seed of one lesson's hidden data. It gives away neither the secret nor another seed.
+    pub fn seed(&self, lesson: &str) -> u64 {
+        let digest = HMAC::mac(lesson, &self.0);
         u64::from_be_bytes(std::array::from_fn(|i| digest[i]))
     }
 }
@@ -59,8 +59,8 @@ mod tests {
         let path = folder.path().join("secret");
         files::write(&path, "\u{feff}0123456789abcdef\r\n").unwrap();
         assert_eq!(
-            Secret::read(&path).unwrap().seed("02_fit_cubic", "mse"),
-            0x2388df9f60df19a5
+            Secret::read(&path).unwrap().seed("02_fit_cubic"),
+            0xf112cf26f9254fc1
         );
     }
 }

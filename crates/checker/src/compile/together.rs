@@ -3,13 +3,13 @@
 //! Most of a call's time goes on starting up and linking, so this is much faster. It is only a
 //! shortcut: an answer that could behave differently as a module, or that fails, is built alone.
 
-use std::{env, sync::Arc};
+use std::{env, mem, sync::Arc};
 
 use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::{ENTRY, MODULE_VARIABLE, diagnostics, serve};
-use crate::{CompileFailure, Lesson, Program, Side, Workbench, files, process::Exit};
+use crate::{CompileFailure, Lesson, Program, Run, Side, Step, Workbench, files, process::Exit};
 
 /// Words that reach beyond a module, or that can tell where it is.
 const REACHING: [&str; 21] = [
@@ -38,6 +38,8 @@ const REACHING: [&str; 21] = [
 const LOCAL_ATTRIBUTES: [&str; 8] = [
     "allow", "default", "derive", "doc", "expect", "inline", "must_use", "rustfmt",
 ];
+/// No function can have this name.
+const EVERY_STEP: &str = "*";
 /// A huge constant in one answer would count against the memory of the others.
 const LARGEST_PROGRAM: u64 = 64 << 20;
 
@@ -51,7 +53,7 @@ impl Workbench {
         let mut batch = answers.to_vec();
         batch.retain(|(_, source)| keeps_to_itself(source));
         let mut programs = Vec::new();
-        while batch.len() > 1 && programs.is_empty() {
+        while !batch.is_empty() && programs.is_empty() {
             match self.compile_together(side, &batch) {
                 Ok(Ok(built)) => programs = built,
                 Ok(Err(blamed)) if !blamed.is_empty() => {
@@ -70,6 +72,37 @@ impl Workbench {
         answers.iter().map(take).collect()
     }
 
+    /// The runs of all of a lesson's steps, from one process, given how many calls each should
+    /// record. Starting a process takes longer than most steps do.
+    ///
+    /// This too is only a shortcut, which can show that every step passes. One that does not may
+    /// have been stopped by another, so run it by itself. `None` if the steps cannot share a process.
+    pub fn run_together(
+        &self,
+        lesson: &Lesson,
+        program: &Program,
+        calls: &[usize],
+        hidden_seed: Option<u64>,
+    ) -> Result<Option<Vec<Run>>> {
+        if program.module.is_none() {
+            return Ok(None);
+        }
+        let mut run = self.run(program, EVERY_STEP, hidden_seed)?;
+        // What one step may not call, another may.
+        let mut forbidden = lesson.steps.iter().flat_map(|step| &step.forbids);
+        if forbidden.any(|name| run.core_calls.contains(name))
+            || run.cases.len() > calls.iter().sum()
+        {
+            return Ok(None);
+        }
+        let mut cases = mem::take(&mut run.cases).into_iter();
+        let part = |&count: &usize| Run {
+            cases: cases.by_ref().take(count).collect(),
+            ..run.clone()
+        };
+        Ok(Some(calls.iter().map(part).collect()))
+    }
+
     /// The inner error lists the answers that rustc found fault with.
     fn compile_together(
         &self,
@@ -85,7 +118,7 @@ impl Workbench {
             let whole = format!(
                 "{source}\n{} use ::course::fallback::*; pub fn __serve() -> i32 {{ {} }}\n",
                 self.kit.prelude(),
-                serve(lesson, &file)
+                serve(lesson, &file, &every_probe(lesson))
             );
             files::write(&scratch.path().join(&file), whole)?;
             modules += &format!("#[path = {file:?}] mod {module};\n");
@@ -121,6 +154,23 @@ impl Workbench {
             .filter(|file| spans().any(|span| span.file_name == *file))
             .collect()))
     }
+}
+
+/// A probe that runs all the others, each with the generator that it would start with by itself.
+fn every_probe(lesson: &Lesson) -> String {
+    let module = lesson.module();
+    let call = |step: &Step| {
+        let name = &step.name;
+        format!(
+            "*__probe.rng() = ::core::clone::Clone::clone(&__start); \
+             ::course::lessons::{module}::{name}(self::{name}, __probe)?; "
+        )
+    };
+    format!(
+        "({EVERY_STEP:?}, |__probe| {{ let __start = ::core::clone::Clone::clone(&*__probe.rng()); \
+         {} ::core::result::Result::Ok(()) }})",
+        lesson.steps.iter().map(call).collect::<String>()
+    )
 }
 
 /// Whether `source` means the same as a module as it does as a crate, and leaves others alone.

@@ -1,5 +1,7 @@
 //! What earns points, and what a student gets to see.
 
+use checker::{Course, Kit, Side, Workbench, files};
+
 use crate::{Classroom, L1, L2, L3, L4, assert_has, each};
 
 const GRID: &str = "let gap = ";
@@ -227,4 +229,50 @@ fn a_forged_record_is_a_wrong_answer() {
     assert_eq!(room.student("ada")["total"], 0.0);
     let page = room.0.read("out/feedback/ada.html");
     assert!(!page.contains("<script>") && !page.contains('\x1b'));
+}
+
+#[test]
+fn steps_that_share_a_process_get_the_inputs_that_they_would_alone() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let bench = Workbench::new(Kit::ready(&course).unwrap(), folder.path().into());
+    let (lesson, seed) = (&course.lessons[2], Some(7));
+    let source = files::read_text(&course.answer_path(lesson, Side::Solutions)).unwrap();
+    let built = bench
+        .compile_all(Side::Solutions, &[(lesson, &source)])
+        .remove(0);
+    let program = built.unwrap().ok().unwrap();
+    let alone = lesson
+        .steps
+        .iter()
+        .map(|step| bench.run(&program, &step.name, seed).unwrap());
+    let alone: Vec<_> = alone.collect();
+    let calls: Vec<_> = alone.iter().map(|run| run.cases.len()).collect();
+    let together = bench
+        .run_together(lesson, &program, &calls, seed)
+        .unwrap()
+        .unwrap();
+    assert_eq!(together.len(), 4);
+    for (together, alone) in together.iter().zip(&alone) {
+        assert_eq!(
+            format!("{:?}", together.cases),
+            format!("{:?}", alone.cases)
+        );
+    }
+}
+
+#[test]
+fn a_forbidden_call_costs_only_the_step_that_may_not_make_it() {
+    let room = Classroom::new();
+    let ready_made = "return polyreg::powers(x, degree); let mut columns";
+    room.hand_in("ada", L2, &[("let mut columns", ready_made)]);
+    room.hand_in(
+        "bo",
+        L2,
+        &[("let mut losses", "polyreg::mse(y, y)?; let mut losses")],
+    );
+    room.run("grade class --out out --lessons 2", 0);
+    assert_eq!(
+        each(&room.json("out/grades.json")["students"], "total"),
+        "7.5 10.0"
+    );
 }
