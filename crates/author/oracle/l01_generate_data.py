@@ -9,7 +9,7 @@ def grid(start: float, end: float, n: int) -> Array:
 
 
 def true_curve(coefficients: Array, x: Array) -> Array:
-    return np.polyval(coefficients[::-1], x)
+    return np.asarray(np.polyval(coefficients[::-1], x), dtype=np.float64)
 
 
 def observe(coefficients: Array, x: Array, sigma: float, draws: Array) -> Array:
