@@ -100,8 +100,13 @@ fn main() -> Result<()> {
             &values(&few.x)?,
             &values(&few.y)?,
         ));
-    let plain = mse(&grid.matmul(&least_squares(&features, &few.y)?)?, &many.y)?;
-    println!("Validation error with no noise: {plain:.2}");
+    let plain = grid.matmul(&least_squares(&features, &few.y)?)?;
+    println!(
+        "Ridge has λ = {:.2}. Validation error with no noise: {:.2}",
+        S * S,
+        mse(&plain, &many.y)?
+    );
+    figure = figure.with(Series::line(Role::Note, &x, &values(&plain)?).label("no noise"));
     let kinds = [
         ("noise on the features", 0.0, S),
         ("noise on x", S, 0.0),

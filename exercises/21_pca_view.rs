@@ -76,6 +76,7 @@ fn main() -> Result<()> {
             y: data.y.clone(),
         })
     };
+    two_rooms(&train.x)?.save("21_two_rooms")?;
     let view = reduce(&train)?;
     map(&view)?.save("21_map")?;
     plot(&view.x, &view.y)?.save("21_first_component")?;
@@ -94,6 +95,33 @@ fn main() -> Result<()> {
         figure = figure.with(Series::line(Role::named(name), &degrees, &errors).with_dots());
     }
     figure.save("21_validation")
+}
+
+/// The first and the last room alone, with their two components drawn in.
+fn two_rooms(x: &Tensor) -> Result<Figure> {
+    let rooms = Tensor::cat(&[x.narrow(1, 0, 1)?, x.narrow(1, 4, 1)?], 1)?;
+    let (directions, shares) = components(&covariance(&rooms)?)?;
+    let as_they_are = polyreg::matrix(&[1.0, 0.0, 0.0, 1.0], 2, 2)?;
+    let centred = project(&rooms, &rooms, &as_they_are)?
+        .t()?
+        .to_vec2::<f64>()?;
+    let mut figure = Figure::new("The components run along the cloud, and across it")
+        .x_label("first room, degrees from its mean")
+        .y_label("last room, degrees from its mean")
+        // In the frame's proportions, so that a right angle looks like one.
+        .x_range(-20.7, 20.7)
+        .y_range(-12.0, 12.0)
+        .with(Series::points(Role::Data, &centred[0], &centred[1]).label("days"));
+    for (i, direction) in directions.t()?.to_vec2::<f64>()?.iter().enumerate() {
+        let reach = 14.0 * shares[i].sqrt();
+        let ends = |axis: usize| [-reach * direction[axis], reach * direction[axis]];
+        figure = figure.with(Series::line(
+            Role::numbered("component", i + 1),
+            &ends(0),
+            &ends(1),
+        ));
+    }
+    Ok(figure)
 }
 
 /// Both scores of each day, coloured by its y.

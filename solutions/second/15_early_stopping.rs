@@ -1,23 +1,32 @@
-//! Keeps every epoch's weights and looks back through them, with autograd for the update.
-
-use std::cmp::Ordering;
+//! A second answer to lesson 15, written from its page and starter alone.
 
 use anyhow::{Context, Result};
-use candle_core::{Tensor, Var};
+use candle_core::{Device, Tensor, Var};
 use figure::{Figure, Role, Series};
-use polyreg::{Dataset, column, values};
+use polyreg::{Dataset, mse, values};
 
+/// If `loss` is strictly below `lowest`, the numbers that `weights` holds now, and else `None`.
+///
+/// Training goes on after this call, and must not change what you return.
 pub fn checkpoint(weights: &Var, loss: f64, lowest: f64) -> Result<Option<Tensor>> {
-    match loss.partial_cmp(&lowest) {
-        Some(Ordering::Less) => column(&values(weights)?).map(Some),
-        _ => Ok(None),
+    if loss < lowest {
+        let numbers = values(weights)?;
+        return Ok(Some(Tensor::from_vec(
+            numbers,
+            weights.shape(),
+            &Device::Cpu,
+        )?));
     }
+    Ok(None)
 }
 
-fn loss_on(data: &Dataset, weights: &Tensor) -> Result<Tensor> {
-    Ok(data.x.matmul(weights)?.sub(&data.y)?.sqr()?.mean_all()?)
-}
-
+/// Gradient descent on `training`, from the `(p, 1)` numbers in `weights`. In both data sets, `x`
+/// is already the feature matrix.
+///
+/// Each epoch records the loss on `validation` *before* its update. Training stops when the last
+/// `patience` (1 or more) losses have all failed to be a new lowest, or after `epochs` losses.
+///
+/// Returns those losses. However it stops, it leaves in `weights` the ones with the lowest of them.
 pub fn train(
     weights: &Var,
     training: &Dataset,
@@ -26,45 +35,55 @@ pub fn train(
     epochs: usize,
     patience: usize,
 ) -> Result<Vec<f64>> {
-    let (mut losses, mut history, mut best) = (Vec::<f64>::new(), Vec::new(), 0);
-    while losses.len() < epochs && losses.len() - best <= patience {
-        losses.push(loss_on(validation, weights)?.to_scalar()?);
-        history.push(values(weights)?);
-        if losses[losses.len() - 1] < losses[best] {
-            best = losses.len() - 1;
+    let mut history = Vec::new();
+    let mut saved = weights.copy()?;
+    let (mut lowest, mut best_len) = (f64::INFINITY, 0);
+    let step = 2.0 * rate / training.y.dim(0)? as f64;
+    while history.len() < epochs {
+        let loss = mse(&validation.x.matmul(weights)?, &validation.y)?;
+        history.push(loss);
+        if let Some(better) = checkpoint(weights, loss, lowest)? {
+            (saved, lowest, best_len) = (better, loss, history.len());
         }
-        let gradients = loss_on(training, weights)?.backward()?;
-        let gradient = gradients.get(weights).context("no gradient")?;
-        weights.set(&weights.sub(&(gradient * rate)?)?)?;
+        if history.len() - best_len >= patience {
+            break;
+        }
+        let residual = (training.x.matmul(weights)? - &training.y)?;
+        let change = (training.x.t()?.matmul(&residual)? * step)?;
+        weights.set(&weights.sub(&change)?)?;
     }
-    weights.set(&column(&history[best])?)?;
-    Ok(losses)
+    weights.set(&saved)?;
+    Ok(history)
 }
 
+/// The epoch, from 0, at which the losses lie farthest below the straight line from the first to
+/// the last, on linear axes. In a tie it is the earliest. At least one lies below that line.
 pub fn elbow(losses: &[f64]) -> Result<usize> {
-    let run = (losses.len() - 1) as f64;
-    let rise = losses[losses.len() - 1] - losses[0];
-    let (mut found, mut farthest) = (0, 0.0);
-    for (epoch, loss) in losses.iter().enumerate() {
-        let distance = (rise * epoch as f64 - run * (loss - losses[0])) / run.hypot(rise);
-        if distance > farthest {
-            (found, farthest) = (epoch, distance);
+    let first = *losses.first().context("no losses")?;
+    let end = losses.len() - 1;
+    let mut best = (0, 0.0);
+    for (t, loss) in losses.iter().enumerate() {
+        let share = t as f64 / end as f64;
+        let gap = (1.0 - share) * first + share * losses[end] - loss;
+        if gap > best.1 {
+            best = (t, gap);
         }
     }
-    Ok(found)
+    Ok(best.0)
 }
 
+/// Both losses against epoch + 1, as lines with `Role::TrainingError` and `Role::ValidationError`,
+/// and a vertical line with `Role::named("best epoch")` at `best` + 1. The two lists are equally
+/// long. The x axis is logarithmic, and the y axis linear. Label both.
 pub fn plot(training: &[f64], validation: &[f64], best: usize) -> Result<Figure> {
-    let marker = Series::vertical(Role::named("best epoch"), best as f64 + 1.0);
-    let mut figure = Figure::new("Losses").log_x().with(marker);
-    for (role, y) in [
-        (Role::ValidationError, validation),
-        (Role::TrainingError, training),
-    ] {
-        let x: Vec<f64> = (0..y.len()).map(|epoch| epoch as f64 + 1.0).collect();
-        figure = figure.with(Series::line(role, &x, y));
-    }
-    Ok(figure.x_label("time").y_label("loss"))
+    let at: Vec<f64> = (1..=training.len()).map(|t| t as f64).collect();
+    Ok(Figure::new("When to stop")
+        .with(Series::vertical(Role::named("best epoch"), at[best]))
+        .with(Series::line(Role::ValidationError, &at, validation).dashed())
+        .with(Series::line(Role::TrainingError, &at, training).colour(9, 90, 9))
+        .log_x()
+        .x_label("time")
+        .y_label("MSE"))
 }
 
 fn main() {}

@@ -1,18 +1,20 @@
-//! Plain loops, with residuals that are kept up to date as the weights move.
+//! A second answer to lesson 17, written from its page and starter alone.
 
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series};
 use polyreg::{column, values};
 
+/// `z` moved towards zero by `threshold`, but never past it. `threshold` is zero or more.
 pub fn soft_threshold(z: f64, threshold: f64) -> Result<f64> {
     Ok(z - z.clamp(-threshold, threshold))
 }
 
-fn mean_product(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / a.len() as f64
-}
-
+/// One sweep of coordinate descent on MSE + λ (ρ Σ |wⱼ| + (1 − ρ) Σ wⱼ²), where ρ is `l1_share` and
+/// the sums leave out the intercept w₀. Returns the new `(p, 1)` weights.
+///
+/// It sets w₀, w₁, … in that order, each to its best value given the latest values of the others.
+/// Column 0 of the `(n, p)` matrix `features` is all ones, and no column is all zeros.
 pub fn sweep(
     features: &Tensor,
     y: &Tensor,
@@ -20,50 +22,48 @@ pub fn sweep(
     lambda: f64,
     l1_share: f64,
 ) -> Result<Tensor> {
-    let mut residuals = values(&(y - features.matmul(weights)?)?)?;
-    let mut new = Vec::new();
-    for (feature, old) in features.t()?.to_vec2()?.iter().zip(values(weights)?) {
-        let size = mean_product(feature, feature);
-        let pull = mean_product(feature, &residuals) + size * old;
-        let weight = match new.is_empty() {
-            true => pull,
-            false => {
-                soft_threshold(2.0 * pull, lambda * l1_share)?
-                    / (2.0 * (size + lambda - lambda * l1_share))
-            }
-        };
-        for (residual, value) in residuals.iter_mut().zip(feature) {
-            *residual -= (weight - old) * value;
+    let rows = features.to_vec2::<f64>()?;
+    let n = rows.len() as f64;
+    let mut left = values(&(y - features.matmul(weights)?)?)?;
+    let mut w = values(weights)?;
+    for (j, weight) in w.iter_mut().enumerate() {
+        let strength = if j == 0 { 0.0 } else { n * lambda };
+        let (mut pull, mut size) = (0.0, 0.0);
+        for (row, r) in rows.iter().zip(&left).rev() {
+            pull += row[j] * r;
+            size += row[j] * row[j];
         }
-        new.push(weight);
+        let shrunk = soft_threshold(pull + size * *weight, strength * l1_share / 2.0)?;
+        let new = shrunk / (size + strength * (1.0 - l1_share));
+        for (row, r) in rows.iter().zip(&mut left) {
+            *r -= row[j] * (new - *weight);
+        }
+        *weight = new;
     }
-    column(&new)
+    column(&w)
 }
 
+/// The smallest λ at which the best weights are all zero, but for the intercept. `features` is as
+/// in `sweep`, and `l1_share` is more than zero.
 pub fn zeroing_lambda(features: &Tensor, y: &Tensor, l1_share: f64) -> Result<f64> {
-    let (columns, y) = (features.t()?.to_vec2()?, values(y)?);
-    let mean = |values: &[f64]| mean_product(values, &columns[0]);
-    let covariance = |x: &Vec<f64>| (mean_product(x, &y) - mean(x) * mean(&y)).abs();
-    Ok(columns[1..].iter().map(covariance).fold(0.0, f64::max) / (l1_share / 2.0))
+    let centred = features.broadcast_sub(&features.mean_keepdim(0)?)?;
+    let pulls = values(&centred.broadcast_mul(y)?.mean(0)?)?;
+    let strongest = pulls[1..].iter().fold(0.0, |top, z| z.abs().max(top));
+    Ok(2.0 * strongest / l1_share)
 }
 
+/// Each weight but the intercept against `lambdas`, as a line with `Role::numbered("weight", j)`.
+/// `path[i][j]` is wⱼ at `lambdas[i]`. The x axis is logarithmic. Label both axes.
 pub fn plot(lambdas: &[f64], path: &[Vec<f64>]) -> Result<Figure> {
-    let mut lines = vec![Vec::new(); path[0].len()];
-    for weights in path {
-        for (line, &weight) in lines.iter_mut().zip(weights) {
-            line.push(weight);
-        }
+    let mut figure = Figure::new("Who stays")
+        .log_x()
+        .x_label("strength")
+        .y_label("size");
+    for j in (1..path.first().map_or(0, Vec::len)).rev() {
+        let line: Vec<f64> = path.iter().map(|w| w[j]).collect();
+        figure = figure.with(Series::line(Role::numbered("weight", j), lambdas, &line));
     }
-    let series =
-        |(j, line): (usize, &Vec<f64>)| Series::line(Role::numbered("weight", j), lambdas, line);
-    let axes = Figure::new("Paths").log_x().x_label("lambda").y_label("w");
-    Ok(lines
-        .iter()
-        .enumerate()
-        .skip(1)
-        .rev()
-        .map(series)
-        .fold(axes, Figure::with))
+    Ok(figure.with(Series::horizontal(Role::Note, 0.0)))
 }
 
 fn main() {}

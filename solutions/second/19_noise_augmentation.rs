@@ -1,25 +1,16 @@
-//! One number at a time, with no draw where the deviation is zero.
+//! A second answer to lesson 19, written from its page and starter alone.
 
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{Dataset, Rng, column, matrix, mse, values};
-use rand_distr::{Distribution, Normal};
+use polyreg::{Dataset, Rng, matrix, mse, normal, values};
 
-fn shaken(value: f64, deviation: f64, rng: &mut Rng) -> Result<f64> {
-    match deviation > 0.0 {
-        true => Ok(Normal::new(value, deviation)?.sample(rng)),
-        false => Ok(value),
-    }
-}
-
-fn dataset(cells: &[f64], y: &[f64]) -> Result<Dataset> {
-    Ok(Dataset {
-        x: matrix(cells, y.len(), cells.len() / y.len())?,
-        y: column(y)?,
-    })
-}
-
+/// `copies` noisy copies of `data`, one whole copy under another. The result's `x` is the
+/// `(copies · n, degree + 1)` feature matrix, and its `y` is only repeated.
+///
+/// First each x gets `on_x` times a standard normal draw from `x_rng`, from the top row down. Then
+/// the powers are taken. Then each but the ones gets `on_features` times a draw from `feature_rng`,
+/// row by row: `degree` draws for each row.
 pub fn augment(
     data: &Dataset,
     degree: usize,
@@ -29,42 +20,65 @@ pub fn augment(
     x_rng: &mut Rng,
     feature_rng: &mut Rng,
 ) -> Result<Dataset> {
-    let mut cells = Vec::new();
-    for x in values(&data.x)?.repeat(copies) {
-        let x = shaken(x, on_x, x_rng)?;
-        cells.push(1.0);
-        for k in 1..=degree {
-            cells.push(shaken(x.powi(k as i32), on_features, feature_rng)?);
+    let (xs, mut cells) = (values(&data.x)?.repeat(copies), Vec::new());
+    for x in &xs {
+        let shaken = x + on_x * values(&normal(x_rng, 1, 1)?)?[0];
+        let mut power = 1.0;
+        cells.push(power);
+        for draw in values(&normal(feature_rng, 1, degree)?)? {
+            power *= shaken;
+            cells.push(power + on_features * draw);
         }
     }
-    dataset(&cells, &values(&data.y)?.repeat(copies))
+    Ok(Dataset {
+        x: matrix(&cells, xs.len(), degree + 1)?,
+        y: Tensor::cat(&vec![&data.y; copies], 0)?,
+    })
 }
 
+/// The MSE of the `(d + 1, 1)` weights, averaged over all possible noise of deviation `s` on every
+/// column of `features` but the ones, which are column 0. It is a formula, and needs no draws.
 pub fn expected_loss(features: &Tensor, y: &Tensor, weights: &Tensor, s: f64) -> Result<f64> {
-    let shifted = shifted_copies(features, y, s)?;
-    mse(&shifted.x.matmul(weights)?, &shifted.y)
+    let added: f64 = values(weights)?
+        .iter()
+        .skip(1)
+        .map(|w| (s * w).powi(2))
+        .sum();
+    Ok(added + mse(&features.matmul(weights)?, y)?)
 }
 
+/// 2d copies of the `(n, d + 1)` matrix `features`, one under another, on which every choice of
+/// weights has exactly its `expected_loss`. The result's `y` is only repeated.
+///
+/// The first copy has s√d added to column 1, and the second has it subtracted. The next two do the
+/// same to column 2, and so on.
 pub fn shifted_copies(features: &Tensor, y: &Tensor, s: f64) -> Result<Dataset> {
-    let rows = features.to_vec2::<f64>()?;
-    let d = rows[0].len() - 1;
-    let mut cells = Vec::new();
-    for copy in 0..2 * d {
-        for mut row in rows.clone() {
-            row[1 + copy / 2] += [1.0, -1.0][copy % 2] * (s * s * d as f64).sqrt();
-            cells.extend(row);
-        }
+    let (n, p) = features.dims2()?;
+    let copies = 2 * (p - 1);
+    let shift = (s * s * (p - 1) as f64).sqrt();
+    let mut cells = values(features)?.repeat(copies);
+    for (i, row) in cells.chunks_mut(p).enumerate() {
+        let copy = i / n;
+        row[1 + copy / 2] += [shift, -shift][copy % 2];
     }
-    dataset(&cells, &values(y)?.repeat(2 * d))
+    Ok(Dataset {
+        x: matrix(&cells, copies * n, p)?,
+        y: y.repeat((copies, 1))?,
+    })
 }
 
+/// Two lists of distances against the number of copies, as lines with `Role::named("noise on x")`
+/// and `Role::named("noise on the features")`. Both axes are logarithmic, and labelled.
 pub fn plot(copies: &[usize], on_x: &[f64], on_features: &[f64]) -> Result<Figure> {
-    let counts = Vec::from_iter(copies.iter().map(|count| *count as f64));
-    let mut figure = Figure::new("Distance").log_y().log_x();
-    for (name, y) in [("noise on x", on_x), ("noise on the features", on_features)] {
-        figure = figure.with(Series::line(Role::named(name), &counts, y));
-    }
-    Ok(figure.x_label("copies").y_label("gap"))
+    let counts: Vec<f64> = copies.iter().map(|&c| c as f64).collect();
+    let line = |name, gaps| Series::line(Role::named(name), &counts, gaps).with_dots();
+    Ok(Figure::new("Towards ridge")
+        .with(line("noise on the features", on_features))
+        .with(line("noise on x", on_x))
+        .log_x()
+        .log_y()
+        .x_label("how many")
+        .y_label("gap"))
 }
 
 fn main() {}

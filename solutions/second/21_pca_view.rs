@@ -1,69 +1,64 @@
-//! Lesson 21 in plain loops, with power iteration for the eigenvectors.
+//! A second answer to lesson 21, written from its page and starter alone.
 
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series};
-use polyreg::{matrix, values};
+use polyreg::{matrix, symmetric_eigen, values};
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn mean(numbers: &[f64]) -> f64 {
-    numbers.iter().sum::<f64>() / numbers.len() as f64
-}
-
+/// The `(k, k)` covariance matrix of the `(n, k)` inputs `x`. Divide by n, and do not standardise.
 pub fn covariance(x: &Tensor) -> Result<Tensor> {
-    let columns = x.t()?.to_vec2::<f64>()?;
+    let rows = x.to_vec2::<f64>()?;
+    let (n, k) = (rows.len() as f64, x.dim(1)?);
+    let mean = |j: usize| rows.iter().map(|row| row[j]).sum::<f64>() / n;
     let mut entries = Vec::new();
-    for a in &columns {
-        for b in &columns {
-            entries.push(dot(a, b) / a.len() as f64 - mean(a) * mean(b));
+    for i in 0..k {
+        for j in 0..k {
+            let (a, b) = (mean(i), mean(j));
+            entries.push(rows.iter().map(|row| (row[i] - a) * (row[j] - b) / n).sum());
         }
     }
-    matrix(&entries, columns.len(), columns.len())
+    matrix(&entries, k, k)
 }
 
+/// The first two principal components of a `(k, k)` covariance matrix, the larger first.
+///
+/// Returns their unit directions, of either sign, as the columns of a `(k, 2)` tensor; and each
+/// one's share of the variance of all k inputs, from 0 to 1.
 pub fn components(covariance: &Tensor) -> Result<(Tensor, [f64; 2])> {
-    let mut rows = covariance.to_vec2::<f64>()?;
-    let k = rows.len();
-    let trace: f64 = (0..k).map(|i| rows[i][i]).sum();
-    let (mut directions, mut shares) = (Vec::new(), [0.0; 2]);
-    for share in &mut shares {
-        let (mut v, mut length) = (vec![-1.0; k], 0.0);
-        for _ in 0..200 {
-            let image: Vec<f64> = rows.iter().map(|row| dot(row, &v)).collect();
-            length = dot(&image, &image).sqrt();
-            v = image.iter().map(|entry| entry / length).collect();
-        }
-        for (row, outer) in rows.iter_mut().zip(&v) {
-            for (entry, inner) in row.iter_mut().zip(&v) {
-                *entry -= length * outer * inner;
-            }
-        }
-        *share = length / trace;
-        directions.extend(v);
-    }
-    Ok((matrix(&directions, 2, k)?.t()?, shares))
+    let (spreads, vectors) = symmetric_eigen(covariance)?;
+    let rows = covariance.to_vec2::<f64>()?;
+    let trace: f64 = rows.iter().enumerate().map(|(i, row)| row[i]).sum();
+    let vectors = vectors.to_vec2::<f64>()?;
+    let kept: Vec<f64> = vectors.iter().flat_map(|row| [-row[0], row[1]]).collect();
+    Ok((
+        matrix(&kept, rows.len(), 2)?,
+        [spreads[0] / trace, spreads[1] / trace],
+    ))
 }
 
+/// The `(n, 2)` scores of the `(n, k)` rows `x`: how far each lies along the `(k, 2)` `directions`,
+/// measured from the mean of the `(m, k)` training rows `train`.
 pub fn project(x: &Tensor, train: &Tensor, directions: &Tensor) -> Result<Tensor> {
-    let centre: Vec<f64> = train.t()?.to_vec2()?.iter().map(|c| mean(c)).collect();
-    let axes = directions.t()?.to_vec2::<f64>()?;
-    let mut scores = Vec::new();
-    for row in x.to_vec2::<f64>()? {
-        scores.extend(axes.iter().map(|axis| dot(&row, axis) - dot(&centre, axis)));
-    }
-    matrix(&scores, x.dim(0)?, 2)
+    let origin = train.matmul(directions)?.mean_keepdim(0)?;
+    Ok(x.matmul(directions)?.broadcast_sub(&origin)?)
 }
 
+/// Points with `Role::Data`: the first column of the `(n, 2)` `scores` across, and the `(n, 1)`
+/// tensor `y` up. Label both axes.
 pub fn plot(scores: &Tensor, y: &Tensor) -> Result<Figure> {
-    let firsts = values(scores)?.into_iter().step_by(2);
-    let mut points: Vec<(f64, f64)> = firsts.zip(values(y)?).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (across, up): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
-    let figure = Figure::new("PCA").x_label("PC1").y_label("y");
-    Ok(figure.with(Series::points(Role::Data, &across, &up)))
+    let mut days: Vec<(f64, f64)> = scores
+        .to_vec2::<f64>()?
+        .iter()
+        .map(|row| row[0])
+        .zip(values(y)?)
+        .collect();
+    days.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (across, up): (Vec<f64>, Vec<f64>) = days.into_iter().unzip();
+    let points = Series::points(Role::Data, &across, &up).colour(90, 20, 120);
+    Ok(Figure::new("Days")
+        .x_label("PC1")
+        .y_label("energy")
+        .with(points))
 }
 
 fn main() {}

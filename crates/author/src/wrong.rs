@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::Studio;
 
-const CONVENTION: &str = "Your way is a convention too, but this lesson follows another.";
+const CONVENTION: &str = "Both conventions are in use.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

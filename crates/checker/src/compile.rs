@@ -197,7 +197,7 @@ fn serve(lesson: &Lesson, file: &str, more: &str) -> String {
         );
     }
     call + &format!(
-        "({MAIN:?}, |_| {{ let _ = self::main(); ::core::result::Result::Ok(()) }}),{more}])"
+        "({MAIN:?}, |_| {{ ::std::process::Termination::report(self::main()); ::core::result::Result::Ok(()) }}),{more}])"
     )
 }
 

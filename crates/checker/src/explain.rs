@@ -116,6 +116,16 @@ pub(crate) fn ending(step: &str, status: Status, program: &Program, run: &Run) -
     }
 }
 
+/// What `main` printed, and why it ended early if it did.
+pub(crate) fn output_of_main(run: &Run) -> String {
+    let ending = match &run.ending {
+        Ending::Finished => String::new(),
+        Ending::Stopped(stop) => format!("`main` panicked: {}", abridged(&stop.message, 4)),
+        Ending::TimedOut(how) | Ending::Crashed(how) => format!("`main` did not return. {how}"),
+    };
+    printable(format!("{}\n{ending}", run.output).trim_matches('\n'))
+}
+
 pub(crate) fn todo(step: &str, place: &str) -> String {
     format!("`{step}` is still to write: replace the `todo!()` at {place}.")
 }

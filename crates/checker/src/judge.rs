@@ -119,7 +119,7 @@ impl Workbench {
         let mut pictures = Vec::new();
         if let Some((run, targets)) = main {
             pictures = Picture::of_main(&targets, &run.cases);
-            verdict.output = run.output;
+            verdict.output = explain::output_of_main(&run);
         }
         let main_drew = pictures.iter().any(|picture| picture.yours.is_some());
         pictures.extend(trials.iter().filter_map(|trial| trial.picture(main_drew)));

@@ -78,8 +78,8 @@ impl Workbench {
             .env(STEP_VARIABLE, step)
             .envs(hidden_seed.map(|seed| (SEED_VARIABLE, seed.to_string())))
             .env("RAYON_NUM_THREADS", "1")
-            // Errors then know the line that they came from.
-            .env("RUST_LIB_BACKTRACE", "1")
+            // A step's errors then know the line that they came from. `main` would print it all.
+            .envs((step != MAIN).then_some(("RUST_LIB_BACKTRACE", "1")))
             .stdin(stdin.try_clone()?);
         self.kit.equip(&mut command)?;
         let limits = match step {

@@ -36,7 +36,10 @@ impl Value {
     pub fn preview(&self) -> String {
         match self {
             Self::Nothing => "None".into(),
-            Self::Exact(text) => text.chars().take(80).collect(),
+            Self::Exact(text) => match text.char_indices().nth(160) {
+                Some((end, _)) => format!("{}…", &text[..end]),
+                None => text.clone(),
+            },
             Self::Numbers {
                 dtype,
                 shape: dims,
@@ -54,7 +57,13 @@ impl Value {
                 _ => numbers(values),
             },
             Self::Indices(indices) => list(indices.iter().map(usize::to_string), 2 * SHOWN),
-            Self::List(items) => list(items.iter().map(Self::preview), 4),
+            Self::List(items) => {
+                let brief = matches!(items.first(), Some(Self::Indices(_) | Self::Exact(_)));
+                list(
+                    items.iter().map(Self::preview),
+                    if brief { 2 * SHOWN } else { 4 },
+                )
+            }
             Self::Fields(fields) => {
                 let field = |(name, value): &(String, Self)| format!("{name}: {}", value.preview());
                 let fields: Vec<String> = fields.iter().take(SHOWN).map(field).collect();

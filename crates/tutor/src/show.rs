@@ -120,7 +120,7 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
     if !verdict.warnings.is_empty() {
         blocks.push(verdict.warnings.clone());
     }
-    if verdict.passed() && !verdict.output.is_empty() {
+    if matches!(verdict.status, Status::Passed | Status::Failed) && !verdict.output.is_empty() {
         blocks.push(printed("`main`", &verdict.output));
     }
     if !verdict.figures.is_empty() {

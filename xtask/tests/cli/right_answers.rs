@@ -70,6 +70,20 @@ fn whatever_main_does() {
 }
 
 #[test]
+fn when_main_returns_an_error_which_is_shown() {
+    let verdict = edited(
+        &TestCourse::new(1),
+        FIRST,
+        &[("let spread", "polyreg::linspace(0.0, 1.0, 1)?; let spread")],
+    );
+    assert_passes(&verdict);
+    assert_eq!(
+        verdict["output"],
+        "Error: a grid needs at least 2 points, but n is 1"
+    );
+}
+
+#[test]
 fn when_main_or_a_later_step_uses_the_core_function() {
     let edits = [
         (

@@ -61,7 +61,10 @@ fn only_later_years_warn_of_a_high_degree() -> Result<()> {
 fn a_good_fit_can_extrapolate_wildly() -> Result<()> {
     let (past, future) = as_of(1990.0)?;
     let miss = |degree, data| lesson::miss(&past, degree, data);
-    page_says(PAGE, &format!("to within {:.2} ppm", miss(3, &past)?));
+    page_says(
+        PAGE,
+        &format!("a typical miss of {:.2} ppm", miss(3, &past)?),
+    );
     page_says(
         PAGE,
         &format!("better still, at {:.2} ppm", miss(9, &past)?),

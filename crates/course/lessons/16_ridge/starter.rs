@@ -79,7 +79,7 @@ fn main() -> Result<()> {
     let sum: Vec<f64> = bias.iter().zip(&variance).map(|(b, v)| b + v).collect();
     Figure::new("A little more bias buys much less variance")
         .x_label("λ")
-        .y_label("squared distance from the true curve")
+        .y_label("mean squared distance")
         .log_x()
         .y_range(-0.1, 3.0)
         .with(Series::line(Role::named("bias²"), &lambdas, &bias))
