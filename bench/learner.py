@@ -165,13 +165,17 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
         )
         for _ in range(ROUNDS)
     ]
-    peer, with_tests, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
-    print(f"rustlings run: {peer:.3f} s (the peer), or {with_tests:.3f} s with a test")
-    report("save to verdict in watch", save_to_verdict(course), peer, 0.75)
-    report("check 02 after an edit", checked, peer, 1.25)
-    for name, ours in zip(["list", "hint", "check, nothing changed"], idle, strict=True):
-        report(name, ours, peer, 0.5)
-    report("all solutions, nothing cached", median(all_solutions() for _ in range(3)), peer, 20)
+    bare, peer, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
+    print(f"rustlings run: {peer:.3f} s on an exercise with a test, as 52 of its 94 have,")
+    print(f"and {bare:.3f} s on one without")
+    for what, ours, most in [
+        ("save to verdict in watch", save_to_verdict(course), 0.75),
+        ("check 02 after an edit", checked, 1.25),
+        *zip(["list", "hint", "check, nothing changed"], idle, [0.5] * 3, strict=True),
+        ("all solutions, nothing cached", median(all_solutions() for _ in range(3)), 20),
+    ]:
+        report(what, ours, peer, most)
+        report("  beside the exercise without a test", ours, bare, most)
     slowest_lesson(course)
 
 

@@ -87,6 +87,8 @@ impl<'a> Checker<'a> {
                     // Answers are edited again and again; solutions are checked once.
                     incremental: (self.side == Side::Exercises)
                         .then(|| folder.with_extension("build")),
+                    // All at once, since which step is the slow one is not known beforehand.
+                    jobs: lesson.steps.len() + 1,
                     ..self.bench.clone()
                 };
                 bench.check(lesson, self.side, &source)?
