@@ -102,7 +102,7 @@ fn a_forbidden_function_is_one_that_polyreg_reports() {
         .flat_map(|step| &step.forbids)
     {
         assert!(
-            polyreg.contains(&format!("trace::note({name:?})")),
+            polyreg.contains(&format!("note({name:?})")),
             "nothing reports `{name}`"
         );
     }

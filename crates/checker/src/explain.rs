@@ -51,8 +51,13 @@ fn inputs(call: &Call) -> Vec<(&'static str, String)> {
 }
 
 pub(crate) fn handed_over(step: &str, function: &str) -> String {
+    let owner = if function.starts_with("Tensor::") {
+        "candle_core"
+    } else {
+        "polyreg"
+    };
     format!(
-        "`{step}` hands its job to `polyreg::{function}`, directly or through another function. \
+        "`{step}` hands its job to `{owner}::{function}`, directly or through another function. \
          That is the very thing that this step asks you to write yourself, so take the call out. \
          You may still use it from `main`, to compare."
     )

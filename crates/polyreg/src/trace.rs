@@ -7,6 +7,9 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+use anyhow::Result;
+use candle_core::{CpuStorage, CustomOp1, Layout, Shape, Tensor, Var};
+
 static CALLS: Mutex<BTreeMap<&str, u64>> = Mutex::new(BTreeMap::new());
 
 pub(crate) fn note(function: &'static str) {
@@ -17,4 +20,29 @@ pub(crate) fn note(function: &'static str) {
 /// How often each function has been called in this process.
 pub fn counts() -> BTreeMap<&'static str, u64> {
     CALLS.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+/// A copy of `tensor` that counts each `backward` on a result that was computed from it.
+///
+/// Such results carry their history with them, so keep it away from long loops.
+pub fn noticing_backward(tensor: &Tensor) -> Result<Tensor> {
+    Ok(Var::from_tensor(tensor)?.apply_op1(NoticeBackward)?)
+}
+
+struct NoticeBackward;
+
+impl CustomOp1 for NoticeBackward {
+    fn name(&self) -> &'static str {
+        "identity"
+    }
+
+    // A new `Var` is contiguous, so its storage is its values.
+    fn cpu_fwd(&self, all: &CpuStorage, at: &Layout) -> candle_core::Result<(CpuStorage, Shape)> {
+        Ok((all.clone(), at.shape().clone()))
+    }
+
+    fn bwd(&self, _: &Tensor, _: &Tensor, slopes: &Tensor) -> candle_core::Result<Option<Tensor>> {
+        note("Tensor::backward");
+        Ok(Some(slopes.clone()))
+    }
 }

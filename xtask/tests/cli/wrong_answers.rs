@@ -98,6 +98,28 @@ fn handing_a_step_to_the_core_is_said_plainly() {
 }
 
 #[test]
+fn autograd_does_not_pass_for_a_gradient_by_hand() {
+    let autograd = "let w = candle_core::Var::from_tensor(weights)?;
+        let loss = (features.matmul(&w)? - y)?.sqr()?.mean_all()?;
+        let _ = (n, residuals);
+        Ok(Tensor::backward(&loss)?.get(&w).unwrap().detach())";
+    let by_hand = "Ok((features.t()?.matmul(&residuals)? * (2.0 / n))?)";
+    let verdict = edited(
+        &TestCourse::new(5),
+        "05_gradient_by_hand",
+        &[(by_hand, autograd)],
+    );
+    assert_eq!(
+        statuses(&verdict),
+        ["passed", "failed", "blocked", "passed"]
+    );
+    assert_says(
+        message(&verdict, 1),
+        &["hands its job to `candle_core::Tensor::backward`"],
+    );
+}
+
+#[test]
 fn panics_and_candle_errors_point_to_the_learners_line() {
     let course = TestCourse::new(2);
     for (body, status, cause) in [

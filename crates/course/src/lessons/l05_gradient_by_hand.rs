@@ -1,7 +1,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;
-use polyreg::powers;
+use polyreg::{powers, trace::noticing_backward};
 
 use super::inputs::{awkward_data, data_a};
 use crate::{Probe, call, fields};
@@ -12,8 +12,8 @@ fn problems(probe: &mut Probe) -> Result<[(&'static str, Tensor, Tensor, Tensor)
     Ok([
         (
             "a parabola on five points",
-            powers(&few.x, 2)?,
-            few.y,
+            noticing_backward(&powers(&few.x, 2)?)?,
+            noticing_backward(&few.y)?,
             probe.column(&[0.5, -2.0, 1.5])?,
         ),
         (
