@@ -1,7 +1,7 @@
 //! `cargo xtask grade`: a whole class, from its export to its gradebook.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     fs,
     io::{Write, stdout},
     path::{Path, PathBuf},
@@ -15,7 +15,6 @@ use cli::instructor::Grade;
 
 use crate::{
     feedback,
-    gradebook::Worksheet,
     grades::{FORMAT_VERSION, Gradebook, LessonGrade, Outcome, StudentGrade},
     intake::{Export, Handed, Submission, Work},
     marking::{Marked, Marker},
@@ -25,7 +24,8 @@ use crate::{
     results::Results,
     sandbox,
     secret::sha256,
-    text::{counted, file_name, line},
+    text::{counted, file_name, line, some_of},
+    worksheet::Worksheet,
 };
 
 const GRADES: &str = "grades.csv";
@@ -44,6 +44,7 @@ struct Class<'a> {
     memory: Memory,
     results: &'a Results,
     scratch: &'a Path,
+    late_on_worksheet: BTreeSet<String>,
     marked_now: AtomicUsize,
 }
 
@@ -99,6 +100,7 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
         marker: Marker::new(course, &lessons, bench, &secret)?,
         results: &results,
         scratch: &scratch.0,
+        late_on_worksheet: worksheet.iter().flat_map(Worksheet::late).collect(),
         marked_now: AtomicUsize::new(0),
     };
     let strays = export
@@ -122,6 +124,7 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
                 .into(),
         );
     }
+    book.notices.extend(likely_slips(&book, &lessons));
     if let Some(worksheet) = worksheet {
         results.write(MOODLE, worksheet.fill(&mut book))?;
     }
@@ -131,6 +134,29 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
     results.write(GRADES, book.csv(&lessons))?;
     results.remove_stale()?;
     report(&book, class.marked_now.into_inner(), &options.out)
+}
+
+/// Options that the instructor probably did not mean.
+fn likely_slips(book: &Gradebook, lessons: &[&Lesson]) -> Vec<String> {
+    let is_unanswered = |i: &usize| {
+        let mut grades = book.students.iter().map(|grade| &grade.lessons[*i]);
+        grades.all(|lesson| lesson.status != Outcome::GraderError && lesson.file.is_none())
+    };
+    let unanswered: Vec<_> = (0..lessons.len())
+        .filter(is_unanswered)
+        .map(|i| &lessons[i].id)
+        .collect();
+    let mut slips = Vec::new();
+    if !unanswered.is_empty() {
+        slips.push(format!(
+            "nobody has a file for {}: `--lessons` chooses the lessons that count",
+            some_of(&unanswered)
+        ));
+    }
+    if book.title.eq_ignore_ascii_case("Final Score") {
+        slips.push("Canvas drops a column called `Final Score`: choose another `--title`".into());
+    }
+    slips
 }
 
 impl Class<'_> {
@@ -151,7 +177,8 @@ impl Class<'_> {
 
     /// Fails only if the student's files cannot be written among the results.
     fn grade_one(&self, submission: &Submission, file_name: &str) -> Result<StudentGrade> {
-        let (mut lessons, mut marks, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut lessons, mut marks) = (Vec::new(), Vec::new());
+        let (mut notes, mut is_doubtful) = (Vec::new(), false);
         let graded = self.lessons.iter().zip(self.points);
         match submission.read(self.lessons, &self.course.lessons, self.scratch) {
             Ok(work) => {
@@ -167,7 +194,7 @@ impl Class<'_> {
                     lessons.push(LessonGrade::of(lesson, max, handed, marked.as_ref()));
                     marks.push(marked.and_then(Result::ok));
                 }
-                notes = work.notes;
+                (notes, is_doubtful) = (work.notes, work.is_doubtful);
             }
             Err(error) => {
                 for (lesson, &max) in graded {
@@ -185,11 +212,12 @@ impl Class<'_> {
             student: submission.id.clone(),
             name: submission.name.clone(),
             platform: submission.platform,
-            late: submission.is_late(),
+            late: submission.is_late() || self.late_on_worksheet.contains(&submission.id),
             total: lessons.iter().map(|lesson| lesson.points).sum(),
             max: self.points.iter().copied().sum(),
             feedback: format!("feedback/{file_name}.html"),
             notes,
+            is_doubtful,
             lessons,
         };
         self.results.write(
@@ -245,7 +273,7 @@ impl Drop for Scratch {
 fn report(book: &Gradebook, marked_now: usize, folder: &Path) -> Result<ExitCode> {
     let mut out = stdout().lock();
     let flagged = book.students.iter().filter(|grade| grade.needs_attention());
-    let flagged = flagged.map(|grade| format!("{}: {}", grade.student, grade.remarks()));
+    let flagged = flagged.map(|grade| format!("{}: {}", grade.who(), grade.remarks()));
     let lines: Vec<String> = book.notices.iter().cloned().chain(flagged).collect();
     for text in lines.iter().take(MOST_LINES_SHOWN) {
         writeln!(out, "note: {}", line(text))?;
@@ -265,7 +293,7 @@ fn report(book: &Gradebook, marked_now: usize, folder: &Path) -> Result<ExitCode
     writeln!(out, "{}.", book.summary())?;
     writeln!(
         out,
-        "Graded {} now; {} had been graded before.",
+        "Graded {} now, and reused the marks of {} unchanged or identical.",
         counted(marked_now, "file"),
         handed.count() - marked_now
     )?;

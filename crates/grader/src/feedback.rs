@@ -26,14 +26,18 @@ pub fn note(text: &str) -> String {
     line(text).split('`').enumerate().map(piece).collect()
 }
 
-fn badge(status: Outcome) -> String {
-    let class = match status {
+fn badge(grade: &LessonGrade) -> String {
+    let words = match grade.status {
+        Outcome::Wrong if grade.points > Some(Points::default()) => "partly right",
+        status => status.words(),
+    };
+    let class = match grade.status {
         Outcome::Passed => "passed",
         Outcome::NotWritten | Outcome::Missing => "todo",
         Outcome::GraderError => "blocked",
         _ => "failed",
     };
-    format!("<span class=\"badge {class}\">{}</span>", status.words())
+    format!("<span class=\"badge {class}\">{words}</span>")
 }
 
 /// Why a lesson has no verdict. A grader error's cause is the instructor's business.
@@ -58,7 +62,7 @@ pub fn page(
         let name = format!("{:02} {}", lesson.number(), escape(&lesson.title));
         rows += &format!(
             "<tr><td><a href=\"#{id}\">{name}</a></td><td>{points}</td><td>{}</td></tr>\n",
-            badge(grade.status)
+            badge(grade)
         );
         let body = match marked {
             Some(marked) => {
@@ -86,10 +90,7 @@ pub fn page(
         .chain(&grade.notes)
         .map(|text| format!("<li>{}</li>", note(text)))
         .collect();
-    let mut who = line(&grade.name);
-    if grade.name != grade.student {
-        who += &format!(" ({})", line(&grade.student));
-    }
+    let who = grade.who();
     let body = format!(
         "<h1>{}: {}</h1>\n<p>Feedback for <strong><bdi>{}</bdi></strong>. A step earns its points when it is right \
          both on the inputs that <code>cargo xtask check</code> uses and on hidden data.</p>\n\

@@ -9,6 +9,7 @@ use crate::{
     marking::Marked,
     points::Points,
     secret::sha256,
+    text::line,
 };
 
 /// Raised when a field of `grades.json` changes its meaning or goes away.
@@ -36,6 +37,8 @@ pub struct StudentGrade {
     pub max: Points,
     pub feedback: String,
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub is_doubtful: bool,
     pub lessons: Vec<LessonGrade>,
 }
 
@@ -228,7 +231,18 @@ impl StudentGrade {
 
     /// Whether a person should look at it, whatever the score.
     pub fn needs_attention(&self) -> bool {
-        !self.notes.is_empty() || self.lessons.iter().any(|lesson| lesson.reason.is_some())
+        let is_unusual = |lesson: &LessonGrade| {
+            lesson.reason.is_some() || lesson.steps.iter().any(|step| step.only_public)
+        };
+        self.is_doubtful || self.lessons.iter().any(is_unusual)
+    }
+
+    /// Such as `Jane Doe (31)`.
+    pub fn who(&self) -> String {
+        match self.name == self.student {
+            true => line(&self.name),
+            false => line(&format!("{} ({})", self.name, self.student)),
+        }
     }
 }
 

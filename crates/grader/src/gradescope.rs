@@ -13,7 +13,7 @@ use crate::{
     grades::LessonGrade,
     intake::{Handed, Submission},
     marking::{Marked, Marker},
-    package::{Package, ensure_zip},
+    package::{Package, ensure_replaceable},
     points::Points,
     results::SECRET,
     sandbox,
@@ -21,6 +21,7 @@ use crate::{
     text::{counted, line},
 };
 
+const KIND: &str = "Polylings autograder";
 const SETUP: &str = include_str!("../assets/setup.sh");
 const SETTINGS: &str = "assignment.json";
 
@@ -31,7 +32,7 @@ struct Settings {
 }
 
 pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()> {
-    ensure_zip(out)?;
+    ensure_replaceable(out, KIND)?;
     let lessons = course.select(&assignment.lessons)?;
     let points = Points::of_lessons(course, &lessons, &assignment.points)?;
     let secret = assignment
@@ -54,7 +55,7 @@ pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()
         SETUP.replace("RUST_VERSION", env!("CARGO_PKG_RUST_VERSION")),
     );
     package.put("run_autograder", include_str!("../assets/run_autograder"));
-    package.write_zip(out)?;
+    package.write_zip(out, KIND)?;
     println!(
         "Wrote {}, with {} worth {} points. It holds the solutions and the secret: keep it from students.",
         out.display(),

@@ -6,10 +6,11 @@ use anyhow::Result;
 use checker::Course;
 
 use crate::{
-    package::{Package, ensure_zip},
+    package::{Package, ensure_replaceable},
     text::counted,
 };
 
+const KIND: &str = "Polylings handout";
 const README: &str = include_str!("../assets/handout.md");
 /// The other pages are for instructors and authors, and some quote answers.
 const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];
@@ -18,7 +19,7 @@ const PICTURES: [&str; 4] = [".gif", ".jpg", ".png", ".svg"];
 const SAMPLES: &str = ".csv";
 
 pub fn handout(course: &Course, lessons: &[String], out: &Path) -> Result<()> {
-    ensure_zip(out)?;
+    ensure_replaceable(out, KIND)?;
     let lessons = course.select(lessons)?;
     let mut package = Package::workspace(course, &lessons, &["grader"])?;
     let mut list = String::new();
@@ -46,7 +47,7 @@ pub fn handout(course: &Course, lessons: &[String], out: &Path) -> Result<()> {
         let text = with_working_links(course, &mut package, &page)?;
         package.put(&page, text);
     }
-    package.inside("polylings").write_zip(out)?;
+    package.inside("polylings").write_zip(out, KIND)?;
     println!(
         "Wrote {}, with {} and no solutions.",
         out.display(),

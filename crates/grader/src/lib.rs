@@ -21,6 +21,7 @@ mod results;
 pub mod sandbox;
 mod secret;
 mod text;
+mod worksheet;
 
 pub use class::grade;
 pub use gradescope::{autograde, bundle};

@@ -298,7 +298,7 @@ fn ensure_passed(step: &Step, expected: &[Case], run: &Run) -> Result<()> {
     let status = step_status(step, expected, run);
     ensure!(
         status == Status::Passed,
-        "the reference solution of `{}` does not pass here ({}) {}",
+        "the reference solution of `{}` does not pass here ({}); if it was edited, run `cargo xtask renew` {}",
         step.name,
         status.name(),
         run.output

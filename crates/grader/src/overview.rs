@@ -44,7 +44,8 @@ impl Gradebook {
     pub fn class_page(&self, lessons: &[&Lesson]) -> Result<String> {
         let notices = self.notices.iter().map(|notice| note(notice));
         let flagged = self.students.iter().filter(|grade| grade.needs_attention());
-        let flagged = flagged.map(|grade| format!("{}: {}", link(grade), note(&grade.remarks())));
+        let flagged = flagged
+            .map(|grade| format!("{}: {}", link(grade, &grade.who()), note(&grade.remarks())));
         let items: String = notices
             .chain(flagged)
             .map(|item| format!("<li>{item}</li>\n"))
@@ -56,7 +57,7 @@ impl Gradebook {
         };
         let students = self.students.iter().map(|grade| {
             [
-                link(grade),
+                link(grade, &grade.student),
                 escape(&line(&grade.name)),
                 score(grade.total),
                 note(&grade.remarks()),
@@ -188,11 +189,11 @@ impl Gradebook {
     }
 }
 
-fn link(grade: &StudentGrade) -> String {
+fn link(grade: &StudentGrade, text: &str) -> String {
     format!(
         "<a href=\"{}\"><bdi>{}</bdi></a>",
         escape(&grade.feedback),
-        escape(&line(&grade.student))
+        escape(&line(text))
     )
 }
 

@@ -2,13 +2,14 @@
 
 use std::{
     collections::BTreeMap,
+    fs::File,
     io::{Cursor, Write},
     path::Path,
 };
 
 use anyhow::{Result, ensure};
 use checker::{Course, Lesson, Side, cargo, files};
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 /// Only what is named here goes in, so that an instructor's own files never do.
 const BESIDE_THE_CRATES: [&str; 8] = [
@@ -138,8 +139,10 @@ impl Package {
         )
     }
 
-    pub fn write_zip(&self, path: &Path) -> Result<()> {
+    /// `kind` goes into the zip's comment, where [`ensure_replaceable`] looks for it.
+    pub fn write_zip(&self, path: &Path, kind: &str) -> Result<()> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.set_comment(kind)?;
         for (name, content) in &self.0 {
             let mode = if content.starts_with(b"#!/") {
                 0o755
@@ -155,14 +158,22 @@ impl Package {
 
 const BUILD_SETTINGS: &str = "[profile.dev.package]";
 
-/// So that a slip of the keyboard cannot replace a file of another kind.
-pub fn ensure_zip(path: &Path) -> Result<()> {
+/// So that a slip of the keyboard cannot replace anything but an earlier zip of this `kind`.
+pub fn ensure_replaceable(path: &Path, kind: &str) -> Result<()> {
     let is_zip = path
         .extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("zip"));
     ensure!(
         is_zip,
         "`--out` names the zip to write, so it has to end in `.zip`"
+    );
+    let old = File::open(path)
+        .ok()
+        .and_then(|file| ZipArchive::new(file).ok());
+    ensure!(
+        !path.exists() || old.is_some_and(|zip| zip.comment() == kind.as_bytes()),
+        "{} is not a {kind}, so it stays as it is: choose another `--out`",
+        path.display()
     );
     Ok(())
 }

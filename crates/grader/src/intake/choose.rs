@@ -32,6 +32,8 @@ pub struct Work {
     /// One for each lesson that is graded.
     pub lessons: Vec<Handed>,
     pub notes: Vec<String>,
+    /// Whether a note tells of more than a plain resubmission.
+    pub is_doubtful: bool,
 }
 
 impl Submission {
@@ -56,32 +58,31 @@ impl Submission {
                 return Ok(Work {
                     lessons: vec![Handed::Unreadable(reason); graded.len()],
                     notes,
+                    is_doubtful: true,
                 });
             }
             notes.push(format!("an earlier attempt was not read: {reason}"));
         }
 
-        let Search {
-            candidates, others, ..
-        } = search;
-        let latest = candidates.iter().map(|found| found.attempt).max();
-        let ends = |path: &str, endings: &[&str]| {
-            endings.iter().any(|end| path.to_lowercase().ends_with(end))
-        };
-        let archive = others.iter().find(|path| ends(path, &OTHER_ARCHIVES));
-        let mut handed = Vec::new();
+        let (mut handed, mut resubmitted) = (Vec::new(), Vec::new());
+        let mut left_undone = false;
         for lesson in graded {
-            let Some(chosen) = choose(lesson, &candidates, &mut notes)? else {
-                handed.push(match archive {
-                    Some(path) => {
-                        Handed::Unreadable(format!("`{path}` was not opened: only zips are"))
-                    }
-                    None => Handed::Missing,
-                });
+            let starter = lesson.starter()?;
+            let chosen = self.choose(lesson, &starter, &search.candidates);
+            left_undone |= chosen.is_some_and(|found| found.text.as_ref() == Ok(&starter));
+            if let Some(reason) = self.obstacle(chosen, &search) {
+                handed.push(Handed::Unreadable(reason));
+                continue;
+            }
+            let Some(chosen) = chosen else {
+                handed.push(Handed::Missing);
                 continue;
             };
-            // Canvas numbers files, and not attempts.
-            if self.platform != Platform::Canvas && Some(chosen.attempt) != latest {
+            let (rivals, earlier) = passed_over(chosen, &search.candidates);
+            notes.extend(rivals);
+            resubmitted.extend(earlier);
+            let mut attempts = search.candidates.iter().map(|found| found.attempt);
+            if attempts.any(|attempt| self.supersedes(attempt, chosen.attempt)) {
                 notes.push(format!(
                     "{}: not in the latest attempt, so graded from `{}`",
                     lesson.id, chosen.path
@@ -95,11 +96,15 @@ impl Submission {
                 Err(reason) => Handed::Unreadable(reason),
             });
         }
+        for (_, reason) in &search.unopened {
+            if !handed.contains(&Handed::Unreadable(reason.clone())) {
+                notes.push(format!("not read: {reason}"));
+            }
+        }
 
         // Any file could be a missing lesson. With none missing, only code is worth a remark.
-        let is_code =
-            |path: &&String| ends(path, &[".rs", ".rs.txt"]) || ends(path, &OTHER_ARCHIVES);
-        let (mut unused, rest): (Vec<_>, Vec<_>) = others.iter().partition(is_code);
+        let (mut unused, rest): (Vec<_>, Vec<_>) = (search.others.iter())
+            .partition(|path| may_hold_code(path, graded) || left_undone && path.ends_with('/'));
         if handed.contains(&Handed::Missing) {
             unused.extend(rest);
         }
@@ -111,53 +116,100 @@ impl Submission {
         }
         Ok(Work {
             lessons: handed,
-            notes,
+            is_doubtful: !notes.is_empty(),
+            notes: [notes, resubmitted].concat(),
+        })
+    }
+
+    /// Canvas numbers files, and not attempts.
+    fn supersedes(&self, attempt: u64, other: u64) -> bool {
+        self.platform != Platform::Canvas && attempt > other
+    }
+
+    fn choose<'a>(
+        &self,
+        lesson: &Lesson,
+        starter: &str,
+        candidates: &'a [Candidate<'a>],
+    ) -> Option<&'a Candidate<'a>> {
+        let own_name = format!("{}.rs", lesson.id);
+        let rank = |found: &&'a Candidate| {
+            let is_starter = found.text.as_deref() == Ok(starter);
+            let depth = found.path.split('/').count();
+            // A zip of one lesson's workspace brings the other lessons' starters along.
+            let came_along = self.platform == Platform::Canvas && is_starter && depth > 1;
+            (
+                !came_along,
+                found.attempt,
+                found.text.is_ok() && !is_starter,
+                found.path.contains("/exercises/"),
+                Reverse(depth),
+                found.copy,
+                found.path.ends_with(&own_name),
+                Reverse((found.path.len(), &found.path)),
+            )
+        };
+        let files = candidates
+            .iter()
+            .filter(|found| found.lesson.id == lesson.id);
+        files.max_by_key(rank)
+    }
+
+    /// Why the file that should count may be in an archive that was not opened.
+    fn obstacle(&self, chosen: Option<&Candidate>, search: &Search) -> Option<String> {
+        let could_count = |attempt| match chosen {
+            Some(chosen) => self.supersedes(attempt, chosen.attempt),
+            None => {
+                !(search.candidates.iter()).any(|found| self.supersedes(found.attempt, attempt))
+            }
+        };
+        let damaged = search
+            .unopened
+            .iter()
+            .find(|(attempt, _)| could_count(*attempt));
+        damaged.map(|(_, reason)| reason.clone()).or_else(|| {
+            let path = search
+                .others
+                .iter()
+                .find(|path| ends(path, &OTHER_ARCHIVES))?;
+            chosen
+                .is_none()
+                .then(|| format!("`{path}` was not opened: only zips are"))
         })
     }
 }
 
-fn choose<'a>(
-    lesson: &Lesson,
-    candidates: &'a [Candidate<'a>],
-    notes: &mut Vec<String>,
-) -> Result<Option<&'a Candidate<'a>>> {
-    let starter = lesson.starter()?;
-    let files = || {
-        candidates
-            .iter()
-            .filter(|found| found.lesson.id == lesson.id)
-    };
-    let rank = |found: &&'a Candidate| {
-        let is_worked_on = found.text.as_ref().is_ok_and(|text| *text != starter);
-        let in_its_place = found.path.contains("/exercises/");
-        let depth = found.path.split('/').count();
-        (
-            found.attempt,
-            is_worked_on,
-            found.copy,
-            in_its_place,
-            Reverse((depth, &found.path)),
-        )
-    };
-    let Some(chosen) = files().max_by_key(rank) else {
-        return Ok(None);
-    };
-    let differing = files().filter(|found| found.text != chosen.text);
-    let (rivals, earlier): (Vec<_>, Vec<_>) =
-        differing.partition(|found| found.attempt == chosen.attempt);
-    for (files, remark) in [
-        (rivals, "ambiguous"),
-        (earlier, "the latest attempt counts"),
-    ] {
-        if !files.is_empty() {
-            let paths: Vec<_> = files.iter().map(|found| &found.path).collect();
-            notes.push(format!(
-                "{}: {remark}: graded `{}`, and not {}",
-                lesson.id,
+fn ends(path: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|end| path.to_lowercase().ends_with(end))
+}
+
+/// Such as `helpers.rs`, `02_fit_cubic.rtf` or `work.rar`.
+fn may_hold_code(path: &str, graded: &[&Lesson]) -> bool {
+    let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let names_a_lesson = graded.iter().any(|lesson| file.contains(&lesson.id));
+    ends(&file, &[".rs", ".rs.txt"])
+        || ends(&file, &OTHER_ARCHIVES)
+        || names_a_lesson && !ends(&file, &[".md", ".png", ".svg"])
+}
+
+/// Notes on the lesson's other files: those that could as well have counted, and the earlier ones.
+fn passed_over(chosen: &Candidate, candidates: &[Candidate]) -> (Option<String>, Option<String>) {
+    let id = &chosen.lesson.id;
+    let (earlier, rivals) = (candidates.iter())
+        .filter(|found| found.lesson.id == *id && found.text != chosen.text)
+        .partition(|found| found.attempt < chosen.attempt);
+    let note = |files: Vec<&Candidate>, remark: &str| {
+        let paths: Vec<_> = files.iter().map(|found| &found.path).collect();
+        (!paths.is_empty()).then(|| {
+            format!(
+                "{id}: {remark}: graded `{}`, and not {}",
                 chosen.path,
                 some_of(&paths)
-            ));
-        }
-    }
-    Ok(Some(chosen))
+            )
+        })
+    };
+    (
+        note(rivals, "ambiguous"),
+        note(earlier, "the latest attempt counts"),
+    )
 }

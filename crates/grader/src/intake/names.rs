@@ -122,16 +122,19 @@ fn brightspace(name: &str) -> Option<Label> {
     let (id, _) = parts[0]
         .split_once('-')
         .filter(|(id, folder)| is_digits(id) && is_digits(folder))?;
-    (2..parts.len()).find_map(|i| {
-        let (person, file) = (parts[1..i].join(" - "), parts[i + 1..].join(" - "));
-        Some(Label::new(
-            Platform::Brightspace,
-            id,
-            &person,
-            brightspace_time(parts[i])?,
-            &file,
-        ))
-    })
+    let is_year = |digits: &str| digits.len() == 4 && digits.starts_with("20");
+    let date =
+        (2..parts.len()).find(|&i| parts[i].split(|c: char| !c.is_ascii_digit()).any(is_year))?;
+    // Dates in another form cannot be put in order, so differing attempts come out as ambiguous.
+    let attempt = brightspace_time(parts[date]).unwrap_or_default();
+    let (person, file) = (parts[1..date].join(" - "), parts[date + 1..].join(" - "));
+    Some(Label::new(
+        Platform::Brightspace,
+        id,
+        &person,
+        attempt,
+        &file,
+    ))
 }
 
 fn brightspace_time(text: &str) -> Option<u64> {
@@ -235,6 +238,13 @@ mod tests {
                 "12",
                 "Li - Wu",
                 "a - b.rs",
+                false,
+            ),
+            (
+                "12-34 - Li - 2 sept. 2024 21h35 - a.rs",
+                "12",
+                "Li",
+                "a.rs",
                 false,
             ),
             ("李明.ZIP", "李明", "李明", "李明.ZIP", false),

@@ -7,7 +7,7 @@ use checker::Lesson;
 
 use super::{
     names::{lesson_of, zip_stem},
-    tree::{Kind, Node, refuse},
+    tree::{Kind, Node, Refusal, refuse},
 };
 
 pub const INDEX_BYTES: u64 = 16 << 20;
@@ -38,6 +38,8 @@ pub struct Search<'a> {
     pub candidates: Vec<Candidate<'a>>,
     /// The files that are named after no lesson, and the `solutions` folders.
     pub others: Vec<String>,
+    /// For each zip that could not be opened, its attempt and the reason.
+    pub unopened: Vec<(u64, String)>,
     entries: usize,
     zips: usize,
     zip_bytes: u64,
@@ -69,6 +71,12 @@ pub fn is_passed_over(folder: &str) -> bool {
         || names.iter().any(|name| name.eq_ignore_ascii_case(folder))
 }
 
+/// A byte that is not UTF-8 is replaced, which does no harm in a comment or a label.
+fn source_text(bytes: &[u8]) -> Option<String> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 fn escapes(path: &str) -> bool {
     let has_drive = path.as_bytes().get(1..3) == Some(b":/");
     path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
@@ -81,6 +89,7 @@ impl<'a> Search<'a> {
             scratch,
             candidates: Vec::new(),
             others: Vec::new(),
+            unopened: Vec::new(),
             entries: 0,
             zips: 0,
             zip_bytes: 0,
@@ -170,7 +179,14 @@ impl<'a> Search<'a> {
                 "`{path}` takes it over the limit of {MOST_ZIPS} zips, or {gigabytes} GB of them"
             ));
         }
-        let opened = node.open_zip(INDEX_BYTES, self.scratch)?;
+        let opened = match node.open_zip(INDEX_BYTES, self.scratch) {
+            Ok(opened) => opened,
+            Err(error) => {
+                let Refusal(reason) = error.downcast()?;
+                self.unopened.push((at.attempt, reason));
+                return Ok(());
+            }
+        };
         self.vet(&opened, path)?;
         self.folder(&opened, path, at)
     }
@@ -190,13 +206,9 @@ impl<'a> Search<'a> {
                 "`{path}` is over the limit of {} kB",
                 LESSON_BYTES >> 10
             )),
-            false => match String::from_utf8(node.read()?) {
-                Ok(text) => Ok(text
-                    .trim_start_matches('\u{feff}')
-                    .replace("\r\n", "\n")
-                    .replace('\r', "\n")),
-                Err(_) => Err(format!("`{path}` is not UTF-8 text, which Rust needs")),
-            },
+            false => {
+                source_text(&node.read()?).ok_or_else(|| format!("`{path}` is not a text file"))
+            }
         };
         self.candidates.push(Candidate {
             lesson,

@@ -54,6 +54,7 @@ const TO_COMPILE: &[c_long] = &[
 ];
 
 /// Each entry allows a call whose argument of this index, under this mask, has this value.
+#[allow(clippy::single_element_loop, reason = "Arm has only the newer calls")]
 fn conditional(phase: Phase) -> Vec<(c_long, u8, c_int, c_int)> {
     // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
     // A nameless file would escape the count of what is on the disk.

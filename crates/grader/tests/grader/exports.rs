@@ -138,7 +138,10 @@ fn blackboard() {
             &notes(students, "j_doe"),
             "01_generate_data: not in the latest attempt",
         );
-        assert_has(&notes(students, "li"), "an earlier attempt was not read");
+        assert_has(
+            &notes(students, "li"),
+            "not read: `Set_1_li_attempt_2024-09-19",
+        );
     });
 }
 
@@ -211,6 +214,103 @@ fn a_folder_or_zip_for_each_student() {
         assert_eq!(
             notes(students, "copies"),
             "02_fit_cubic: ambiguous: graded `copies/02_fit_cubic (2).rs`, and not `copies/02_fit_cubic (1).rs`, `copies/02_fit_cubic.rs`"
+        );
+    });
+}
+
+#[test]
+fn backups_and_starters_that_came_along_give_way_to_the_work() {
+    let lessons = Course::find().unwrap().lessons;
+    let [first, second] = [0, 1].map(|i| lessons[i].starter().unwrap());
+    let workspace = |first: &str, second: &str| {
+        zip_of(&[
+            ("exercises/01_generate_data.rs", first),
+            ("exercises/02_fit_cubic.rs", second),
+        ])
+    };
+    let backups = zip_of(&[
+        ("02_fit_cubic.rs", "real"),
+        ("02_fit_cubic - Copy.rs", "x"),
+        ("02_fit_cubic.bak.rs", "y"),
+        ("old/02_fit_cubic (1).rs", "z"),
+    ]);
+    let entries: [(&str, &[u8]); 5] = [
+        ("ada_1_10_work.zip", &backups),
+        ("bo_2_20_lesson2.zip", &workspace(&first, "b")),
+        ("bo_2_21_lesson1.zip", &workspace("a", &second)),
+        ("cy_3_30_02_fit_cubic.rs", b"withdrawn"),
+        ("cy_3_31_02_fit_cubic-1.rs", second.as_bytes()),
+    ];
+    in_every_form(&entries, |students, _| {
+        let withdrawn = format!("3|cy|(missing)|{second}");
+        assert_eq!(
+            rows(students),
+            ["1|ada|(missing)|real", "2|bo|a|b", &withdrawn]
+        );
+        let doubtful = ["1", "2", "3"].map(|id| students[id].1.is_doubtful);
+        assert_eq!(doubtful, [true, true, false]);
+    });
+}
+
+#[test]
+fn a_damaged_zip_costs_only_the_lessons_that_it_may_hold() {
+    let entries: [(&str, &[u8]); 6] = [
+        ("ada_1_10_01_generate_data.rs", b"a"),
+        ("ada_1_11_more.zip", b"damaged"),
+        ("bo/01_generate_data.rs", b"b"),
+        ("bo/more.zip", b"damaged"),
+        (
+            "Set_cy_attempt_2024-09-19-10-00-00_01_generate_data.rs",
+            b"old",
+        ),
+        ("Set_cy_attempt_2024-09-20-10-00-00_new.zip", b"damaged"),
+    ];
+    in_every_form(&entries, |students, _| {
+        let expected = [
+            "1|ada|a|(unreadable)",
+            "bo|bo|b|(unreadable)",
+            "cy|cy|(unreadable)|(unreadable)",
+        ];
+        assert_eq!(rows(students), expected);
+    });
+}
+
+#[test]
+fn work_that_is_not_graded_is_named() {
+    let lessons = Course::find().unwrap().lessons;
+    let starter = lessons[1].starter().unwrap();
+    let entries: [(&str, &[u8]); 7] = [
+        ("ada/exercises/01_generate_data.rs", b"a"),
+        ("ada/exercises/02_fit_cubic.rs", starter.as_bytes()),
+        ("ada/solutions/02_fit_cubic.rs", b"her own"),
+        ("bo/01_generate_data.rs", b"a"),
+        ("bo/02_fit_cubic.rs", b"old"),
+        ("bo/02_fit_cubic.md", b"the page"),
+        ("bo/02_fit_cubic.rs.rtf", b"new"),
+    ];
+    in_every_form(&entries, |students, _| {
+        for (id, path) in [("ada", "ada/solutions/"), ("bo", "bo/02_fit_cubic.rs.rtf")] {
+            assert_eq!(
+                notes(students, id),
+                format!("not a lesson file, so not graded: `{path}`")
+            );
+        }
+    });
+}
+
+#[test]
+fn notepads_other_encodings_keep_the_code() {
+    let entries: [(&str, &[u8]); 2] = [
+        ("ansi/01_generate_data.rs", b"f // Jos\xe9"),
+        ("wide/01_generate_data.rs", b"\xff\xfef\0\xe9\0\r\0\n\0"),
+    ];
+    in_every_form(&entries, |students, _| {
+        assert_eq!(
+            rows(students),
+            [
+                "ansi|ansi|f // Jos\u{fffd}|(missing)",
+                "wide|wide|fé\n|(missing)"
+            ]
         );
     });
 }

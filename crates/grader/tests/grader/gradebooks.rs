@@ -53,24 +53,51 @@ fn moodles_worksheet_is_filled_in_and_otherwise_left_alone() {
         .write("class/Wu_13_assignsubmission_file/notes.pdf", "");
     let sheet = |first: &str, second: &str| {
         format!(
-        "\u{feff}ID;Vollständiger Name;Bewertung;Maximum Grade;Kommentar\r\n\
+        "\u{feff}ID;Vollständiger Name;Bewertung;Bestwertung;Kommentar\r\n\
          Teilnehmer/in11;José;{first};100,00;\r\nTeilnehmer/in12;José;{second};100,00;\"a;\"\"b\"\"\nc\"\r\n\
          Teilnehmer/in111;李明;7;100,00;-\r\n"
     ).replace("100,00", "\"100,00\"")
     };
-    room.0.write("sheet.csv", sheet("", "3"));
+    room.0.write("sheet.csv", sheet("4", "3"));
     let arguments = "grade class --out out --lessons 1 --moodle sheet.csv";
     assert_has(
         &room.run(arguments, 2),
         "has no column `Grade`: name the one for grades with `--grade-column`",
     );
     let printed = room.run(&format!("{arguments} --grade-column Bewertung"), 0);
-    assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "0"));
+    assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "3"));
     for part in [
         "not on the Moodle worksheet: `13`",
         "left as they were: `111`",
         "is out of 100",
+        "worksheet stays: `12`",
+        "was replaced: `11 (was 4)`",
     ] {
         assert_has(&printed, part);
     }
+}
+
+#[test]
+fn late_work_on_a_worksheet_and_likely_slips_are_noted() {
+    let room = Classroom::new();
+    room.hand_in("Ada_11_assignsubmission_file", L1, &[]);
+    room.0
+        .write("class/Bo_12_assignsubmission_file/notes.pdf", "");
+    let sheet = |first: &str, second: &str| {
+        format!(
+            "Identifier,Status,Grade\r\nParticipant 11,Submitted for grading - 2 days late,{first}\r\n\
+             Participant 12,Submitted for grading,{second}\r\n"
+        )
+    };
+    room.0.write("sheet.csv", sheet("", ""));
+    let mut command =
+        room.command("grade class --out out --lessons 1-2 --moodle sheet.csv --title");
+    let printed = crate::printed(command.arg("Final Score").output().unwrap(), 0);
+    assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "0"));
+    assert_eq!(
+        crate::each(&room.json("out/grades.json")["students"], "late"),
+        "true false"
+    );
+    assert_has(&printed, "nobody has a file for `02_fit_cubic`");
+    assert_has(&printed, "choose another `--title`");
 }

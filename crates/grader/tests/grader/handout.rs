@@ -105,6 +105,15 @@ fn the_instructors_own_work_stays_out_of_it() {
         &room.run("handout --out Cargo.toml", 2),
         "has to end in `.zip`",
     );
+    let export = crate::zip_of(&[("ada/02_fit_cubic.rs", "work")]);
+    room.0.write("export.zip", &export);
+    assert_has(&room.run("handout --out export.zip", 2), "stays as it is");
+    assert_eq!(fs::read(room.path("export.zip")).unwrap(), export);
+    room.run("handout --out handout.zip --lessons 2", 0);
+    assert_has(
+        &room.run("gradescope --out handout.zip", 2),
+        "stays as it is",
+    );
     room.run("handout --out handout.zip --lessons 1", 0);
     unzip(&room.path("handout.zip"), &room.path("unpacked"));
     let starter = room.0.read(&format!("{}/{L1}/starter.rs", Course::LESSONS));

@@ -143,5 +143,5 @@ fn what_cannot_be_read() {
         "not a zip that can be read",
     );
     assert_refused("bad/work.rar", b"Rar!", "only zips");
-    assert_refused("bad/02_fit_cubic.rs", b"\xff\xfef\0n\0", "not UTF-8");
+    assert_refused("bad/02_fit_cubic.rs", b"\x7fELF\x02\0\0", "not a text file");
 }
