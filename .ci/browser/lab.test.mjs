@@ -82,6 +82,15 @@ async function load(page, name, content) {
   await chooser.setFiles({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
 }
 
+test("a reload keeps the points", async (t) => {
+  const page = await open(t);
+  const places = [await spot(page, 0.2, 0.7), await spot(page, 0.6, 0.3)];
+  for (const place of places) await page.mouse.click(...place);
+  await page.reload();
+  assert.equal(await count(page), 2);
+  for (const place of places) assert(await painted(page, "fit", place));
+});
+
 test("clicks add and remove points, a drag moves one, and the curve follows", async (t) => {
   const page = await open(t);
   const [a, b, c, moved] = await Promise.all([

@@ -153,4 +153,7 @@ scene.addEventListener("change", () => {
   drawStage(scene.state, fit, editor);
   refit();
 });
-scene.look(BLANK.view);
+// So that a reload keeps the points.
+addEventListener("pagehide", () => sessionStorage.setItem("scene", JSON.stringify(scene.state)));
+scene.state = JSON.parse(sessionStorage.getItem("scene") ?? "null") ?? BLANK;
+scene.look(scene.state.view);

@@ -37,17 +37,27 @@ impl Header {
         let likely = Self::likely(text)?;
         let absent = wanted.iter().find(|name| !has(&likely, name));
         let names: Vec<_> = likely.names.iter().take(40).map(|n| quoted(n)).collect();
-        let garbled = likely.names.iter().any(|name| name.contains('\u{fffd}'));
+        let absent = absent.unwrap_or(&wanted[0]);
         bail!(
             "there is no column {}. The columns are {}{}",
-            quoted(absent.unwrap_or(&wanted[0])),
+            quoted(absent),
             names.join(", "),
-            if garbled {
-                ". Save the file as UTF-8 to mend the names"
-            } else {
-                ""
-            }
+            likely.advice(absent)
         )
+    }
+
+    fn advice(&self, wanted: &str) -> &'static str {
+        let is_cut = |name: &String| {
+            name.split_once(',')
+                .is_some_and(|(start, _)| start == wanted)
+        };
+        if self.names.iter().any(|name| name.contains('\u{fffd}')) {
+            ". Save the file as UTF-8 to mend the names"
+        } else if self.names.iter().any(is_cut) {
+            ". In `--x`, write a name without its commas"
+        } else {
+            ""
+        }
     }
 
     /// The widest row without numbers that is above the data.
@@ -67,7 +77,12 @@ impl Header {
     pub fn place(&self, name: &str) -> Result<usize> {
         match self.matches(name)[..] {
             [place] => Ok(place),
-            ref several => bail!("{} columns are named {}", several.len(), quoted(name)),
+            ref several => bail!(
+                "{} columns are named {}{}",
+                several.len(),
+                quoted(name),
+                self.advice(name)
+            ),
         }
     }
 

@@ -4,16 +4,18 @@ mod header;
 mod number;
 mod records;
 mod rows;
+mod totals;
 
 use std::{borrow::Cow, fs::File, io::Read, ops::Range, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use checker::{cores, parallel_map};
 use cli::lab::Decimal;
 
 use crate::wording::{count, quoted};
 use header::Header;
 use rows::Rows;
+use totals::Suspect;
 
 /// The largest number: sums of squares of anything larger could overflow.
 pub const MAX_SIZE: f64 = 1e100;
@@ -62,20 +64,26 @@ impl Table {
             columns: vec![Vec::new(); names.len()],
             left_out: 0,
         };
-        let mut summary = None;
+        let (mut suspects, mut last) = (Vec::new(), Vec::new());
         let read = |stretch: &Range<usize>| rows.read(stretch.clone(), decimal);
         for part in parallel_map(&stretches(text, header.end), cores(), read) {
-            let (part, labelled) = part?;
-            let above = table.rows();
-            summary = summary.or(labelled.map(|s| (s.at, above + s.index)));
+            let (part, found) = part?;
+            let place = |row: Suspect| (row.at, table.rows() + row.index);
+            suspects.extend(found.labelled.map(place));
+            last.extend(found.last.into_iter().map(place));
             table.left_out += part.left_out;
             for (column, more) in table.columns.iter_mut().zip(part.columns) {
                 column.extend(more);
             }
         }
-        if let Some((at, index)) = summary {
-            ensure!(
-                !table.sums_up(index),
+        let labelled = suspects
+            .first()
+            .filter(|(_, row)| totals::any_cell(&table.columns, *row));
+        let mut last = last.iter().rev().take(totals::LAST_ROWS);
+        if let Some(&(at, _)) =
+            labelled.or_else(|| last.find(|(_, row)| totals::every_cell(&table.columns, *row)))
+        {
+            bail!(
                 "row {} sums up the rows above it, and would be fitted as one of them: remove it",
                 rows.row(at)
             );
@@ -94,16 +102,6 @@ impl Table {
 
     pub fn rows(&self) -> usize {
         self.columns[0].len()
-    }
-
-    /// Whether a cell of this row is the sum or the mean of those above, give or take rounding.
-    fn sums_up(&self, row: usize) -> bool {
-        let is_summary = |column: &Vec<f64>| {
-            let sum: f64 = column[..row].iter().sum();
-            let near = |value: f64| (value - column[row]).abs() < 0.005 * value.abs();
-            near(sum) || near(sum / row as f64)
-        };
-        row >= 2 && self.columns.iter().any(is_summary)
     }
 }
 

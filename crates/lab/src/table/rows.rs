@@ -10,23 +10,15 @@ use super::{
     header::Header,
     number::{bare, is_missing, is_number, read},
     records::{Record, Records},
+    totals::{Suspect, Suspects, is_label},
 };
 use crate::wording::{in_full, quoted};
-
-const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 pub struct Rows<'a> {
     pub text: &'a str,
     pub header: &'a Header,
     /// The columns that are used.
     pub places: &'a [usize],
-}
-
-/// The first row that a label marks as a total or a mean. It may be a category of that name.
-pub struct Summary {
-    pub at: usize,
-    /// How many rows of the table are above it.
-    pub index: usize,
 }
 
 impl Rows<'_> {
@@ -83,16 +75,12 @@ impl Rows<'_> {
     }
 
     /// The numbers in a stretch of whole rows.
-    pub fn read(
-        &self,
-        stretch: Range<usize>,
-        decimal: Decimal,
-    ) -> Result<(Table, Option<Summary>)> {
+    pub fn read(&self, stretch: Range<usize>, decimal: Decimal) -> Result<(Table, Suspects)> {
         let mut table = Table {
             columns: vec![Vec::new(); self.places.len()],
             left_out: 0,
         };
-        let (mut numbers, mut summary) = (Vec::new(), None);
+        let (mut numbers, mut suspects) = (Vec::new(), Suspects::default());
         let has_quotes = self.text[stretch.clone()].contains('"');
         // Three backticks end a table that was copied out of Markdown.
         let is_blank = |cell: &str| matches!(bare(cell), "" | "```");
@@ -131,15 +119,14 @@ impl Rows<'_> {
                 table.left_out += 1;
                 continue;
             }
-            if width > numbers.len() && record.cells().any(is_summary) {
-                let index = table.rows();
-                summary.get_or_insert(Summary { at, index });
-            }
+            let is_labelled = width > numbers.len() && record.cells().any(is_label);
+            let index = table.rows();
+            suspects.add(Suspect { at, index }, is_labelled);
             for (column, &number) in table.columns.iter_mut().zip(&numbers) {
                 column.push(number);
             }
         }
-        Ok((table, summary))
+        Ok((table, suspects))
     }
 
     /// A quote that is never closed takes the rows below into its cell.
@@ -159,16 +146,12 @@ impl Rows<'_> {
     }
 }
 
-fn is_summary(cell: &str) -> bool {
-    let label = cell.trim().trim_end_matches(':');
-    SUMMARIES
-        .iter()
-        .any(|word| label.eq_ignore_ascii_case(word))
-}
-
 fn fault(cell: &str, decimal: Decimal) -> String {
     match (read(cell, decimal), is_number(cell), decimal) {
         (Some(_), ..) => format!("is over the limit of {MAX_SIZE:e}"),
+        (None, false, _) if cell.contains('\u{fffd}') => {
+            "is not a number in UTF-8: save the file as \"CSV UTF-8\"".into()
+        }
         (None, false, _) => "is not a number".into(),
         (None, true, Decimal::Point) => "has a decimal comma, among decimal points".into(),
         (None, true, Decimal::Comma) => "has a decimal point, among decimal commas".into(),

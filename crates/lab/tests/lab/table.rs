@@ -12,6 +12,19 @@ fn read(file: impl AsRef<[u8]>) -> Result<Table> {
 }
 
 #[test]
+fn data_that_happens_to_add_up_is_not_taken_for_totals() {
+    let doubling = (0..20).map(|k| f64::from(1 << k)).collect();
+    for x in [
+        doubling,
+        vec![0.0, 1.0, 2.0, 3.0],
+        vec![-2.0, -1.0, 1.0, 2.0, 0.0],
+    ] {
+        let rows: String = x.iter().map(|x| format!("{x},{}\n", 3.0 * x)).collect();
+        assert_eq!(read(format!("x,y\n{rows}")).unwrap().columns[0], x);
+    }
+}
+
+#[test]
 fn every_way_of_saving_gives_the_same_numbers() {
     let clean = Table {
         columns: vec![vec![1.0, -2.5], vec![1234.5, 4.0]],
@@ -78,6 +91,14 @@ fn anything_else_is_refused_with_its_place() {
         ("x;y\n1;1.250\n", "could be 1.25 or 1250"),
         ("x,y,note\n1,2,\"open\n3,4,b\n", "row 2 opens a quote"),
         ("id,x,y\na,1,2\nb,2,5\nTotal,3,7\n", "row 4 sums up"),
+        ("x,y\n1,2\n2,5\n3,4\n5,9\n11,20\n", "row 6 sums up"),
+        ("x,y\n-2,-3\n-1,1\n1,-1\n2,4\n0,1\n", "row 6 sums up"),
+        (
+            "n;x;y\na;1;2\nb;2;5\nc;3;4\nd;5;9\nSumme;11;20,01\nMittel;2,75;5\n",
+            "row 6 sums up",
+        ),
+        ("\"x, cm\",y\n1,2\n", "write a name without its commas"),
+        ("x;y\n1;1\u{fffd}234,5\n", "save the file as \"CSV UTF-8\""),
         ("x,y,x\n1,2,3\n", "2 columns are named \"x\""),
         (
             "Title\na;b\n1,5;2\n",
