@@ -7,7 +7,8 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use checker::{
-    Course, Ending, Lesson, Picture, Program, Run, Side, compare::Tolerance, files, snapshot,
+    Course, Ending, Lesson, Outline, Picture, Program, Run, Side, compare::Tolerance, files,
+    snapshot,
 };
 use record::{Case, MAIN};
 
@@ -206,6 +207,15 @@ pub fn renew(course: Course, words: &[String]) -> Result<()> {
 fn renew_lesson(studio: &Studio, lesson: &Lesson) -> Result<()> {
     let course = &studio.course;
     let write_all = |all: &[Generated]| all.iter().try_for_each(|file| file.write(&course.root));
+    let probes = format!("crates/course/src/lessons/l{}.rs", lesson.id);
+    let outline = Outline::of(&files::read_text(&course.root.join(&probes))?);
+    for step in &lesson.steps {
+        let name = &step.name;
+        ensure!(
+            outline.line_of(name).is_some(),
+            "step `{name}` has no probe: add `pub fn {name}` to {probes}"
+        );
+    }
     let starter = starter_file(studio, lesson)?;
     let exercise = Generated::text(
         course.answer_path(lesson, Side::Exercises),

@@ -33,5 +33,9 @@ pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
         );
         source.replace_range(body, &format!("{todo}\n}}"));
     }
+    ensure!(
+        !source.contains(MARKER),
+        "a function that begins with `{MARKER}` is not among the steps in lesson.toml"
+    );
     Ok(source)
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::Studio;
 
-const CONVENTION: &str = "Both conventions are in use.";
+const CONVENTION: &str = "Some books do it your way, but this course does not.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -47,6 +47,17 @@ fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
             .contains("take away")
     );
     assert_eq!(course.read("exercises/99_splines.rs"), "my work");
+
+    let mut solution = course.read("solutions/99_splines.rs");
+    solution += "pub fn hinge() {\n    // Step: bend\n}\n";
+    course.write("solutions/99_splines.rs", solution);
+    let (renewed, said) = author(&course, &["renew", "99"]);
+    assert!(!renewed && said.contains("not among the steps"), "{said}");
+    let settings = "crates/course/lessons/99_splines/lesson.toml";
+    let step = "[[step]]\nname = \"hinge\"\nhints = [\"a\", \"b\", \"c\"]\n";
+    course.write(settings, course.read(settings) + step);
+    let (renewed, said) = author(&course, &["renew", "99"]);
+    assert!(!renewed && said.contains("`hinge` has no probe"), "{said}");
 }
 
 #[test]

@@ -67,7 +67,12 @@ fn legend_text(series: &Series, points: &[Option<Point>]) -> String {
     } else if missing == points.len() {
         format!("not drawn: {cause}")
     } else if missing > 0 {
-        format!("{missing} of {} not drawn: {cause}", points.len())
+        let rest = if is_visible(series, points) {
+            ""
+        } else {
+            "; the rest outside the frame"
+        };
+        format!("{missing} of {} not drawn: {cause}{rest}", points.len())
     } else if !is_visible(series, points) {
         "not drawn: outside the frame".into()
     } else if series.mark == Mark::Line && points.len() > 2 && !any_inside(points) {

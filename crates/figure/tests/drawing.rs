@@ -27,7 +27,8 @@ fn a_series_that_cannot_be_drawn_says_why() {
         .with(Series::line(Role::Fit(3), &[], &[]))
         .with(Series::line(Role::Fit(4), &x, &[1.0]))
         .with(Series::line(Role::Fit(5), &x, &[0.0, -1.0]))
-        .with(Series::line(Role::Fit(6), &x, &[20.0, 30.0]));
+        .with(Series::line(Role::Fit(6), &x, &[20.0, 30.0]))
+        .with(Series::line(Role::Fit(7), &x, &[20.0, 0.0]));
     for text in [
         "degree 1 (not drawn: NaN or infinite)",
         "degree 2 (1 of 2 not drawn: NaN or infinite)",
@@ -35,6 +36,7 @@ fn a_series_that_cannot_be_drawn_says_why() {
         "degree 4 (not drawn: 2 x, 1 y)",
         "degree 5 (not drawn: not positive)",
         "degree 6 (not drawn: outside the frame)",
+        "degree 7 (1 of 2 not drawn: not positive; the rest outside the frame)",
     ] {
         assert!(shows(&figure, text), "{text} in {:?}", texts(&figure));
     }

@@ -49,7 +49,7 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
         ));
     }
     let next = match first_open {
-        Some((lesson, verdict)) => to_mend(lesson, verdict, checker.side),
+        Some((lesson, verdict)) => to_mend(checker, lesson, verdict),
         None => after_passing(checker, rows.last().map(|row| row.0)),
     };
     blocks.push(format!("{BOLD}Next:{BOLD:#} {next}"));
@@ -57,10 +57,12 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
     Ok(all_pass)
 }
 
-fn to_mend(lesson: &Lesson, verdict: &Verdict, side: Side) -> String {
+fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
+    let side = checker.side;
     let (file, page, number) = (lesson.file(side), lesson.page(), lesson.number());
     let step = verdict.current_step().map_or("", |step| &step.name);
     let task = match verdict.status {
+        _ if !checker.course.answer_path(lesson, side).exists() => format!("bring back {file}"),
         Status::CompileError => format!("make {file} compile"),
         Status::Todo => format!("read {page}, and write `{step}` in {file}"),
         _ => format!("mend `{step}` in {file}"),

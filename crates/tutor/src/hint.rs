@@ -10,14 +10,10 @@ use crate::show::{BOLD, FAINT};
 /// The hints given so far, and a new one.
 pub fn next(course: &Course, lesson: &Lesson, verdict: &Verdict) -> Result<String> {
     let id = &lesson.id;
-    let step = match verdict.status {
-        Status::Passed => return Ok(format!("{id} passes, so there is nothing left to hint at.")),
-        Status::CompileError => step_with_the_error(course, lesson, verdict),
-        _ => verdict
-            .current_step()
-            .and_then(|current| lesson.steps.iter().find(|step| step.name == current.name)),
-    };
-    let Some(step) = step else {
+    if verdict.passed() {
+        return Ok(format!("{id} passes, so there is nothing left to hint at."));
+    }
+    let Some(step) = step(course, lesson, verdict) else {
         return Ok(format!(
             "{id} does not compile. Start with this:\n\n{}",
             verdict.message
@@ -50,6 +46,15 @@ pub fn next(course: &Course, lesson: &Lesson, verdict: &Verdict) -> Result<Strin
         );
     }
     Ok(text)
+}
+
+/// The step that a hint would be for.
+pub fn step<'a>(course: &Course, lesson: &'a Lesson, verdict: &Verdict) -> Option<&'a Step> {
+    if verdict.status == Status::CompileError {
+        return step_with_the_error(course, lesson, verdict);
+    }
+    let current = verdict.current_step()?;
+    lesson.steps.iter().find(|step| step.name == current.name)
 }
 
 /// Starts the lesson's hints from the first again.

@@ -139,7 +139,9 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
 fn diagnosis(step: &StepVerdict) -> String {
     let mut text = match (step.message.split_once('\n'), &step.mistake) {
         (Some((cause, rest)), Some(_)) => {
-            format!("{BOLD}In `{}`: {cause}{BOLD:#}\n{rest}", step.name)
+            let name = format!("`{}`: ", step.name);
+            let cause = cause.strip_prefix(&name).unwrap_or(cause);
+            format!("{BOLD}In {name}{cause}{BOLD:#}\n{rest}")
         }
         _ => step.message.clone(),
     };

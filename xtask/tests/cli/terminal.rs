@@ -54,12 +54,13 @@ impl Screen {
     }
 
     #[track_caller]
-    fn press(&mut self, keys: &str, and_see: &str) {
+    fn press(&mut self, keys: &str, and_see: &str) -> String {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         let mut seen = Vec::new();
         while !String::from_utf8_lossy(&seen).contains(and_see) {
             seen.extend(self.output.recv_timeout(PATIENCE).expect(and_see));
         }
+        String::from_utf8_lossy(&seen).into()
     }
 
     fn echoes(&self) -> bool {
@@ -102,6 +103,24 @@ fn the_keys_lead_through_the_course() {
     assert!(!screen.echoes());
     screen.press("q", LEAVES_THE_SCREEN);
     assert!(screen.child.wait().unwrap().success() && screen.echoes());
+}
+
+#[test]
+fn a_hint_goes_when_its_step_passes_even_after_a_compile_error() {
+    let course = TestCourse::new(1);
+    let mut screen = Screen::start(&course);
+    screen.press("", "`grid` is still to write");
+    screen.press("h", "Hint 1 of 3");
+    answer(&course, FIRST, "fn broken(");
+    screen.press("", "compile_error");
+    answer(
+        &course,
+        FIRST,
+        course.solution_with(FIRST, &[("0.0, sigma", "0.0, 1.0")]),
+    );
+    let seen = screen.press("", "whatever");
+    let (_, frame) = seen.rsplit_once("Generate data: failed").unwrap();
+    assert!(!frame.contains("Hint"), "{frame}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{env, io, process::Command, sync::mpsc::Sender};
 
 use anyhow::{Context, Result};
-use checker::{Side, Status, Verdict};
+use checker::{Lesson, Side, Status, Step, Verdict};
 use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::{
@@ -27,7 +27,7 @@ pub enum Request {
 
 enum Lasts {
     UntilAVerdict,
-    UntilAStepPasses,
+    UntilItPasses { lesson: String, step: String },
 }
 
 pub struct Interface {
@@ -69,23 +69,23 @@ impl Interface {
     }
 
     /// For a hint, or the place of a backup, which the next save should not take away.
-    fn pin(&mut self, notice: String) {
+    fn pin(&mut self, notice: String, lesson: &Lesson, step: Option<&Step>) {
         self.tell(notice);
-        self.lasts = Lasts::UntilAStepPasses;
+        if let Some(step) = step {
+            self.lasts = Lasts::UntilItPasses {
+                lesson: lesson.id.clone(),
+                step: step.name.clone(),
+            };
+        }
     }
 
-    pub fn new_verdict(&mut self, old: &Verdict, new: &Verdict) {
-        let passing = |verdict: &Verdict| {
-            verdict
-                .steps
-                .iter()
-                .filter(|step| step.status == Status::Passed)
-                .count()
-        };
-        let outdated = match self.lasts {
+    pub fn new_verdict(&mut self, verdict: &Verdict) {
+        let outdated = match &self.lasts {
             Lasts::UntilAVerdict => self.to_reset.is_none(),
-            Lasts::UntilAStepPasses => {
-                new.passed() || (old.status != Status::CompileError && passing(new) > passing(old))
+            Lasts::UntilItPasses { lesson, step } => {
+                let mut steps = verdict.steps.iter();
+                verdict.id == *lesson
+                    && steps.any(|it| it.name == *step && it.status == Status::Passed)
             }
         };
         if outdated {
@@ -168,7 +168,8 @@ impl Interface {
             self.tell("Nothing was reset.".into());
             if matches!(key.code, KeyCode::Char('y' | 'Y')) {
                 (progress.current, self.drawn_lesson, self.list) = (lesson, lesson, None);
-                self.pin(reset::run(course, &course.lessons[lesson])?);
+                let lesson = &course.lessons[lesson];
+                self.pin(reset::run(course, lesson)?, lesson, lesson.steps.first());
             }
         } else if let Some(list) = &mut self.list {
             self.notice.clear();
@@ -195,7 +196,10 @@ impl Interface {
             KeyCode::Char('c') => return Ok(Some(Request::CheckAll)),
             KeyCode::Char('n') if passed => progress.current = next_open(progress).unwrap_or(progress.current),
             KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
-            KeyCode::Char('h') => self.pin(hint::next(course, progress.lesson(), progress.verdict())?),
+            KeyCode::Char('h') => {
+                let (lesson, verdict) = (progress.lesson(), progress.verdict());
+                self.pin(hint::next(course, lesson, verdict)?, lesson, hint::step(course, lesson, verdict));
+            }
             KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(crate::solution(course, progress.lesson())?),
             KeyCode::Char('s') => self.tell(format!(
                 "The solution opens once the lesson passes. Before that: `cargo xtask solution {} --force`.",

@@ -273,7 +273,7 @@ impl<'a> Session<'a> {
             .current_step()
             .filter(|_| verdict.status != Status::CompileError);
         match &mut self.interface {
-            Some(interface) => interface.new_verdict(&self.progress.verdicts[lesson], &verdict),
+            Some(interface) => interface.new_verdict(&verdict),
             None => {
                 let step = step.map_or(String::new(), |step| format!(" (step {})", step.name));
                 println!("{} {}{step}", verdict.id, verdict.status.name());
