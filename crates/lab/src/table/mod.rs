@@ -15,7 +15,7 @@ use cli::lab::Decimal;
 use crate::wording::{count, quoted};
 use header::Header;
 use rows::Rows;
-use totals::Suspect;
+use totals::{Suspect, Suspects};
 
 /// The largest number: sums of squares of anything larger could overflow.
 pub const MAX_SIZE: f64 = 1e100;
@@ -64,25 +64,17 @@ impl Table {
             columns: vec![Vec::new(); names.len()],
             left_out: 0,
         };
-        let (mut suspects, mut last) = (Vec::new(), Vec::new());
+        let mut suspects = Suspects::default();
         let read = |stretch: &Range<usize>| rows.read(stretch.clone(), decimal);
         for part in parallel_map(&stretches(text, header.end), cores(), read) {
             let (part, found) = part?;
-            let place = |row: Suspect| (row.at, table.rows() + row.index);
-            suspects.extend(found.labelled.map(place));
-            last.extend(found.last.into_iter().map(place));
+            suspects.append(found, table.rows());
             table.left_out += part.left_out;
             for (column, more) in table.columns.iter_mut().zip(part.columns) {
                 column.extend(more);
             }
         }
-        let labelled = suspects
-            .first()
-            .filter(|(_, row)| totals::any_cell(&table.columns, *row));
-        let mut last = last.iter().rev().take(totals::LAST_ROWS);
-        if let Some(&(at, _)) =
-            labelled.or_else(|| last.find(|(_, row)| totals::every_cell(&table.columns, *row)))
-        {
+        if let Some(Suspect { at, .. }) = suspects.totals(&table.columns) {
             bail!(
                 "row {} sums up the rows above it, and would be fitted as one of them: remove it",
                 rows.row(at)

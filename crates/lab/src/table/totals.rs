@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 const LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 /// Other summaries, such as a mean, may follow a total.
-pub const LAST_ROWS: usize = 4;
+const LAST_ROWS: usize = 4;
 /// Spreadsheets save numbers as rounded as they show them.
 const ROUNDING: f64 = 0.005;
 
@@ -19,8 +19,8 @@ pub struct Suspect {
 #[derive(Default)]
 pub struct Suspects {
     /// The first row that a label marks as a total or a mean. It may be a category of that name.
-    pub labelled: Option<Suspect>,
-    pub last: VecDeque<Suspect>,
+    labelled: Option<Suspect>,
+    last: VecDeque<Suspect>,
 }
 
 impl Suspects {
@@ -31,6 +31,26 @@ impl Suspects {
         }
         self.last.push_back(row);
     }
+
+    /// Takes in those of the next stretch, which has `above` rows of the table before it.
+    pub fn append(&mut self, next: Self, above: usize) {
+        let placed = |row: Suspect| Suspect {
+            index: above + row.index,
+            ..row
+        };
+        self.labelled = self.labelled.or(next.labelled.map(placed));
+        for row in next.last {
+            self.add(placed(row), false);
+        }
+    }
+
+    /// The one that the numbers show to be a row of totals.
+    pub fn totals(self, columns: &[Vec<f64>]) -> Option<Suspect> {
+        let mut last = self.last.into_iter();
+        self.labelled
+            .filter(|row| any_cell(columns, row.index))
+            .or_else(|| last.rfind(|row| every_cell(columns, row.index)))
+    }
 }
 
 pub fn is_label(cell: &str) -> bool {
@@ -39,7 +59,7 @@ pub fn is_label(cell: &str) -> bool {
 }
 
 /// Whether a cell of this row is the sum or the mean of those above. With a label, that is enough.
-pub fn any_cell(columns: &[Vec<f64>], row: usize) -> bool {
+fn any_cell(columns: &[Vec<f64>], row: usize) -> bool {
     let is_summary = |column: &Vec<f64>| {
         let sum: f64 = column[..row].iter().sum();
         let near = |value: f64| (value - column[row]).abs() < ROUNDING * value.abs();
@@ -49,7 +69,7 @@ pub fn any_cell(columns: &[Vec<f64>], row: usize) -> bool {
 }
 
 /// Whether every cell of this row is the sum of those above, and not by chance.
-pub fn every_cell(columns: &[Vec<f64>], row: usize) -> bool {
+fn every_cell(columns: &[Vec<f64>], row: usize) -> bool {
     let largest = |column: &[f64]| column[..row].iter().fold(0.0, |a: f64, b| a.max(b.abs()));
     let within = |share: f64| {
         columns.iter().all(|column| {
