@@ -25,7 +25,7 @@ from urllib.parse import urlsplit
 
 from timing import ROOT, report, seconds
 
-LAB = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "polylings-lab"
+LAB = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "polylings-fit"
 PEER = [sys.executable, str(Path(__file__).with_name("lab_peer.py"))]
 DEGREE = "10"
 REFITS = 300

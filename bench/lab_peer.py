@@ -20,7 +20,7 @@ def main() -> None:
     fit = Polynomial.fit(x, y, degree)
     result = {"coefficients": fit.convert().coef.tolist(), "train_mse": np.mean((fit(x) - y) ** 2)}
     if work == "same":
-        # As in crates/lab/src/numerics/folds.rs.
+        # As in crates/fit/src/solvers/folds.rs.
         row = np.arange(len(x), dtype=np.uint32)
         mixed = (row // FOLDS) * np.uint32(0x9E3779B9)
         start = ((mixed ^ (mixed >> 16)) * np.uint32(0x85EBCA6B)) >> 16

@@ -3,8 +3,9 @@
 use std::{env, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
-use checker::{Course, platform};
-use cli::Command;
+use checker::platform;
+use cli::{Command, lab};
+use course::Course;
 
 fn main() -> ExitCode {
     cli::main(|command| {
@@ -12,7 +13,8 @@ fn main() -> ExitCode {
         match command {
             Command::Learner(command) => tutor::run(&course, command),
             Command::Instructor(_) => hand_over(&course, "grader"),
-            Command::Lab(_) => hand_over(&course, "lab"),
+            Command::Lab(lab::Command::Fit(_)) => hand_over(&course, "fit"),
+            Command::Lab(lab::Command::Play { .. }) => hand_over(&course, "site"),
             Command::Author(_) => hand_over(&course, "author"),
         }
     })

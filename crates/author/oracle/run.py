@@ -2,12 +2,11 @@
 
     python crates/author/oracle/run.py [NUMBER...]
 
-The module of a lesson has one function for each step that returns numbers. It gets the arguments
+A lesson's `oracle.py` has one function for each step that returns numbers. It gets the arguments
 that the step's snapshot holds, in order, and never sees the results there. What it returns is
-flattened into `values/`, which `cargo test` compares with the snapshots.
+flattened into `oracle.json`, which `cargo test` compares with the snapshots.
 """
 
-import importlib
 import json
 import sys
 import tomllib
@@ -15,9 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-HERE = Path(__file__).parent
-LESSONS = HERE.parents[1] / "course" / "lessons"
+from lessons import ROOT, oracle_of
 
 
 def argument(value: Any) -> Any:
@@ -56,20 +53,20 @@ def calls(lesson: Path, step: str) -> list[list[Any]]:
 
 
 def write_values(lesson: Path) -> None:
-    oracle = importlib.import_module(f"l{lesson.name}")
+    oracle = vars(oracle_of(lesson.name))
     steps = tomllib.loads((lesson / "lesson.toml").read_text(encoding="utf-8"))["step"]
     values = {
-        name: [" ".join(words(getattr(oracle, name)(*call))) for call in calls(lesson, name)]
+        name: [" ".join(words(oracle[name](*call))) for call in calls(lesson, name)]
         for name in (step["name"] for step in steps)
-        if hasattr(oracle, name)
+        if name in oracle
     }
-    path = HERE / "values" / f"{lesson.name}.json"
+    path = ROOT / "solutions" / lesson.name / "oracle.json"
     path.write_text(json.dumps(values, indent=2) + "\n", encoding="utf-8")
     print(f"Wrote {path}")
 
 
 if __name__ == "__main__":
     chosen = {int(number) for number in sys.argv[1:]}
-    for folder in sorted(LESSONS.iterdir()):
+    for folder in sorted(ROOT.glob("crates/lessons/[0-9]*")):
         if not chosen or int(folder.name[:2]) in chosen:
             write_values(folder)

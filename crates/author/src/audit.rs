@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use checker::{Lesson, Side, Status, compare, cores, files, parallel_map, snapshot, step_status};
+use checker::{Status, compare, snapshot, step_status};
+use course::{Lesson, Part, Side};
+use plumbing::{cores, parallel_map};
 
 use crate::{
     Studio,
@@ -51,7 +53,7 @@ pub fn run(
 
 /// The solution's steps on the public inputs, one after another.
 fn running_time(studio: &Studio, lesson: &Lesson) -> Result<Duration> {
-    let program = studio.compile(lesson, &studio.solution(lesson)?)?;
+    let program = studio.compile(lesson, &lesson.read(Part::Answer(Side::Solutions))?)?;
     let start = Instant::now();
     for step in &lesson.steps {
         reference_run(studio, &program, &step.name, None)?;
@@ -76,11 +78,8 @@ fn unfairness(studio: &Studio, lesson: &Lesson, seeds: u64) -> Result<Vec<String
     if seeds == 0 {
         return Ok(Vec::new());
     }
-    let first = studio.compile(lesson, &studio.solution(lesson)?)?;
-    let second = studio.compile(
-        lesson,
-        &files::read_text(&studio.second_solution_path(lesson))?,
-    )?;
+    let first = studio.compile(lesson, &lesson.read(Part::Answer(Side::Solutions))?)?;
+    let second = studio.compile(lesson, &lesson.read(Part::Second)?)?;
     let seeds: Vec<u64> = (1..=seeds).collect();
     let mut faults = Vec::new();
     for step in &lesson.steps {
@@ -119,12 +118,12 @@ fn fates(
     most: Option<usize>,
     faults: &mut Vec<String>,
 ) -> Result<Vec<Fate>> {
-    let solution = studio.solution(lesson)?;
+    let solution = lesson.read(Part::Answer(Side::Solutions))?;
     let mut all = Vec::new();
     for step in &lesson.steps {
         all.extend(mutants(&solution, &step.name)?);
     }
-    let equivalents = Catalogue::load(&studio.course, lesson)?.equivalents;
+    let equivalents = Catalogue::load(lesson)?.equivalents;
     let excused: Vec<&String> = equivalents
         .iter()
         .flat_map(|entry| &entry.mutants)

@@ -1,6 +1,6 @@
 //! Tells a changed snapshot from one whose last digits drifted.
 
-use checker::compare::Tolerance;
+use course::Tolerance;
 
 /// Whether two texts are the same, but for numbers that agree within `tolerance`. With no
 /// tolerance, any two numbers agree.

@@ -6,10 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use checker::{
-    Course, Ending, Lesson, Outline, Picture, Program, Run, Side, compare::Tolerance, files,
-    snapshot,
-};
+use checker::{Ending, Outline, Picture, Program, Run, snapshot};
+use course::{Course, Lesson, Part, Side, Tolerance};
+use plumbing::files;
 use record::{Case, MAIN};
 
 pub use crate::indexes::indexes;
@@ -46,7 +45,7 @@ impl Generated {
 
     fn snapshot(lesson: &Lesson, name: &str, entries: &[String], drift: Option<Tolerance>) -> Self {
         Self {
-            path: snapshot::path(lesson, name),
+            path: lesson.path(Part::Snapshot(name)),
             content: format!("[\n{}\n]", entries.join(",\n")),
             kind: Kind::Snapshot(drift),
         }
@@ -75,16 +74,16 @@ impl Generated {
     }
 }
 
-pub fn starter_file(studio: &Studio, lesson: &Lesson) -> Result<Generated> {
+pub fn starter_file(lesson: &Lesson) -> Result<Generated> {
     Ok(Generated::text(
-        lesson.starter_path(),
-        starter(lesson, &studio.solution(lesson)?)?,
+        lesson.path(Part::Starter),
+        starter(lesson, &lesson.read(Part::Answer(Side::Solutions))?)?,
     ))
 }
 
 /// What the solution records for each step and for `main`, and the wrong answers' fingerprints.
 pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
-    let solution = studio.solution(lesson)?;
+    let solution = lesson.read(Part::Answer(Side::Solutions))?;
     let program = studio.compile(lesson, &solution)?;
     let (mut generated, mut references) = (Vec::new(), Vec::new());
     for step in &lesson.steps {
@@ -157,7 +156,7 @@ fn json(cases: &[Case]) -> Result<Vec<String>> {
 }
 
 /// The target pictures, drawn from the snapshot of `main`.
-pub fn pictures(course: &Course, lesson: &Lesson) -> Result<Vec<Generated>> {
+pub fn pictures(lesson: &Lesson) -> Result<Vec<Generated>> {
     let draw = |picture: Picture| {
         let name = picture.name;
         let prefix = format!("{:02}_", lesson.number());
@@ -168,7 +167,7 @@ pub fn pictures(course: &Course, lesson: &Lesson) -> Result<Vec<Generated>> {
         let figure = picture
             .target
             .with_context(|| format!("the plot `{name}` is too large"))?;
-        let path = course.root.join(format!("docs/figures/{name}.svg"));
+        let path = lesson.path(Part::Picture(&name));
         Ok(Generated::text(path, figure.to_svg()?))
     };
     let targets = Picture::of_main(&snapshot::cases(lesson, MAIN)?, &[]);
@@ -176,14 +175,8 @@ pub fn pictures(course: &Course, lesson: &Lesson) -> Result<Vec<Generated>> {
 }
 
 /// Pictures and snapshots of this lesson's that nothing makes any more.
-pub fn orphans(course: &Course, lesson: &Lesson, made: &[Generated]) -> Result<Vec<PathBuf>> {
-    let prefix = format!("{:02}_", lesson.number());
-    let mut pictures = files::entries(&course.root.join("docs/figures"))?;
-    pictures.retain(|path| {
-        path.file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
-    });
-    let mut found = [pictures, files::entries(&lesson.folder)?].concat();
+pub fn orphans(lesson: &Lesson, made: &[Generated]) -> Result<Vec<PathBuf>> {
+    let mut found = files::entries(&lesson.path(Part::Folder))?;
     found.retain(|path| {
         path.extension()
             .is_some_and(|end| end == "svg" || end == "snap")
@@ -193,7 +186,6 @@ pub fn orphans(course: &Course, lesson: &Lesson, made: &[Generated]) -> Result<V
 }
 
 pub fn renew(course: Course, words: &[String]) -> Result<()> {
-    // The probes cannot be built before they are listed.
     indexes(&course)?
         .iter()
         .try_for_each(|index| index.write(&course.root))?;
@@ -207,8 +199,8 @@ pub fn renew(course: Course, words: &[String]) -> Result<()> {
 fn renew_lesson(studio: &Studio, lesson: &Lesson) -> Result<()> {
     let course = &studio.course;
     let write_all = |all: &[Generated]| all.iter().try_for_each(|file| file.write(&course.root));
-    let probes = format!("crates/course/src/lessons/l{}.rs", lesson.id);
-    let outline = Outline::of(&files::read_text(&course.root.join(&probes))?);
+    let probes = Part::Probes.of(&lesson.id);
+    let outline = Outline::of(&lesson.read(Part::Probes)?);
     for step in &lesson.steps {
         let name = &step.name;
         ensure!(
@@ -216,9 +208,9 @@ fn renew_lesson(studio: &Studio, lesson: &Lesson) -> Result<()> {
             "step `{name}` has no probe: add `pub fn {name}` to {probes}"
         );
     }
-    let starter = starter_file(studio, lesson)?;
+    let starter = starter_file(lesson)?;
     let exercise = Generated::text(
-        course.answer_path(lesson, Side::Exercises),
+        lesson.path(Part::Answer(Side::Exercises)),
         starter.content.clone(),
     );
     match fs::read(&exercise.path) {
@@ -235,10 +227,10 @@ fn renew_lesson(studio: &Studio, lesson: &Lesson) -> Result<()> {
     starter.write(&course.root)?;
     let mut made = snapshots(studio, lesson)?;
     write_all(&made)?;
-    let pictures = pictures(course, lesson)?;
+    let pictures = pictures(lesson)?;
     write_all(&pictures)?;
     made.extend(pictures);
-    for orphan in orphans(course, lesson, &made)? {
+    for orphan in orphans(lesson, &made)? {
         fs::remove_file(&orphan)?;
         println!("Removed {}", orphan.strip_prefix(&course.root)?.display());
     }

@@ -1,45 +1,42 @@
-//! The files that list every lesson.
+//! The lists of lessons that cargo needs.
 
-use anyhow::{Context, Result};
-use checker::{Course, Lesson, files};
+use anyhow::Result;
+use course::{Course, Lesson, Part, Side};
+use plumbing::files;
+use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
 use crate::generate::Generated;
 
-const BEGIN: &str = "Renewed by `cargo xtask renew`, down to the next empty line.\n";
-
 pub fn indexes(course: &Course) -> Result<Vec<Generated>> {
-    let lines =
-        |line: &dyn Fn(&Lesson) -> String| course.lessons.iter().map(line).collect::<String>();
-    let bin = |name: &str, path: &str| {
-        format!("    {{ name = \"{name}\", path = \"{path}.rs\", test = false, doc = false }},\n")
-    };
-    let exercises = lines(&|Lesson { id, .. }| bin(id, id));
-    let solutions = lines(&|Lesson { id, .. }| {
-        let second = format!("second/{id}");
-        let written = course.root.join(format!("solutions/{second}.rs")).exists();
-        let second = written.then(|| bin(&format!("{id}_second"), &second));
-        bin(&format!("{id}_solution"), id) + &second.unwrap_or_default()
-    });
-    let modules =
-        |visibility: &str| lines(&|lesson| format!("{visibility}mod {};\n", lesson.module()));
-    [
-        ("exercises/Cargo.toml", format!("bin = [\n{exercises}]\n")),
-        ("solutions/Cargo.toml", format!("bin = [\n{solutions}]\n")),
-        ("crates/course/src/lessons/mod.rs", modules("pub ")),
-        ("crates/author/tests/claims/main.rs", modules("")),
-    ]
-    .into_iter()
-    .map(|(file, list)| {
-        let path = course.root.join(file);
-        let text = files::read_text(&path)?;
-        let (before, rest) = text
-            .split_once(BEGIN)
-            .with_context(|| format!("{file} lacks: {BEGIN}"))?;
-        let after = rest.find("\n\n").map_or("", |end| &rest[end + 1..]);
-        Ok(Generated::text(
-            path,
-            format!("{before}{BEGIN}{list}{after}"),
-        ))
-    })
-    .collect()
+    let exercise = [("", Part::Answer(Side::Exercises))];
+    let solutions = [
+        ("_solution", Part::Answer(Side::Solutions)),
+        ("_second", Part::Second),
+    ];
+    Ok(vec![
+        manifest(course, Side::Exercises, &exercise)?,
+        manifest(course, Side::Solutions, &solutions)?,
+    ])
+}
+
+/// With a binary for each of `parts` of each lesson, named with the suffix.
+fn manifest(course: &Course, side: Side, parts: &[(&str, Part)]) -> Result<Generated> {
+    let mut binaries = Array::new();
+    for Lesson { id, .. } in &course.lessons {
+        for (suffix, part) in parts {
+            let binary = InlineTable::from_iter([
+                ("name", Value::from(format!("{id}{suffix}"))),
+                ("path", part.of(id)[side.folder().len() + 1..].into()),
+                ("test", false.into()),
+                ("doc", false.into()),
+            ]);
+            binaries.push_formatted(Value::from(binary).decorated("\n    ", ""));
+        }
+    }
+    binaries.set_trailing_comma(true);
+    binaries.set_trailing("\n");
+    let path = course.root.join(side.folder()).join("Cargo.toml");
+    let mut manifest: DocumentMut = files::read_text(&path)?.parse()?;
+    manifest["bin"] = toml_edit::value(binaries);
+    Ok(Generated::text(path, manifest.to_string()))
 }

@@ -10,10 +10,9 @@ pub mod scaffold;
 mod starter;
 pub mod wrong;
 
-use std::path::PathBuf;
-
 use anyhow::{Result, anyhow};
-use checker::{Course, Kit, Lesson, Program, Side, Workbench, files};
+use checker::{Kit, Program, Workbench};
+use course::{Course, Lesson, Side};
 
 pub use drift::same_but_for_drift;
 
@@ -28,17 +27,6 @@ impl Studio {
         let scratch = course.state_folder().join("scratch");
         let bench = Workbench::new(Kit::ready(&course)?, scratch);
         Ok(Self { course, bench })
-    }
-
-    pub fn solution(&self, lesson: &Lesson) -> Result<String> {
-        files::read_text(&self.course.answer_path(lesson, Side::Solutions))
-    }
-
-    /// A right answer that was written from the page and the starter alone.
-    pub fn second_solution_path(&self, lesson: &Lesson) -> PathBuf {
-        self.course
-            .root
-            .join(format!("solutions/second/{}.rs", lesson.id))
     }
 
     /// Compiles an answer that has to compile.

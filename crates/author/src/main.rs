@@ -2,8 +2,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use author::{Studio, audit, generate, scaffold};
-use checker::Course;
 use cli::author::Command;
+use course::Course;
 
 fn main() -> ExitCode {
     cli::main(|command| match command {

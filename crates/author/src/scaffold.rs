@@ -1,7 +1,8 @@
 //! Adds a lesson: a small one that works, with every part in its place.
 
 use anyhow::{Result, ensure};
-use checker::{Course, files};
+use course::{Course, Part, Side};
+use plumbing::files;
 
 use crate::generate;
 
@@ -11,29 +12,17 @@ macro_rules! template {
     };
 }
 
-/// Where each part goes, and its text. `LESSON_ID` and `LESSON_NUMBER` are filled in, in both.
-pub const PARTS: [(&str, &str); 9] = [
-    ("exercises/LESSON_ID.md", template!("page.md")),
-    ("solutions/LESSON_ID.rs", template!("solution.rs.txt")),
-    ("solutions/second/LESSON_ID.rs", template!("second.rs.txt")),
-    ("solutions/wrong/LESSON_ID.toml", template!("wrong.toml")),
-    (
-        "crates/course/lessons/LESSON_ID/lesson.toml",
-        template!("lesson.toml"),
-    ),
-    (
-        "crates/course/src/lessons/lLESSON_ID.rs",
-        template!("probes.rs.txt"),
-    ),
-    (
-        "crates/author/tests/claims/lLESSON_ID.rs",
-        template!("claim.rs.txt"),
-    ),
-    ("crates/author/oracle/lLESSON_ID.py", template!("oracle.py")),
-    (
-        "crates/author/oracle/values/LESSON_ID.json",
-        template!("values.json"),
-    ),
+/// What an author writes, and its first text. `LESSON_ID` and `LESSON_NUMBER` are filled in.
+pub const PARTS: [(Part, &str); 9] = [
+    (Part::Page, template!("page.md")),
+    (Part::Settings, template!("lesson.toml")),
+    (Part::Probes, template!("probes.rs.txt")),
+    (Part::Answer(Side::Solutions), template!("solution.rs.txt")),
+    (Part::Second, template!("second.rs.txt")),
+    (Part::Wrong, template!("wrong.toml")),
+    (Part::Claims, template!("claim.rs.txt")),
+    (Part::Oracle, template!("oracle.py")),
+    (Part::OracleValues, template!("values.json")),
 ];
 
 pub fn new_lesson(course: Course, name: &str) -> Result<()> {
@@ -65,16 +54,16 @@ pub fn new_lesson(course: Course, name: &str) -> Result<()> {
         text.replace("LESSON_ID", &id)
             .replace("LESSON_NUMBER", &id[..2])
     };
-    for (path, _) in PARTS {
+    for (part, _) in PARTS {
         ensure!(
-            !course.root.join(fill(path)).exists(),
+            !course.root.join(part.of(&id)).exists(),
             "{} exists already",
-            fill(path)
+            part.of(&id)
         );
     }
-    for (path, text) in PARTS {
-        files::write(&course.root.join(fill(path)), fill(text))?;
-        println!("Wrote {}", fill(path));
+    for (part, text) in PARTS {
+        files::write(&course.root.join(part.of(&id)), fill(text))?;
+        println!("Wrote {}", part.of(&id));
     }
     generate::renew(Course::open(&course.root)?, std::slice::from_ref(&id))?;
     println!(

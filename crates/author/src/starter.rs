@@ -1,7 +1,8 @@
 //! Derives a starter from a solution.
 
 use anyhow::{Context, Result, ensure};
-use checker::{Lesson, Outline};
+use checker::Outline;
+use course::Lesson;
 
 /// The first line of a step's body. What follows it on that line is the learner's prompt.
 const MARKER: &str = "// Step: ";

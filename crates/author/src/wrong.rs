@@ -1,10 +1,9 @@
 //! A lesson's known wrong answers, kept as small edits of its solution.
 
 use anyhow::{Context, Result, bail, ensure};
-use checker::{
-    Course, Fingerprint, Lesson, Outline, Run, Status, Step, compare, cores, files, parallel_map,
-    step_status,
-};
+use checker::{Fingerprint, Outline, Run, Status, compare, step_status};
+use course::{Lesson, Part, Step};
+use plumbing::{cores, files, parallel_map};
 use record::Case;
 use serde::Deserialize;
 
@@ -46,10 +45,8 @@ pub struct Equivalent {
 }
 
 impl Catalogue {
-    pub fn load(course: &Course, lesson: &Lesson) -> Result<Self> {
-        let path = course
-            .root
-            .join(format!("solutions/wrong/{}.toml", lesson.id));
+    pub fn load(lesson: &Lesson) -> Result<Self> {
+        let path = lesson.path(Part::Wrong);
         toml::from_str(&files::read_text(&path)?)
             .with_context(|| format!("could not understand {}", path.display()))
     }
@@ -97,7 +94,7 @@ pub(crate) fn fingerprints(
     solution: &str,
     references: &[Run],
 ) -> Result<Vec<Fingerprint>> {
-    let catalogue = Catalogue::load(&studio.course, lesson)?;
+    let catalogue = Catalogue::load(lesson)?;
     let runs = parallel_map(&catalogue.mistakes, cores(), |mistake| {
         let program = studio.compile(lesson, &mistake.applied_to(solution)?)?;
         studio.bench.run(&program, &mistake.step, None)

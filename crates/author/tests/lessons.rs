@@ -8,7 +8,8 @@ use author::{
     same_but_for_drift, scaffold,
     wrong::Catalogue,
 };
-use checker::{Course, Lesson, Side, Status, Verdict, compare::Tolerance, snapshot};
+use checker::{Status, Verdict, snapshot};
+use course::{Course, Lesson, Part, Side, Tolerance};
 use record::Value;
 
 static STUDIO: LazyLock<Studio> = LazyLock::new(|| {
@@ -42,10 +43,10 @@ fn every_lesson_has_all_its_parts() {
     for lesson in lessons() {
         let id = &lesson.id;
         for (part, _) in scaffold::PARTS {
-            let part = part.replace("LESSON_ID", id);
+            let part = part.of(id);
             assert!(course.root.join(&part).is_file(), "{part} is missing");
         }
-        let page = fs::read_to_string(course.page_path(lesson)).unwrap();
+        let page = fs::read_to_string(lesson.path(Part::Page)).unwrap();
         let headings = [
             "The idea",
             "The maths",
@@ -64,10 +65,10 @@ fn every_lesson_has_all_its_parts() {
             page.contains("cargo xtask play"),
             "{id} does not say what to try in the lab"
         );
-        for picture in generate::pictures(course, lesson).unwrap() {
+        for picture in generate::pictures(lesson).unwrap() {
             let name = picture.path.file_name().unwrap().to_str().unwrap();
             assert!(
-                page.contains(&format!("](../docs/figures/{name})")),
+                page.contains(&format!("](../crates/lessons/{id}/{name})")),
                 "{id} does not show {name}"
             );
         }
@@ -83,7 +84,7 @@ fn every_lesson_has_all_its_parts() {
                 step.name
             );
         }
-        let mut mistakes = Catalogue::load(course, lesson).unwrap().mistakes;
+        let mut mistakes = Catalogue::load(lesson).unwrap().mistakes;
         mistakes.dedup_by(|a, b| a.id == b.id);
         assert!(mistakes.len() >= 3, "{id} needs three named mistakes");
     }
@@ -91,7 +92,7 @@ fn every_lesson_has_all_its_parts() {
 
 #[test]
 fn a_forbidden_function_is_one_that_polyreg_reports() {
-    let sources = checker::files::below(&STUDIO.course.root.join("crates/polyreg/src")).unwrap();
+    let sources = plumbing::files::below(&STUDIO.course.root.join("crates/polyreg/src")).unwrap();
     let polyreg: String = sources
         .iter()
         .map(|path| fs::read_to_string(path).unwrap())
@@ -130,22 +131,22 @@ fn generated_files_are_fresh() {
     }
     for lesson in lessons() {
         let mut made = generate::snapshots(&STUDIO, lesson).unwrap();
-        made.push(generate::starter_file(&STUDIO, lesson).unwrap());
-        made.extend(generate::pictures(course, lesson).unwrap());
+        made.push(generate::starter_file(lesson).unwrap());
+        made.extend(generate::pictures(lesson).unwrap());
         for file in &made {
             let Kind::Snapshot(drift) = file.kind else {
                 assert!(file.is_fresh(), "{} {RENEW}", file.path.display());
                 continue;
             };
             let mut settings = insta::Settings::clone_current();
-            settings.set_snapshot_path(&lesson.folder);
+            settings.set_snapshot_path(&lesson.path(Part::Folder));
             settings.set_prepend_module_to_snapshot(false);
             settings.set_omit_expression(true);
             settings.set_comparator(Box::new(Drift(drift)));
             let name = file.path.file_stem().unwrap().to_str().unwrap();
             settings.bind(|| insta::assert_snapshot!(name, file.content));
         }
-        let orphans = generate::orphans(course, lesson, &made).unwrap();
+        let orphans = generate::orphans(lesson, &made).unwrap();
         assert!(orphans.is_empty(), "{orphans:?} {RENEW}");
     }
 }
@@ -153,7 +154,7 @@ fn generated_files_are_fresh() {
 #[test]
 fn every_step_of_a_starter_is_still_to_write() {
     for lesson in lessons() {
-        let verdict = check(lesson, &lesson.starter().unwrap());
+        let verdict = check(lesson, &lesson.read(Part::Starter).unwrap());
         assert!(
             verdict.steps.iter().all(|step| step.status == Status::Todo),
             "{verdict:#?}"
@@ -164,8 +165,8 @@ fn every_step_of_a_starter_is_still_to_write() {
 #[test]
 fn both_solutions_pass() {
     for lesson in lessons() {
-        let second = fs::read_to_string(STUDIO.second_solution_path(lesson)).unwrap();
-        for source in [STUDIO.solution(lesson).unwrap(), second] {
+        let second = fs::read_to_string(lesson.path(Part::Second)).unwrap();
+        for source in [lesson.read(Part::Answer(Side::Solutions)).unwrap(), second] {
             let verdict = check(lesson, &source);
             assert!(verdict.passed(), "{verdict:#?}");
         }
@@ -175,8 +176,8 @@ fn both_solutions_pass() {
 #[test]
 fn every_wrong_answer_fails_under_its_own_name() {
     for lesson in lessons() {
-        let solution = STUDIO.solution(lesson).unwrap();
-        for mistake in Catalogue::load(&STUDIO.course, lesson).unwrap().mistakes {
+        let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
+        for mistake in Catalogue::load(lesson).unwrap().mistakes {
             let program = STUDIO
                 .compile(lesson, &mistake.applied_to(&solution).unwrap())
                 .unwrap();
@@ -209,10 +210,7 @@ fn words(value: &Value) -> Vec<String> {
 #[test]
 fn the_reference_numbers_agree_with_the_oracle() {
     for lesson in lessons() {
-        let path = STUDIO
-            .course
-            .root
-            .join(format!("crates/author/oracle/values/{}.json", lesson.id));
+        let path = lesson.path(Part::OracleValues);
         let oracle: BTreeMap<String, Vec<String>> =
             serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
         for step in &lesson.steps {

@@ -1,6 +1,6 @@
 //! `new` and `renew`, on a temporary copy of the course.
 
-use test_course::TestCourse;
+use fixture::TestCourse;
 
 fn author(course: &TestCourse, arguments: &[&str]) -> (bool, String) {
     let mut command = course.command(env!("CARGO_BIN_EXE_polylings-author"));
@@ -26,7 +26,7 @@ fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
     );
     assert!(
         course
-            .read("docs/figures/99_residuals.svg")
+            .read("crates/lessons/99_splines/99_residuals.svg")
             .starts_with("<svg")
     );
     let (clean, said) = author(&course, &["audit", "splines", "--seeds", "2"]);
@@ -43,7 +43,7 @@ fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
     assert!(author(&course, &["renew", "99"]).0);
     assert!(
         course
-            .read("crates/course/lessons/99_splines/starter.rs")
+            .read("crates/lessons/99_splines/starter.rs")
             .contains("take away")
     );
     assert_eq!(course.read("exercises/99_splines.rs"), "my work");
@@ -53,7 +53,7 @@ fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
     course.write("solutions/99_splines.rs", solution);
     let (renewed, said) = author(&course, &["renew", "99"]);
     assert!(!renewed && said.contains("not among the steps"), "{said}");
-    let settings = "crates/course/lessons/99_splines/lesson.toml";
+    let settings = "crates/lessons/99_splines/lesson.toml";
     let step = "[[step]]\nname = \"hinge\"\nhints = [\"a\", \"b\", \"c\"]\n";
     course.write(settings, course.read(settings) + step);
     let (renewed, said) = author(&course, &["renew", "99"]);

@@ -9,12 +9,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use course::{Course, Lesson, Part, Side};
+use plumbing::{Digest, cores, files, parallel_map};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Course, Judgement, Kit, Lesson, Outline, Picture, Side, Status, StepVerdict, Verdict,
-    Workbench, cores, digest::Digest, explain, files, parallel_map,
-};
+use crate::{Judgement, Kit, Outline, Picture, Status, StepVerdict, Verdict, Workbench, explain};
 
 const VERDICT_FILE: &str = "verdict.json";
 const PICTURES_FILE: &str = "pictures.json";
@@ -77,7 +76,7 @@ impl<'a> Checker<'a> {
             verdict,
             pictures: Vec::new(),
         };
-        let starter = lesson.starter()?;
+        let starter = lesson.read(Part::Starter)?;
         let judgement = match source {
             None => unrun(self.missing(lesson)),
             Some(source) if source == starter.as_bytes() => unrun(self.untouched(lesson, &starter)),
@@ -115,7 +114,7 @@ impl<'a> Checker<'a> {
     }
 
     fn source(&self, lesson: &Lesson) -> Result<Option<Vec<u8>>> {
-        let path = self.course.answer_path(lesson, self.side);
+        let path = lesson.path(Part::Answer(self.side));
         match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             read => read
@@ -137,7 +136,7 @@ impl<'a> Checker<'a> {
         digest.add(&self.bench.kit.key);
         // Verdicts hold the paths of their plots.
         digest.add(self.course.root.as_os_str().as_encoded_bytes());
-        digest.add_files(&lesson.folder)?;
+        digest.add_files(&lesson.path(Part::Folder))?;
         source.into_iter().for_each(|source| digest.add(source));
         Ok(digest.key())
     }

@@ -13,14 +13,18 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use course::{Lesson, Part, Side};
+use plumbing::{
+    files,
+    text::{printable_in_colour, without_colour},
+};
 use record::MAIN;
 use serde::Deserialize;
 use tempfile::TempDir;
 
 use crate::{
-    Lesson, Outline, Phase, Side, Workbench, files, platform,
+    Outline, Phase, Workbench, platform,
     process::{Ended, Exit},
-    text::{printable_in_colour, without_colour},
 };
 
 /// Names the answer to run, in a program that holds several.
@@ -138,7 +142,9 @@ impl Workbench {
         // A missing linker or a full disk is no fault of the answer's.
         let located = errors.iter().any(|error| !error.spans.is_empty());
         let in_library = without_colour(&message).contains("can't find crate");
-        if (!located || in_library) && link(lesson.starter()?.as_bytes())?.exit != Exit::Code(0) {
+        if (!located || in_library)
+            && link(lesson.read(Part::Starter)?.as_bytes())?.exit != Exit::Code(0)
+        {
             bail!("even the untouched starter does not build here:\n{message}");
         }
         Ok(Err(CompileFailure(message)))
@@ -147,7 +153,7 @@ impl Workbench {
     /// The probe of step `i` is on line `i + 2` after the answer's last.
     fn with_entry_point(&self, lesson: &Lesson, file: &str, source: &[u8]) -> Vec<u8> {
         let entry = format!(
-            "\n{} use ::course::fallback::*; const _: () = {{ {ENTRY} {{ {} }} }};\n",
+            "\n{} use ::probe::fallback::*; const _: () = {{ {ENTRY} {{ {} }} }};\n",
             self.kit.prelude(),
             serve(lesson, file, "")
         );
@@ -186,15 +192,14 @@ impl Workbench {
 
 const ENTRY: &str = "#[unsafe(export_name = \"main\")] extern \"C\" fn __entry() -> i32";
 
-/// The call that passes an answer's steps to `course`, with each probe on a line of its own.
+/// The call that passes an answer's steps to `probe`, with each probe on a line of its own.
 fn serve(lesson: &Lesson, file: &str, more: &str) -> String {
     let module = lesson.module();
-    let mut call = format!("::course::serve({file:?}, &[\n");
+    let mut call = format!("::probe::serve({file:?}, &[\n");
     for step in &lesson.steps {
         let name = &step.name;
-        call += &format!(
-            "({name:?}, |__probe| ::course::lessons::{module}::{name}(self::{name}, __probe)),\n"
-        );
+        call +=
+            &format!("({name:?}, |__probe| ::lessons::{module}::{name}(self::{name}, __probe)),\n");
     }
     call + &format!(
         "({MAIN:?}, |_| {{ ::std::process::Termination::report(self::main()); ::core::result::Result::Ok(()) }}),{more}])"
@@ -244,7 +249,7 @@ fn changed_signatures(
             head.replace('\n', "\n    ")
         )))
     };
-    let starter = lesson.starter()?;
+    let starter = lesson.read(Part::Starter)?;
     let mut messages = Vec::new();
     for (i, step) in lesson.steps.iter().enumerate() {
         let mut spans = errors.iter().flat_map(|error| &error.spans);

@@ -1,11 +1,12 @@
 //! Puts what went wrong in a step into words.
 
+use course::Step;
+use plumbing::text::{abridged, printable};
 use record::{Call, Case, Value};
 
 use crate::{
-    Ending, Program, Run, Status, Step,
+    Ending, Program, Run, Status,
     compare::{Mismatch, across_cases},
-    text::{abridged, printable},
 };
 
 pub(crate) const VARIES: &str = "Its results differ between runs on the same input. Look for \

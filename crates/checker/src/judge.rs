@@ -3,13 +3,14 @@
 use std::{panic::resume_unwind, thread};
 
 use anyhow::Result;
+use course::{Lesson, Side, Step};
+use plumbing::parallel_map;
 use record::{Case, MAIN};
 
 use crate::{
-    Ending, Fingerprint, Lesson, Outline, Picture, Program, Run, Side, Status, Step, StepVerdict,
-    Verdict, Workbench,
+    Ending, Fingerprint, Outline, Picture, Program, Run, Status, StepVerdict, Verdict, Workbench,
     compare::{self, first_mismatch},
-    explain, parallel_map, snapshot,
+    explain, snapshot,
 };
 
 pub struct Judgement {

@@ -13,22 +13,24 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use course::Course;
+use plumbing::{Digest, files};
 use serde::Deserialize;
 
-use crate::{Course, Toolchain, cargo, digest::Digest, files, platform};
+use crate::{Toolchain, cargo, platform};
 
 /// What an answer can `use`: the dependencies of `exercises/Cargo.toml`, and our entry point's.
-const CRATES: [&str; 8] = [
+const CRATES: [&str; 9] = [
     "anyhow",
     "candle_core",
-    "course",
     "figure",
+    "lessons",
     "plotters",
     "polyreg",
+    "probe",
     "rand",
     "rand_distr",
 ];
-const SOURCE_CRATES: [&str; 5] = ["course", "figure", "pinned-features", "polyreg", "record"];
 /// All of [`CRATES`] as one shared library, which links much faster than they do one by one.
 const RUNTIME: &str = "polylings_runtime";
 /// That library's own code.
@@ -55,18 +57,18 @@ impl Kit {
         digest.add(LAYOUT);
         digest.add(PRECOMPILED);
         digest.add(&toolchain.identity);
-        for manifest in ["Cargo.toml", "Cargo.lock"] {
-            digest.add(fs::read(course.root.join(manifest)).unwrap_or_default());
-        }
-        for name in SOURCE_CRATES {
-            let folder = course.root.join("crates").join(name);
-            digest.add_files(&folder.join("Cargo.toml"))?;
-            digest.add_files(&folder.join("src"))?;
+        for source in course.library_sources()? {
+            digest.add(
+                source
+                    .strip_prefix(&course.root)?
+                    .as_os_str()
+                    .as_encoded_bytes(),
+            );
+            digest.add_files(&source)?;
         }
         let key = digest.key();
-        let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
         Ok(Self {
-            folder: course.root.join(target).join("polylings-kits").join(&key),
+            folder: course.target_folder().join("polylings-kits").join(&key),
             toolchain,
             key,
         })
@@ -225,7 +227,7 @@ fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
     let output = cargo(course)
         .args([
             "build",
-            "--package=course",
+            "--package=lessons",
             "--message-format=json-render-diagnostics",
         ])
         .stdin(Stdio::null())

@@ -1,12 +1,10 @@
 //! Recognises a known mistake by what it records.
 
+use course::{Step, Tolerance};
 use record::{Case, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Ending, Run, Step,
-    compare::{self, Tolerance},
-};
+use crate::{Ending, Run, compare};
 
 /// Longer lists are sampled, which keeps the snapshots small.
 const MOST_NUMBERS: usize = 32;

@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::Result;
+use plumbing::text::{abridged, printable};
 use record::{Call, Case, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
 
 use crate::{
@@ -17,7 +18,6 @@ use crate::{
     compile::MODULE_VARIABLE,
     platform,
     process::{Ended, Exit},
-    text::{abridged, printable},
 };
 
 const OUTPUT_LINES: usize = 24;

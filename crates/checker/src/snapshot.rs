@@ -3,27 +3,26 @@
 //! They hold full-precision JSON and are compared as numbers, so no `INSTA_*` variable and no
 //! drift in a last digit has a say in a verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use course::{Lesson, Part};
 use record::Case;
 
-use crate::{Fingerprint, Lesson};
+use crate::Fingerprint;
 
 /// The snapshot that holds a lesson's [`Fingerprint`]s. The others are named after their steps.
 pub const MISTAKES: &str = "mistakes";
 
-pub fn path(lesson: &Lesson, name: &str) -> PathBuf {
-    lesson.folder.join(format!("{name}.snap"))
-}
-
 /// What the reference records for a step, or the plots of its `main`.
 pub fn cases(lesson: &Lesson, step: &str) -> Result<Vec<Case>> {
-    load(&path(lesson, step), record::cases_from_json)
+    load(&lesson.path(Part::Snapshot(step)), record::cases_from_json)
 }
 
 pub fn fingerprints(lesson: &Lesson) -> Result<Vec<Fingerprint>> {
-    load(&path(lesson, MISTAKES), |text| serde_json::from_str(text))
+    load(&lesson.path(Part::Snapshot(MISTAKES)), |text| {
+        serde_json::from_str(text)
+    })
 }
 
 fn load<T>(path: &Path, parse: fn(&str) -> serde_json::Result<T>) -> Result<T> {

@@ -7,8 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-
-use crate::Course;
+use course::Course;
 
 /// The cargo that started us, or else the one on the path, set to run in the course's folder.
 pub fn cargo(course: &Course) -> Command {

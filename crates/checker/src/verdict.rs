@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
+use course::Lesson;
 use serde::{Deserialize, Serialize};
-
-use crate::Lesson;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -92,7 +91,7 @@ impl Verdict {
 
     /// For a file that does not compile, or is not there.
     pub fn unbuilt(lesson: &Lesson, message: String) -> Self {
-        let step = |step: &crate::Step| {
+        let step = |step: &course::Step| {
             StepVerdict::new(
                 &step.name,
                 Status::CompileError,

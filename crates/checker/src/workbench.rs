@@ -7,9 +7,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use plumbing::{cores, files};
 use tempfile::TempDir;
 
-use crate::{Kit, Limits, cores, files, platform, process};
+use crate::{Kit, Limits, platform, process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {

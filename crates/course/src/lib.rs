@@ -1,43 +1,51 @@
-//! The part of the checker that runs inside an answer's process.
-//!
-//! It calls one step on the checker's inputs and writes down what comes back. It holds no
-//! expected value and reaches no verdict.
+//! The lessons of a copy of the course, and where their files are.
 
-pub mod lessons;
-mod probe;
-mod recorded;
-mod serve;
-mod stop;
+pub mod layout;
+mod lesson;
+mod select;
+mod tolerance;
 
-pub use probe::Probe;
-pub use recorded::Recorded;
-pub use serve::serve;
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
-/// Glob-imported into an answer, where the answer's own `main` shadows it.
-pub mod fallback {
-    pub fn main() {}
+use anyhow::{Context, Result};
+use plumbing::files;
+
+pub use layout::{Part, Side};
+pub use lesson::{Lesson, Step, Suspects};
+pub use tolerance::Tolerance;
+
+#[derive(Clone)]
+pub struct Course {
+    pub root: PathBuf,
+    /// In the order that they are taken.
+    pub lessons: Vec<Lesson>,
 }
 
-/// Calls a step and records its arguments and result. Arguments are shown under their names in
-/// the probe, so pass variables named as the step's parameters are.
-///
-/// A last argument turns the step's `Result` into what is recorded. Use it to name the parts of a
-/// tuple, to settle a free choice such as a sign, or to record that an error was returned.
-#[macro_export]
-macro_rules! call {
-    ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?) $(,)?) => {
-        $crate::call!($probe, $label, $step($($argument),*), |result| result)
-    };
-    ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?), $view:expr $(,)?) => {{
-        let inputs = vec![$((stringify!($argument), $crate::Recorded::record(&$argument))),*];
-        $probe.call(&$label, inputs, || $step($($argument),*), $view)
-    }};
-}
+impl Course {
+    /// The course that the current folder is in.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir().context("could not read the current folder")?;
+        Self::open(layout::root_above(&here).with_context(|| {
+            let here = here.display();
+            format!("{here} is not inside the course: change to its folder first")
+        })?)
+    }
 
-/// Named parts of a result: `fields! { "weights" => weights, "losses" => losses }`.
-#[macro_export]
-macro_rules! fields {
-    ($($name:literal => $value:expr),* $(,)?) => {
-        record::Value::Fields(vec![$(($name.into(), $crate::Recorded::record(&$value))),*])
-    };
+    pub fn open(root: &Path) -> Result<Self> {
+        let folders = files::entries(&root.join(layout::LESSONS))?.into_iter();
+        let folders = folders.filter(|folder| folder.join(layout::SETTINGS).is_file());
+        let load = |folder: PathBuf| {
+            Lesson::load(
+                root,
+                &folder.file_name().unwrap_or_default().to_string_lossy(),
+            )
+        };
+        Ok(Self {
+            root: root.into(),
+            lessons: folders.map(load).collect::<Result<_>>()?,
+        })
+    }
 }

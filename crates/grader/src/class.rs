@@ -10,8 +10,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use checker::{Course, Kit, Lesson, cores, files, parallel_map};
+use checker::Kit;
 use cli::instructor::Grade;
+use course::{Course, Lesson};
+use plumbing::{cores, files, parallel_map};
 
 use crate::{
     feedback,
@@ -96,8 +98,8 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
         title: &options.title,
         lessons: &lessons,
         points: &points,
-        memory: Memory::new(results.marks(), course, &lessons, &bench, &secret)?,
-        marker: Marker::new(course, &lessons, bench, &secret)?,
+        memory: Memory::new(results.marks(), &lessons, &bench, &secret)?,
+        marker: Marker::new(&lessons, bench, &secret)?,
         results: &results,
         scratch: &scratch.0,
         late_on_worksheet: worksheet.iter().flat_map(Worksheet::late).collect(),

@@ -1,6 +1,6 @@
 //! The page that one student gets.
 
-use checker::Lesson;
+use course::Lesson;
 use pages::{document, escape};
 
 use crate::{

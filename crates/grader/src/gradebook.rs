@@ -1,6 +1,6 @@
 //! The gradebook as CSV: ours, and Canvas's import file.
 
-use checker::Lesson;
+use course::Lesson;
 
 use crate::{
     grades::{Gradebook, score},

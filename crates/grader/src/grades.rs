@@ -1,7 +1,8 @@
 //! Grades, as `grades.json` has them.
 
 use anyhow::Result;
-use checker::{Lesson, Status, StepVerdict};
+use checker::{Status, StepVerdict};
+use course::Lesson;
 use serde::Serialize;
 
 use crate::{

@@ -3,8 +3,10 @@
 use std::{path::Path, time::Instant};
 
 use anyhow::{Result, bail};
-use checker::{Course, Kit, Lesson, Side, Status, files, text::without_colour};
+use checker::{Kit, Status};
 use cli::instructor::Assignment;
+use course::{Course, Lesson, Part, Side};
+use plumbing::{files, text::without_colour};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -39,9 +41,9 @@ pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()
         .secret
         .as_deref()
         .map_or_else(Secret::random, Secret::read)?;
-    let mut package = Package::workspace(course, &lessons, &["lab"])?;
+    let mut package = Package::workspace(course, &lessons, &["fit", "site"])?;
     for lesson in &lessons {
-        package.copy(course, &course.answer_path(lesson, Side::Solutions))?;
+        package.copy(course, &lesson.path(Part::Answer(Side::Solutions)))?;
     }
     let mut package = package.inside("course");
     let settings = Settings {
@@ -91,12 +93,7 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
     let confinement = sandbox::hosted(course, &kit, &[&source, &submission, &results])?;
     let mut bench = sandbox::workbench(kit, scratch.path());
     bench.confinement = Some(confinement);
-    let marker = Marker::new(
-        course,
-        &lessons,
-        bench,
-        &Secret::read(&source.join(SECRET))?,
-    )?;
+    let marker = Marker::new(&lessons, bench, &Secret::read(&source.join(SECRET))?)?;
 
     let work =
         Submission::in_folder(&submission)?.read(&lessons, &course.lessons, scratch.path())?;

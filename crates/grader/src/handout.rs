@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use checker::Course;
+use course::{Course, Part};
 
 use crate::{
     package::{Package, ensure_replaceable},
@@ -24,7 +24,7 @@ pub fn handout(course: &Course, lessons: &[String], out: &Path) -> Result<()> {
     let mut package = Package::workspace(course, &lessons, &["grader"])?;
     let mut list = String::new();
     for lesson in &lessons {
-        package.copy(course, &course.page_path(lesson))?;
+        package.copy(course, &lesson.path(Part::Page))?;
         list += &format!(
             "| {:02} | [{}]({}) | {} |\n",
             lesson.number(),

@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use checker::Course;
 use cli::instructor::Command;
+use course::Course;
 
 fn main() -> ExitCode {
     cli::main(|command| match command {

@@ -8,9 +8,11 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use checker::{
-    CompileFailure, Course, Judgement, Lesson, Outline, Picture, Program, Run, Side, Status, Step,
-    StepVerdict, Verdict, Workbench, files, snapshot, step_status, text::without_colour,
+    CompileFailure, Judgement, Outline, Picture, Program, Run, Status, StepVerdict, Verdict,
+    Workbench, snapshot, step_status,
 };
+use course::{Lesson, Part, Side, Step};
+use plumbing::text::without_colour;
 use record::Case;
 use serde::{Deserialize, Serialize};
 
@@ -48,14 +50,8 @@ pub struct Marker<'a> {
 
 impl<'a> Marker<'a> {
     /// Runs the reference solutions, once for the class, as students' answers will be run.
-    pub fn new(
-        course: &Course,
-        lessons: &[&'a Lesson],
-        bench: Workbench,
-        secret: &Secret,
-    ) -> Result<Self> {
-        let read =
-            |lesson: &&Lesson| files::read_text(&course.answer_path(lesson, Side::Solutions));
+    pub fn new(lessons: &[&'a Lesson], bench: Workbench, secret: &Secret) -> Result<Self> {
+        let read = |lesson: &&Lesson| lesson.read(Part::Answer(Side::Solutions));
         let sources = lessons.iter().map(read).collect::<Result<Vec<_>>>()?;
         let answers: Vec<_> = lessons
             .iter()

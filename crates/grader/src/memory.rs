@@ -3,7 +3,9 @@
 use std::{collections::HashMap, env, fs, path::PathBuf};
 
 use anyhow::Result;
-use checker::{Course, Lesson, Side, Workbench, files};
+use checker::Workbench;
+use course::{Lesson, Part, Side};
+use plumbing::files;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
@@ -20,7 +22,6 @@ pub struct Memory {
 impl Memory {
     pub fn new(
         folder: PathBuf,
-        course: &Course,
         lessons: &[&Lesson],
         bench: &Workbench,
         secret: &Secret,
@@ -37,8 +38,11 @@ impl Memory {
         let mut conditions = HashMap::new();
         for lesson in lessons {
             let mut all = format!("{shared} {}", secret.file_content());
-            let solution = course.answer_path(lesson, Side::Solutions);
-            for file in files::below(&lesson.folder)?.iter().chain([&solution]) {
+            let solution = lesson.path(Part::Answer(Side::Solutions));
+            for file in files::below(&lesson.path(Part::Folder))?
+                .iter()
+                .chain([&solution])
+            {
                 all += &format!(" {:x}", xxh3_128(&files::read(file)?));
             }
             conditions.insert(lesson.id.clone(), sha256(all));

@@ -3,7 +3,8 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use anyhow::Result;
-use checker::{Lesson, Status, snapshot};
+use checker::{Status, snapshot};
+use course::Lesson;
 use figure::{Figure, Role, Series};
 use pages::{document, escape};
 

@@ -8,7 +8,9 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use checker::{Course, Lesson, Side, cargo, files};
+use checker::cargo;
+use course::{Course, Lesson, Part, Side};
+use plumbing::files;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 /// Only what is named here goes in, so that an instructor's own files never do.
@@ -24,7 +26,7 @@ const BESIDE_THE_CRATES: [&str; 8] = [
 ];
 /// Not `tests` or `examples`, which hold answers.
 const OF_A_CRATE: [&str; 4] = ["Cargo.toml", "assets", "build.rs", "src"];
-const NEVER: [&str; 2] = ["author", "test-course"];
+const NEVER: [&str; 2] = ["author", "fixture"];
 
 /// Files by their paths, which have `/` between their parts.
 #[derive(Default)]
@@ -51,8 +53,8 @@ impl Package {
             }
         }
         for lesson in lessons {
-            package.copy(course, &lesson.folder)?;
-            package.put(&lesson.file(Side::Exercises), lesson.starter()?);
+            package.copy(course, &lesson.path(Part::Folder))?;
+            package.put(&lesson.file(Side::Exercises), lesson.read(Part::Starter)?);
         }
 
         let is_absent = |line: &str| {

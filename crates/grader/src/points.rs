@@ -3,7 +3,7 @@
 use std::{fmt, iter::Sum, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
-use checker::{Course, Lesson};
+use course::{Course, Lesson};
 use serde::{Serialize, Serializer};
 
 use crate::text::line;

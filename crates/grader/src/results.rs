@@ -13,7 +13,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use checker::files;
+use plumbing::files;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::secret::Secret;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use checker::files;
 use hmac_sha256::HMAC;
+use plumbing::files;
 
 const SHORTEST: usize = 16;
 

@@ -1,6 +1,6 @@
 //! Keeps students' text as text: in a line of the terminal, a file's name and a spreadsheet.
 
-use checker::text::printable;
+use plumbing::text::printable;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// One line that cannot drive a terminal, or turn the text around it backwards.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use checker::files;
+use plumbing::files;
 
 use crate::{
     grades::{Gradebook, score},

@@ -79,9 +79,9 @@ mod tests {
     #[test]
     fn every_lesson_has_its_maths_typeset_and_its_pictures_inside() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let course = checker::Course::open(&root).unwrap();
+        let course = course::Course::open(&root).unwrap();
         for lesson in &course.lessons {
-            let markdown = fs::read_to_string(course.page_path(lesson)).unwrap();
+            let markdown = fs::read_to_string(lesson.path(course::Part::Page)).unwrap();
             let html = lesson_text(&markdown, &root.join("exercises")).unwrap();
             for untypeset in ["bad-maths", "$"] {
                 let place = html

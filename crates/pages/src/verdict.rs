@@ -1,8 +1,9 @@
 //! A verdict and its plots.
 
 use anyhow::Result;
-use checker::{Picture, Status, StepVerdict, Verdict, text::without_colour};
+use checker::{Picture, Status, StepVerdict, Verdict};
 use figure::Figure;
+use plumbing::text::without_colour;
 
 use crate::escape;
 

@@ -2,7 +2,9 @@
 
 use anstream::println;
 use anyhow::Result;
-use checker::{Checker, Lesson, Side, Status, Verdict, text::without_colour};
+use checker::{Checker, Status, Verdict};
+use course::{Lesson, Part, Side};
+use plumbing::text::without_colour;
 
 use crate::show::{self, BOLD};
 
@@ -62,7 +64,7 @@ fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
     let (file, page, number) = (lesson.file(side), lesson.page(), lesson.number());
     let step = verdict.current_step().map_or("", |step| &step.name);
     let task = match verdict.status {
-        _ if !checker.course.answer_path(lesson, side).exists() => format!("bring back {file}"),
+        _ if !lesson.path(Part::Answer(side)).exists() => format!("bring back {file}"),
         Status::CompileError => format!("make {file} compile"),
         Status::Todo => format!("read {page}, and write `{step}` in {file}"),
         _ => format!("mend `{step}` in {file}"),

@@ -3,7 +3,9 @@
 use std::fs;
 
 use anyhow::Result;
-use checker::{Course, Lesson, Outline, Side, Status, Step, Verdict, files, text::without_colour};
+use checker::{Outline, Status, Verdict};
+use course::{Course, Lesson, Part, Side, Step};
+use plumbing::{files, text::without_colour};
 
 use crate::show::{BOLD, FAINT};
 
@@ -13,7 +15,7 @@ pub fn next(course: &Course, lesson: &Lesson, verdict: &Verdict) -> Result<Strin
     if verdict.passed() {
         return Ok(format!("{id} passes, so there is nothing left to hint at."));
     }
-    let Some(step) = step(course, lesson, verdict) else {
+    let Some(step) = step(lesson, verdict) else {
         return Ok(format!(
             "{id} does not compile. Start with this:\n\n{}",
             verdict.message
@@ -49,9 +51,9 @@ pub fn next(course: &Course, lesson: &Lesson, verdict: &Verdict) -> Result<Strin
 }
 
 /// The step that a hint would be for.
-pub fn step<'a>(course: &Course, lesson: &'a Lesson, verdict: &Verdict) -> Option<&'a Step> {
+pub fn step<'a>(lesson: &'a Lesson, verdict: &Verdict) -> Option<&'a Step> {
     if verdict.status == Status::CompileError {
-        return step_with_the_error(course, lesson, verdict);
+        return step_with_the_error(lesson, verdict);
     }
     let current = verdict.current_step()?;
     lesson.steps.iter().find(|step| step.name == current.name)
@@ -66,15 +68,11 @@ fn folder(course: &Course, lesson: &Lesson) -> std::path::PathBuf {
     course.state_folder().join("hints").join(&lesson.id)
 }
 
-fn step_with_the_error<'a>(
-    course: &Course,
-    lesson: &'a Lesson,
-    verdict: &Verdict,
-) -> Option<&'a Step> {
+fn step_with_the_error<'a>(lesson: &'a Lesson, verdict: &Verdict) -> Option<&'a Step> {
     let message = without_colour(&verdict.message);
     let after_file = message.split_once(&format!("{}.rs:", lesson.id))?.1;
     let line: usize = after_file.split(':').next()?.parse().ok()?;
-    let source = fs::read_to_string(course.answer_path(lesson, Side::Exercises)).ok()?;
+    let source = fs::read_to_string(lesson.path(Part::Answer(Side::Exercises))).ok()?;
     let outline = Outline::of(&source);
     lesson.steps.iter().find(|step| {
         outline.bytes_of(&step.name).is_some_and(|bytes| {

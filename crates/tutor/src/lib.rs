@@ -11,8 +11,9 @@ use std::process::ExitCode;
 
 use anstream::{eprintln, println};
 use anyhow::{Context, Result, ensure};
-use checker::{Checker, Course, Lesson, Side, Verdict, files, platform};
+use checker::{Checker, Verdict, platform};
 use cli::learner::Command;
+use course::{Course, Lesson, Part, Side};
 
 pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
     let checker = |solutions: bool| {
@@ -112,5 +113,5 @@ fn solution(course: &Course, lesson: &Lesson) -> Result<String> {
         course.has_solutions(),
         "the solution is not available in this copy of the course"
     );
-    files::read_text(&course.answer_path(lesson, Side::Solutions))
+    lesson.read(Part::Answer(Side::Solutions))
 }

@@ -7,8 +7,10 @@ use std::{
 };
 
 use anyhow::Result;
-use checker::{Checker, Course, Lesson, Side, Verdict, cores, files, parallel_map};
+use checker::{Checker, Verdict};
+use course::{Course, Lesson, Part, Side};
 use pages::{badge, escape};
+use plumbing::{cores, files, parallel_map};
 
 pub fn path(course: &Course, side: Side) -> PathBuf {
     course.state_folder().join(match side {
@@ -94,7 +96,7 @@ fn section(
     verdict: &Verdict,
     is_current: bool,
 ) -> Result<String> {
-    let page = checker.course.page_path(lesson);
+    let page = lesson.path(Part::Page);
     let text = match (fs::read(&page), page.parent()) {
         (Ok(markdown), Some(folder)) => {
             pages::lesson_text(&String::from_utf8_lossy(&markdown), folder)?

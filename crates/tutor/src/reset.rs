@@ -7,7 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use checker::{Course, Lesson, Side, files};
+use course::{Course, Lesson, Part, Side};
+use plumbing::files;
 
 use crate::{hint, show};
 
@@ -17,10 +18,10 @@ const BACKUPS: &str = ".backups";
 /// Returns what to tell the learner.
 pub fn run(course: &Course, lesson: &Lesson) -> Result<String> {
     let (path, file) = (
-        course.answer_path(lesson, Side::Exercises),
+        lesson.path(Part::Answer(Side::Exercises)),
         lesson.file(Side::Exercises),
     );
-    let starter = lesson.starter()?;
+    let starter = lesson.read(Part::Starter)?;
     let mut message = format!("Restored the starter in {file}.");
     match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {}

@@ -6,7 +6,9 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use checker::{Course, Lesson, Status, StepVerdict, Verdict, text::without_colour};
+use checker::{Status, StepVerdict, Verdict};
+use course::{Course, Lesson};
+use plumbing::text::without_colour;
 use textwrap::{Options, WordSplitter};
 
 pub const BOLD: Style = Style::new().bold();

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs};
 
-use checker::files;
+use plumbing::files;
 
 use super::*;
 
@@ -71,10 +71,7 @@ fn a_lesson_has_many_names_in_any_folder() {
 fn usage_and_harness_errors_exit_with_2() {
     let course = TestCourse::new(4);
     answer(&course, CUBIC, course.solution_with(CUBIC, &[]));
-    course.write(
-        "crates/course/lessons/02_fit_cubic/mse.snap",
-        "---\n---\n[{",
-    );
+    course.write("crates/lessons/02_fit_cubic/mse.snap", "---\n---\n[{");
     for (arguments, cause) in [
         ("check fit_qubic", "Did you mean `02_fit_cubic`?"),
         ("hint overfit", "Did you mean `04_overfitting_sweep`?"),
@@ -128,7 +125,7 @@ fn a_verdict_is_kept_until_something_that_it_depends_on_changes() {
     assert!(runs());
     assert!(!runs());
 
-    let snapshot = "crates/course/lessons/01_generate_data/grid.snap";
+    let snapshot = "crates/lessons/01_generate_data/grid.snap";
     course.write(
         snapshot,
         course.read(snapshot).replace("-1.0 0.5", "-1.0 0.6"),
@@ -136,7 +133,7 @@ fn a_verdict_is_kept_until_something_that_it_depends_on_changes() {
     assert_eq!(verdict(&course, FIRST)["status"], "failed");
 
     let kit = || {
-        checker::Kit::locate(&checker::Course::open(&course.root).unwrap())
+        checker::Kit::locate(&course::Course::open(&course.root).unwrap())
             .unwrap()
             .key
     };

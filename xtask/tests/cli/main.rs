@@ -12,8 +12,8 @@ mod wrong_answers;
 
 use std::process::{Command, Output, Stdio};
 
+use fixture::TestCourse;
 use serde_json::Value;
-use test_course::TestCourse;
 
 const FIRST: &str = "01_generate_data";
 const CUBIC: &str = "02_fit_cubic";

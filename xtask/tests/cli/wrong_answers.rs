@@ -69,7 +69,7 @@ fn exiting_or_printing_passed_is_no_pass_even_after_a_real_one() {
 #[test]
 fn insta_variables_change_nothing() {
     let course = TestCourse::new(2);
-    let snapshot = || course.read("crates/course/lessons/02_fit_cubic/mse.snap");
+    let snapshot = || course.read("crates/lessons/02_fit_cubic/mse.snap");
     let before = snapshot();
     answer(
         &course,

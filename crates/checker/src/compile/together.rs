@@ -9,7 +9,10 @@ use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::{ENTRY, MODULE_VARIABLE, diagnostics, serve};
-use crate::{CompileFailure, Lesson, Program, Run, Side, Step, Workbench, files, process::Exit};
+use course::{Lesson, Side, Step};
+use plumbing::files;
+
+use crate::{CompileFailure, Program, Run, Workbench, process::Exit};
 
 /// Words that reach beyond a module, or that can tell where it is.
 const REACHING: [&str; 21] = [
@@ -116,7 +119,7 @@ impl Workbench {
         for (lesson, source) in answers {
             let (file, module) = (lesson.file(side), lesson.module());
             let whole = format!(
-                "{source}\n{} use ::course::fallback::*; pub fn __serve() -> i32 {{ {} }}\n",
+                "{source}\n{} use ::probe::fallback::*; pub fn __serve() -> i32 {{ {} }}\n",
                 self.kit.prelude(),
                 serve(lesson, &file, &every_probe(lesson))
             );
@@ -163,7 +166,7 @@ fn every_probe(lesson: &Lesson) -> String {
         let name = &step.name;
         format!(
             "*__probe.rng() = ::core::clone::Clone::clone(&__start); \
-             ::course::lessons::{module}::{name}(self::{name}, __probe)?; "
+             ::lessons::{module}::{name}(self::{name}, __probe)?; "
         )
     };
     format!(

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, path::Path};
 
 use anyhow::Result;
-use checker::Lesson;
+use course::{Lesson, Part};
 
 use super::{
     Platform, Submission,
@@ -67,7 +67,7 @@ impl Submission {
         let (mut handed, mut resubmitted) = (Vec::new(), Vec::new());
         let mut left_undone = false;
         for lesson in graded {
-            let starter = lesson.starter()?;
+            let starter = lesson.read(Part::Starter)?;
             let chosen = self.choose(lesson, &starter, &search.candidates);
             left_undone |= chosen.is_some_and(|found| found.text.as_ref() == Ok(&starter));
             if let Some(reason) = self.obstacle(chosen, &search) {

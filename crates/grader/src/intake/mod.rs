@@ -8,7 +8,7 @@ mod tree;
 use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use checker::Lesson;
+use course::Lesson;
 
 pub use choose::{Answer, Handed, Work};
 pub use names::Platform;

@@ -1,6 +1,6 @@
 //! What the names in an export tell: whose a file is, and which lesson it answers.
 
-use checker::Lesson;
+use course::Lesson;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -275,7 +275,7 @@ mod tests {
 
     #[test]
     fn lessons_are_recognised_as_students_name_them() {
-        let course = checker::Course::find().unwrap();
+        let course = course::Course::find().unwrap();
         let found =
             |file| lesson_of(file, &course.lessons).map(|(lesson, copy)| (lesson.number(), copy));
         for (file, copy) in [

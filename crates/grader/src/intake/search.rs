@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use checker::Lesson;
+use course::Lesson;
 
 use super::{
     names::{lesson_of, zip_stem},

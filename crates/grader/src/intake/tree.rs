@@ -13,7 +13,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use checker::files;
+use plumbing::files;
 use zip::ZipArchive;
 
 /// The fault of a submission, as opposed to ours.

@@ -12,10 +12,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use checker::{Confinement, Course, Guard, Kit, Phase, files};
+use checker::{Confinement, Guard, Kit, Phase};
+use course::Course;
 use landlock::{
     ABI, Access, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
+use plumbing::files;
 use seccompiler::BpfProgram;
 
 use super::{calls, watch::Watch};

@@ -13,7 +13,8 @@ mod watch;
 use std::{path::Path, sync::Arc};
 
 use anyhow::{Result, anyhow};
-use checker::{Confinement, Course, Kit, Limits, Workbench};
+use checker::{Confinement, Kit, Limits, Workbench};
+use course::Course;
 
 #[cfg(target_os = "linux")]
 pub use linux::{Sandbox, Walls};

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use checker::{Course, files};
+use course::Course;
 use grader::intake::{Export, Work};
+use plumbing::files;
 
 use crate::{assert_has, intake, sources, zip_of};
 
@@ -170,7 +171,9 @@ fn brightspace() {
 
 #[test]
 fn a_folder_or_zip_for_each_student() {
-    let starter = Course::find().unwrap().lessons[1].starter().unwrap();
+    let starter = Course::find().unwrap().lessons[1]
+        .read(course::Part::Starter)
+        .unwrap();
     let twice = zip_of(&[(
         "inner.zip",
         zip_of(&[("a\\b\\02_Fit_Cubic.rs.txt", "\u{feff}a\r\nb\r")]),
@@ -221,7 +224,7 @@ fn a_folder_or_zip_for_each_student() {
 #[test]
 fn backups_and_starters_that_came_along_give_way_to_the_work() {
     let lessons = Course::find().unwrap().lessons;
-    let [first, second] = [0, 1].map(|i| lessons[i].starter().unwrap());
+    let [first, second] = [0, 1].map(|i| lessons[i].read(course::Part::Starter).unwrap());
     let workspace = |first: &str, second: &str| {
         zip_of(&[
             ("exercises/01_generate_data.rs", first),
@@ -278,7 +281,7 @@ fn a_damaged_zip_costs_only_the_lessons_that_it_may_hold() {
 #[test]
 fn work_that_is_not_graded_is_named() {
     let lessons = Course::find().unwrap().lessons;
-    let starter = lessons[1].starter().unwrap();
+    let starter = lessons[1].read(course::Part::Starter).unwrap();
     let entries: [(&str, &[u8]); 7] = [
         ("ada/exercises/01_generate_data.rs", b"a"),
         ("ada/exercises/02_fit_cubic.rs", starter.as_bytes()),

@@ -2,7 +2,8 @@
 
 use std::{fs, process::Command, thread, time::Duration};
 
-use checker::{Course, cargo};
+use checker::cargo;
+use course::Course;
 
 use crate::{Classroom, GRADER, L1, L2, assert_has, each, printed, unzip};
 

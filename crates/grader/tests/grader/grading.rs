@@ -1,6 +1,8 @@
 //! What earns points, and what a student gets to see.
 
-use checker::{Course, Kit, Side, Workbench, files};
+use checker::{Kit, Workbench};
+use course::{Course, Part, Side};
+use plumbing::files;
 
 use crate::{Classroom, L1, L2, L3, L4, assert_has, each};
 
@@ -116,7 +118,7 @@ fn a_lesson_cannot_lean_on_another_or_on_the_students_own_snapshots() {
     );
     room.hand_in("ada", L4, &[("2.0 * sigma * sigma", "3.0 * sigma * sigma")]);
     room.0.write(
-        "class/ada/crates/course/lessons/04_overfitting_sweep/diagnose.snap",
+        "class/ada/crates/lessons/04_overfitting_sweep/diagnose.snap",
         "[]",
     );
     room.0.write(
@@ -236,7 +238,7 @@ fn steps_that_share_a_process_get_the_inputs_that_they_would_alone() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
     let bench = Workbench::new(Kit::ready(&course).unwrap(), folder.path().into());
     let (lesson, seed) = (&course.lessons[2], Some(7));
-    let source = files::read_text(&course.answer_path(lesson, Side::Solutions)).unwrap();
+    let source = files::read_text(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
     let built = bench
         .compile_all(Side::Solutions, &[(lesson, &source)])
         .remove(0);

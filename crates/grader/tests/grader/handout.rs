@@ -2,7 +2,9 @@
 
 use std::{env, fs, path::Path, process::Command};
 
-use checker::{Course, Kit, Outline, Side, Workbench, cargo, files};
+use checker::{Kit, Outline, Workbench, cargo};
+use course::{Course, Part, Side};
+use plumbing::files;
 
 use crate::{Classroom, GRADER, L1, L2, assert_has, printed, unzip};
 
@@ -27,7 +29,7 @@ fn it_holds_no_answers_and_its_links_lead_somewhere() {
     let handout = handout(folder.path(), &[]);
     let mut answers = Vec::new();
     for lesson in &real.lessons {
-        let solution = files::read_text(&real.answer_path(lesson, Side::Solutions)).unwrap();
+        let solution = files::read_text(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
         for step in &lesson.steps {
             let function = &solution[Outline::of(&solution).bytes_of(&step.name).unwrap()];
             let (_, marked) = function.split_once("// Step:").unwrap();
@@ -40,7 +42,7 @@ fn it_holds_no_answers_and_its_links_lead_somewhere() {
             "solutions",
             "author",
             "grader",
-            "test-course",
+            "fixture",
             "example-class",
             "bench",
             ".ci",
@@ -83,7 +85,8 @@ fn cargo_accepts_a_part_of_the_course_and_mistakes_are_still_named() {
     let manifest = files::read_text(&handout.root.join("exercises/Cargo.toml")).unwrap();
     assert!(manifest.contains(L2) && !manifest.contains(L1));
 
-    let solution = files::read_text(&real.answer_path(&real.lessons[1], Side::Solutions)).unwrap();
+    let solution =
+        files::read_text(&real.lessons[1].path(course::Part::Answer(Side::Solutions))).unwrap();
     let bench = Workbench::new(Kit::ready(&real).unwrap(), folder.path().join("scratch"));
     let wrong = solution.replace("mean_all", "sum_all");
     let checked = bench
@@ -116,7 +119,9 @@ fn the_instructors_own_work_stays_out_of_it() {
     );
     room.run("handout --out handout.zip --lessons 1", 0);
     unzip(&room.path("handout.zip"), &room.path("unpacked"));
-    let starter = room.0.read(&format!("{}/{L1}/starter.rs", Course::LESSONS));
+    let starter = room
+        .0
+        .read(&format!("{}/{L1}/starter.rs", course::layout::LESSONS));
     assert_eq!(
         room.0
             .read(&format!("unpacked/polylings/exercises/{L1}.rs")),
@@ -148,8 +153,9 @@ fn a_students_commands_work_in_it() {
         assert!(!text.contains("warning:"), "{text}");
         text
     };
-    let solution = files::read_text(&real.answer_path(&real.lessons[1], Side::Solutions)).unwrap();
-    let answer = handout.answer_path(&handout.lessons[1], Side::Exercises);
+    let solution =
+        files::read_text(&real.lessons[1].path(course::Part::Answer(Side::Solutions))).unwrap();
+    let answer = handout.lessons[1].path(course::Part::Answer(Side::Exercises));
     fs::write(&answer, solution.replace("mean_all", "sum_all")).unwrap();
     assert_has(&xtask("check 2 --json", 1), "sum_instead_of_mean");
     assert_has(
@@ -162,7 +168,7 @@ fn a_students_commands_work_in_it() {
     xtask("reset 2", 0);
     assert_eq!(
         files::read_text(&answer).unwrap(),
-        handout.lessons[1].starter().unwrap()
+        handout.lessons[1].read(course::Part::Starter).unwrap()
     );
     fs::write(
         handout.root.join("points.csv"),

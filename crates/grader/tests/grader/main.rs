@@ -19,10 +19,11 @@ use std::{
     process::{Command, Output},
 };
 
-use checker::{Course, files};
+use course::Course;
+use fixture::TestCourse;
 use grader::intake::{Export, Handed, Work};
+use plumbing::files;
 use serde_json::Value;
-use test_course::TestCourse;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const GRADER: &str = env!("CARGO_BIN_EXE_polylings-grader");

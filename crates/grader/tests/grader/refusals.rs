@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-use checker::files;
 use grader::intake::Handed;
+use plumbing::files;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::{assert_has, intake, sources, zip_of};

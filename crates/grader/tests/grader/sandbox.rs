@@ -17,9 +17,11 @@ use std::{
     time::Duration,
 };
 
-use checker::{Confinement, Course, Ending, Guard, Kit, Phase, Side, Workbench, files};
+use checker::{Confinement, Ending, Guard, Kit, Phase, Workbench};
+use course::{Course, Part, Side};
 use grader::sandbox::{Sandbox, Walls, workbench};
 use landlock::ABI;
+use plumbing::files;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
 use crate::{Classroom, L1, L2, assert_has, each, printed};
@@ -89,7 +91,7 @@ fn a_running_program_is_kept_in() {
 
     let limited = LIMITED.map(|(attempt, _)| attempt);
     let attempts = [&ALLOWED[..], &DENIED, &limited, &["spin", "sleep"]].concat();
-    let solution = course.answer_path(lesson, Side::Solutions);
+    let solution = lesson.path(Part::Answer(Side::Solutions));
     let mut source = files::read_text(&solution)
         .unwrap()
         .replace("let gap", "trespass(); let gap");
@@ -349,7 +351,7 @@ fn a_process_that_is_killed_from_outside_gets_another_try() {
     let sandbox = Sandbox::new(&course, &bench.kit, Walls::landlock().unwrap()).unwrap();
     bench.confinement = Some(Arc::new(Unlucky(sandbox, Default::default())));
     let lesson = &course.lessons[0];
-    let source = files::read(&course.answer_path(lesson, Side::Solutions)).unwrap();
+    let source = files::read(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
     let program = bench
         .compile(lesson, Side::Exercises, &source)
         .unwrap()

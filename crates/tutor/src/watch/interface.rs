@@ -3,7 +3,8 @@
 use std::{env, io, process::Command, sync::mpsc::Sender};
 
 use anyhow::{Context, Result};
-use checker::{Lesson, Side, Status, Step, Verdict};
+use checker::{Status, Verdict};
+use course::{Lesson, Part, Side, Step};
 use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::{
@@ -198,7 +199,7 @@ impl Interface {
             KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
             KeyCode::Char('h') => {
                 let (lesson, verdict) = (progress.lesson(), progress.verdict());
-                self.pin(hint::next(course, lesson, verdict)?, lesson, hint::step(course, lesson, verdict));
+                self.pin(hint::next(course, lesson, verdict)?, lesson, hint::step(lesson, verdict));
             }
             KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(crate::solution(course, progress.lesson())?),
             KeyCode::Char('s') => self.tell(format!(
@@ -232,9 +233,7 @@ impl Interface {
     }
 
     fn edit(&mut self, progress: &Progress) -> Result<()> {
-        let path = progress
-            .course
-            .answer_path(progress.lesson(), Side::Exercises);
+        let path = progress.lesson().path(Part::Answer(Side::Exercises));
         let editor = env::var("VISUAL")
             .or_else(|_| env::var("EDITOR"))
             .unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The list of lessons inside `watch`, which can be searched and filtered.
 
-use checker::{Lesson, Verdict};
+use checker::Verdict;
+use course::Lesson;
 use crossterm::event::KeyCode;
 
 use super::Progress;

@@ -21,7 +21,8 @@ use std::{
 
 use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
-use checker::{Cancelled, Checker, Course, Lesson, Side, Status, Verdict};
+use checker::{Cancelled, Checker, Status, Verdict};
+use course::{Course, Lesson, Side};
 use interface::{Interface, Request};
 use saves::Saves;
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use checker::{Course, Side};
+use course::{Course, Part, Side};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Event;
@@ -43,7 +43,7 @@ impl Saves {
         let paths = course
             .lessons
             .iter()
-            .map(|lesson| course.answer_path(lesson, Side::Exercises));
+            .map(|lesson| lesson.path(Part::Answer(Side::Exercises)));
         Ok(Self {
             watcher: watcher
                 .context("could not watch for changes: try `cargo xtask watch --poll`")?,
@@ -85,24 +85,26 @@ impl Saves {
 }
 
 fn watcher(course: &Course, events: Sender<Event>) -> notify::Result<RecommendedWatcher> {
-    let crates = course.root.join("crates");
-    let in_crates = crates.clone();
+    let answers = course.root.join(Side::Exercises.folder());
+    let in_answers = answers.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let _ = match event {
             // Our own reading makes these.
             Ok(event) if event.kind.is_access() => Ok(()),
-            Ok(event) if event.paths.iter().any(|path| path.starts_with(&in_crates)) => {
+            Ok(event)
+                if event
+                    .paths
+                    .iter()
+                    .any(|path| !path.starts_with(&in_answers)) =>
+            {
                 events.send(Event::CourseChanged)
             }
             _ => events.send(Event::Stirred),
         };
     })?;
-    watcher.watch(
-        &course.root.join(Side::Exercises.folder()),
-        RecursiveMode::NonRecursive,
-    )?;
-    for name in ["course", "figure", "polyreg"] {
-        watcher.watch(&crates.join(name), RecursiveMode::Recursive)?;
+    watcher.watch(&answers, RecursiveMode::NonRecursive)?;
+    for folder in course::layout::LIBRARIES {
+        watcher.watch(&course.root.join(folder), RecursiveMode::Recursive)?;
     }
     Ok(watcher)
 }

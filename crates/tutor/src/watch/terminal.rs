@@ -9,11 +9,11 @@ use std::{
 };
 
 use anstream::{AutoStream, ColorChoice};
-use checker::text::without_colour;
 use crossterm::{
     cursor, event, execute, queue,
     terminal::{self, Clear, ClearType},
 };
+use plumbing::text::without_colour;
 
 use super::Event;
 

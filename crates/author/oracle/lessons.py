@@ -1,0 +1,11 @@
+"""Finds a lesson's oracle."""
+
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+ROOT = Path(__file__).parents[3]
+
+
+def oracle_of(lesson: str) -> SimpleNamespace:
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "solutions" / lesson / "oracle.py")))

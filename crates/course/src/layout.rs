@@ -1,0 +1,150 @@
+//! Where everything is. A lesson has three homes:
+//!
+//! ```text
+//! exercises/NN_name.{md,rs}                 what the learner opens
+//! crates/lessons/NN_name/                   what is handed out with it
+//! solutions/NN_name.rs, solutions/NN_name/  what is private
+//! ```
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use plumbing::files;
+
+use crate::{Course, Lesson};
+
+pub const LESSONS: &str = "crates/lessons";
+pub(crate) const SETTINGS: &str = "lesson.toml";
+/// The crates that answers are linked to.
+pub const LIBRARIES: [&str; 6] = [
+    "crates/figure",
+    LESSONS,
+    "crates/pinned-features",
+    "crates/polyreg",
+    "crates/probe",
+    "crates/record",
+];
+
+/// Whose answers are meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Exercises,
+    Solutions,
+}
+
+impl Side {
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Exercises => "exercises",
+            Self::Solutions => "solutions",
+        }
+    }
+}
+
+/// A file or folder of a lesson.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part<'a> {
+    Page,
+    Answer(Side),
+    /// The folder that is handed out.
+    Folder,
+    Settings,
+    Probes,
+    /// The untouched starter. The one in `exercises/` belongs to the learner.
+    Starter,
+    Snapshot(&'a str),
+    Picture(&'a str),
+    /// A right answer that was written from the page and the starter alone.
+    Second,
+    Wrong,
+    Oracle,
+    OracleValues,
+    Claims,
+}
+
+impl Part<'_> {
+    /// Its path from the course's folder, as messages show it.
+    pub fn of(self, id: &str) -> String {
+        match self {
+            Self::Page => format!("exercises/{id}.md"),
+            Self::Answer(side) => format!("{}/{id}.rs", side.folder()),
+            Self::Folder => format!("{LESSONS}/{id}"),
+            Self::Settings => format!("{LESSONS}/{id}/{SETTINGS}"),
+            Self::Probes => format!("{LESSONS}/{id}/probes.rs"),
+            Self::Starter => format!("{LESSONS}/{id}/starter.rs"),
+            Self::Snapshot(name) => format!("{LESSONS}/{id}/{name}.snap"),
+            Self::Picture(name) => format!("{LESSONS}/{id}/{name}.svg"),
+            Self::Second => format!("solutions/{id}/second.rs"),
+            Self::Wrong => format!("solutions/{id}/wrong.toml"),
+            Self::Oracle => format!("solutions/{id}/oracle.py"),
+            Self::OracleValues => format!("solutions/{id}/oracle.json"),
+            Self::Claims => format!("solutions/{id}/claims.rs"),
+        }
+    }
+}
+
+/// The folder of the course that `folder` is in.
+pub fn root_above(folder: &Path) -> Option<&Path> {
+    folder
+        .ancestors()
+        .find(|above| above.join(LESSONS).is_dir())
+}
+
+impl Lesson {
+    pub fn path(&self, part: Part) -> PathBuf {
+        self.root.join(part.of(&self.id))
+    }
+
+    pub fn read(&self, part: Part) -> Result<String> {
+        files::read_text(&self.path(part))
+    }
+
+    /// The answer's path from the course's folder.
+    pub fn file(&self, side: Side) -> String {
+        Part::Answer(side).of(&self.id)
+    }
+
+    pub fn page(&self) -> String {
+        Part::Page.of(&self.id)
+    }
+
+    /// The module of the `lessons` crate that holds its probes.
+    pub fn module(&self) -> String {
+        format!("l{}", self.id)
+    }
+}
+
+impl Course {
+    /// False in a handout.
+    pub fn has_solutions(&self) -> bool {
+        self.root.join(Side::Solutions.folder()).is_dir()
+    }
+
+    /// Where cargo builds.
+    pub fn target_folder(&self) -> PathBuf {
+        self.root
+            .join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+    }
+
+    /// For what can be made again: verdicts, plots and the report.
+    pub fn state_folder(&self) -> PathBuf {
+        self.root.join("target").join("polylings")
+    }
+
+    /// The files and folders that the [`LIBRARIES`] are built from.
+    pub fn library_sources(&self) -> Result<Vec<PathBuf>> {
+        let mut sources = files::entries(&self.root.join(LESSONS))?;
+        sources
+            .iter_mut()
+            .for_each(|folder| folder.push("probes.rs"));
+        for name in LIBRARIES {
+            sources.extend(["Cargo.toml", "src"].map(|part| self.root.join(name).join(part)));
+        }
+        sources.extend(["Cargo.toml", "Cargo.lock"].map(|file| self.root.join(file)));
+        sources.retain(|path| path.exists());
+        Ok(sources)
+    }
+}

@@ -1,0 +1,166 @@
+//! Files as people save them.
+
+use anyhow::Result;
+use cli::lab::Decimal;
+use fit::table::{Table, decode};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+fn read(file: impl AsRef<[u8]>) -> Result<Table> {
+    Table::parse(&decode(file.as_ref())?, &["x", "y"], None)
+}
+
+#[test]
+fn data_that_happens_to_add_up_is_not_taken_for_totals() {
+    let doubling = (0..20).map(|k| f64::from(1 << k)).collect();
+    for x in [
+        doubling,
+        vec![0.0, 1.0, 2.0, 3.0],
+        vec![-2.0, -1.0, 1.0, 2.0, 0.0],
+    ] {
+        let rows: String = x.iter().map(|x| format!("{x},{}\n", 3.0 * x)).collect();
+        assert_eq!(read(format!("x,y\n{rows}")).unwrap().columns[0], x);
+    }
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_numbers() {
+    let clean = Table {
+        columns: vec![vec![1.0, -2.5], vec![1234.5, 4.0]],
+        left_out: 0,
+    };
+    for file in [
+        "x,y\n1,1234.5\n-2.5,4",
+        "x;y\n1;1234,5\n-2,5;4\n",
+        "x;y\n1;1234.5\n-2.5;4\n",
+        "sep=;\nx;y\n1;1.234,5\n-2,5;4\n",
+        "x\ty\n1\t1 234,5\n−2,5\t4\n",
+        "x|y\r1|1234.5\r-2.5|4\r",
+        "\u{feff}x,y\r\n1,1234.5\r\n-2.5,4\r\n",
+        "\"x\",\"y\"\n\"1\",\"1,234.5\"\n\"-2.5\", \"4\"\n",
+        "x,y\n1,\"1234,5\"\n\"-2,5\",4\n",
+        " Y , X \n 1234.5 , +1 \n4,-25e-1\n",
+        "\n\nx,y,\n,,\n1,1234.5,\n  \n\n-2.5,4,,\n",
+        "Growth of y, by x; 2024\nRun,7\n\nx,y\n1,1234.5\n-2.5,4\n",
+        "# x,y\n1,1234.5\n-2.5,4\n",
+        "```csv\nx,y\n1,1234.5\n-2.5,4\n```\n",
+        "x,X,y,note\n1,9,1234.5,\"two\nlines\"\n-2.5,9,4\n",
+        "kind,x,y\npart,1,1234.5\ntotal,-2.5,4\n",
+    ] {
+        assert_eq!(read(file).expect(file), clean, "{file}");
+    }
+    let utf16 = "\u{feff}x\ty\r\n1\t1234.5\r\n-2.5\t4\r\n".encode_utf16();
+    assert_eq!(
+        read(Vec::from_iter(utf16.flat_map(u16::to_le_bytes))).unwrap(),
+        clean
+    );
+    assert_eq!(
+        read(b"x,y,\xb0C\n1,1234.5,caf\xe9\n-2.5,4,\n").unwrap(),
+        clean
+    );
+}
+
+#[test]
+fn rows_with_gaps_are_counted() {
+    let table = read("x,y,z\n1,2,NA\n,2,\nNA,2,\n1,n/a,\n1,NaN,\n#N/A,,\n,,3\n,,\n").unwrap();
+    assert_eq!((table.rows(), table.left_out), (1, 6));
+}
+
+#[test]
+fn anything_else_is_refused_with_its_place() {
+    for (file, message) in [
+        (
+            "Title\r\n\r\nx,y\r\n1,2\r\n\r\n3,abc\r\n",
+            "row 6, column \"y\": \"abc\" is not a number",
+        ),
+        ("x,y\n,abc\n", "row 2, column \"y\""),
+        ("x,y\n1,inf\n", "\"inf\" is not a number"),
+        ("x,y\n1,1e200\n", "over the limit"),
+        ("x,y\n1,\u{1b}[2J\n", "\" [2J\" is not"),
+        ("x,y\n1,5,2,5\n", "row 2 has 4 cells, but the header has 2"),
+        ("x,y\n1,2\n3\n", "row 3 ends before column \"y\""),
+        (
+            "x;y\n1,5;2\n3.5;4\n",
+            "row 3, column \"x\": \"3.5\" has a decimal point",
+        ),
+        (
+            "x,y\n1,\"1,250\"\n",
+            "row 2, column \"y\": \"1,250\" could be 1250 or 1.25",
+        ),
+        ("x;y\n1;1.250\n", "could be 1.25 or 1250"),
+        ("x,y,note\n1,2,\"open\n3,4,b\n", "row 2 opens a quote"),
+        ("id,x,y\na,1,2\nb,2,5\nTotal,3,7\n", "row 4 sums up"),
+        ("x,y\n1,2\n2,5\n3,4\n5,9\n11,20\n", "row 6 sums up"),
+        ("x,y\n-2,-3\n-1,1\n1,-1\n2,4\n0,1\n", "row 6 sums up"),
+        (
+            "n;x;y\na;1;2\nb;2;5\nc;3;4\nd;5;9\nSumme;11;20,01\nMittel;2,75;5\n",
+            "row 6 sums up",
+        ),
+        ("\"x, cm\",y\n1,2\n", "write a name without its commas"),
+        ("x;y\n1;1\u{fffd}234,5\n", "save the file as \"CSV UTF-8\""),
+        ("x,y,x\n1,2,3\n", "2 columns are named \"x\""),
+        (
+            "Title\na;b\n1,5;2\n",
+            "no column \"x\". The columns are \"a\", \"b\"",
+        ),
+        ("1,2\n3,4\n", "no header"),
+        ("x,y\n", "no rows"),
+        ("x,y\n1,\n", "no row is complete"),
+        ("PK\u{3}\u{4}\0\0", "not a text file"),
+    ] {
+        let error = read(file).expect_err(file).to_string();
+        assert!(error.contains(message), "{file}: {error}");
+    }
+}
+
+#[test]
+fn a_doubtful_mark_is_settled_by_another_cell_or_by_the_user() {
+    assert_eq!(
+        read("x;y\n1;1.250\n0,5;3\n").unwrap().columns[1],
+        [1250.0, 3.0]
+    );
+    assert_eq!(read("x;y\n1;1,250\n").unwrap().columns[1], [1.25]);
+    let told = |mark| {
+        Table::parse("x\ty\n1\t1,250", &["y"], Some(mark))
+            .unwrap()
+            .columns
+    };
+    assert_eq!(
+        [told(Decimal::Point), told(Decimal::Comma)],
+        [[[1250.0]], [[1.25]]]
+    );
+}
+
+#[test]
+fn a_file_read_in_pieces_keeps_its_order_and_its_row_numbers() {
+    let rows: String = (0..200_000).map(|i| format!("{i},0.5,é\r\n")).collect();
+    let table = read(format!("x,y,z\r\n{rows}")).unwrap();
+    assert!(
+        table.columns[0]
+            .iter()
+            .copied()
+            .eq((0..200_000).map(f64::from))
+    );
+    let error = read(format!("x,y,z\r\n{rows}1,?,\r\n")).unwrap_err();
+    assert!(error.to_string().starts_with("row 200002,"), "{error}");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn numbers_come_back_to_the_last_bit(y in prop::collection::vec(-1e9..1e9, 1..9), comma: bool) {
+        let rows: String = y.iter().map(|y: &f64| format!("0.5;{y:?}\n")).collect();
+        let file = format!("x;y\n{}", rows.replace('.', if comma { "," } else { "." }));
+        prop_assert_eq!(&read(file).unwrap().columns[1], &y);
+    }
+
+    #[test]
+    fn any_text_gives_finite_columns_or_a_message(body in "[xy0-9,;.\" é\r\n-]{0,40}") {
+        match read(format!("x,y\n{body}")) {
+            Ok(table) => prop_assert!(table.columns.concat().iter().all(|v| v.is_finite())),
+            Err(error) => prop_assert!(error.to_string().contains("row"), "{error}"),
+        }
+    }
+}

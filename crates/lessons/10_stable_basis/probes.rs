@@ -1,0 +1,65 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::Figure;
+use polyreg::{DATA_C, Dataset, Interval, chebyshev, linspace, powers};
+
+use crate::inputs::{awkward_data, awkward_x};
+use probe::{Probe, call};
+
+pub fn to_unit(step: fn(&Tensor, Interval) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
+    let x = awkward_x(probe)?;
+    let interval = Interval::of(&x)?;
+    call!(probe, "five points and their own range", step(&x, interval))?;
+
+    let x = probe.column(&[1.25, -1.0, 0.875, 3.5])?;
+    let (low, high) = (probe.number(0.5), probe.number(2.0));
+    let interval = Interval { low, high };
+    call!(probe, "new points, two of them outside", step(&x, interval))
+}
+
+pub fn chebyshev_features(
+    step: fn(&Tensor, usize) -> Result<Tensor>,
+    probe: &mut Probe,
+) -> Result<()> {
+    for (label, t, degree) in [
+        ("four points, degree 3", &[-0.75, 0.0, 0.25, 0.5][..], 3),
+        ("a high degree", &[-0.3, 0.8], probe.count(25, 20..=25)),
+        ("points outside [−1, 1]", &[-1.5, 2.0], 4),
+        ("degree 1", &[-0.75, 0.25, 0.5], 1),
+        ("degree 0", &[-0.75, 0.25], 0),
+    ] {
+        let t = probe.column(t)?;
+        call!(probe, label, step(&t, degree))?;
+    }
+    Ok(())
+}
+
+pub fn fit_and_predict(
+    step: fn(&Dataset, usize, &Tensor) -> Result<Tensor>,
+    probe: &mut Probe,
+) -> Result<()> {
+    let data_c = DATA_C.sample(probe.seed(42))?;
+    for (label, train, degree, new_x) in [
+        (
+            "a parabola on five points",
+            awkward_data(probe)?,
+            2,
+            &[1.0, -1.0, 4.0][..],
+        ),
+        ("degree 25 on Data C", data_c, 25, &[0.7, 1.0, 1.3, 1.7]),
+    ] {
+        let new_x = probe.column(new_x)?;
+        call!(probe, label, step(&train, degree, &new_x))?;
+    }
+    Ok(())
+}
+
+pub fn plot(step: fn(&Tensor, &Tensor) -> Result<Figure>, probe: &mut Probe) -> Result<()> {
+    let x = awkward_x(probe)?;
+    let features = powers(&x, 2)?;
+    call!(probe, "three powers of five points", step(&x, &features))?;
+
+    let x = linspace(0.5, probe.number(2.0), 25)?;
+    let features = chebyshev(&Interval::of(&x)?.map(&x)?, probe.count(4, 3..=5))?;
+    call!(probe, "Chebyshev features", step(&x, &features))
+}

@@ -1,0 +1,27 @@
+//! Inputs that several lessons use.
+
+use anyhow::Result;
+use candle_core::Tensor;
+use polyreg::{DATA_A, Dataset, Recipe};
+
+use probe::Probe;
+
+/// Data A with the noise that the lessons' `main` has. A hidden run gets fewer points, and other
+/// noise.
+pub fn data_a(probe: &mut Probe) -> Result<Dataset> {
+    let n = probe.count(DATA_A.n, 30..=50);
+    Recipe { n, ..DATA_A }.sample(probe.seed(42))
+}
+
+/// Five x in rising order: lopsided, with negatives and a zero, so that few slips cancel out.
+pub fn awkward_x(probe: &mut Probe) -> Result<Tensor> {
+    probe.column(&[-2.0, -0.5, 0.0, 1.5, 3.0])
+}
+
+/// [`awkward_x`], with y that lie on no simple curve.
+pub fn awkward_data(probe: &mut Probe) -> Result<Dataset> {
+    Ok(Dataset {
+        x: awkward_x(probe)?,
+        y: probe.column(&[4.0, 1.5, -1.0, 2.0, 7.5])?,
+    })
+}

@@ -1,0 +1,42 @@
+//! The part of the checker that runs inside an answer's process.
+//!
+//! It calls one step on the checker's inputs and writes down what comes back. It holds no
+//! expected value and reaches no verdict.
+
+mod probe;
+mod recorded;
+mod serve;
+mod stop;
+
+pub use probe::Probe;
+pub use recorded::Recorded;
+pub use serve::serve;
+
+/// Glob-imported into an answer, where the answer's own `main` shadows it.
+pub mod fallback {
+    pub fn main() {}
+}
+
+/// Calls a step and records its arguments and result. Arguments are shown under their names in
+/// the probe, so pass variables named as the step's parameters are.
+///
+/// A last argument turns the step's `Result` into what is recorded. Use it to name the parts of a
+/// tuple, to settle a free choice such as a sign, or to record that an error was returned.
+#[macro_export]
+macro_rules! call {
+    ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?) $(,)?) => {
+        $crate::call!($probe, $label, $step($($argument),*), |result| result)
+    };
+    ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?), $view:expr $(,)?) => {{
+        let inputs = vec![$((stringify!($argument), $crate::Recorded::record(&$argument))),*];
+        $probe.call(&$label, inputs, || $step($($argument),*), $view)
+    }};
+}
+
+/// Named parts of a result: `fields! { "weights" => weights, "losses" => losses }`.
+#[macro_export]
+macro_rules! fields {
+    ($($name:literal => $value:expr),* $(,)?) => {
+        record::Value::Fields(vec![$(($name.into(), $crate::Recorded::record(&$value))),*])
+    };
+}

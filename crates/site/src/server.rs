@@ -1,0 +1,162 @@
+//! HTTP, for this computer's own browser and nobody else.
+
+use std::{
+    io::{self, Read},
+    net::TcpListener,
+    thread,
+};
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+use tiny_http::{Header, Method, Request, Response, Server};
+
+use crate::playground::{points, refit};
+
+const MAX_BODY_BYTES: usize = 4 << 20;
+/// So that one slow request does not hold up the page.
+const WORKERS: usize = 4;
+const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; \
+                      frame-ancestors 'none'";
+
+const SCRIPTS: [(&str, &str); 8] = [
+    ("/api.js", include_str!("../assets/playground/api.js")),
+    ("/chart.js", include_str!("../assets/playground/chart.js")),
+    ("/dom.js", include_str!("../assets/playground/dom.js")),
+    (
+        "/editing.js",
+        include_str!("../assets/playground/editing.js"),
+    ),
+    ("/lab.js", include_str!("../assets/playground/lab.js")),
+    (
+        "/results.js",
+        include_str!("../assets/playground/results.js"),
+    ),
+    ("/scene.js", include_str!("../assets/playground/scene.js")),
+    (
+        "/sources.js",
+        include_str!("../assets/playground/sources.js"),
+    ),
+];
+
+struct Reply {
+    status: u16,
+    content_type: &'static str,
+    body: String,
+}
+
+impl Reply {
+    fn ok(content_type: &'static str, body: impl Into<String>) -> Self {
+        Self {
+            status: 200,
+            content_type,
+            body: body.into(),
+        }
+    }
+
+    fn refusal(status: u16, reason: &str) -> Self {
+        Self {
+            status,
+            ..Self::ok("text/plain", reason)
+        }
+    }
+
+    fn json(result: Result<impl Serialize>) -> Self {
+        match result.and_then(|value| Ok(serde_json::to_string(&value)?)) {
+            Ok(json) => Self::ok("application/json", json),
+            Err(error) => Self::refusal(400, &format!("{error:#}")),
+        }
+    }
+}
+
+pub fn serve(listener: TcpListener) -> Result<()> {
+    let port = listener.local_addr()?.port();
+    let server = Server::from_listener(listener, None).map_err(|error| anyhow!(error))?;
+    let work = || {
+        for mut request in server.incoming_requests() {
+            let reply = answer(&mut request, port);
+            // It fails only if the page has gone.
+            let _ = send(request, reply);
+        }
+    };
+    thread::scope(|scope| (0..WORKERS).for_each(|_| drop(scope.spawn(work))));
+    Err(anyhow!("the server stopped"))
+}
+
+fn answer(request: &mut Request, port: u16) -> Reply {
+    if !is_from_our_page(request, port) {
+        return Reply::refusal(403, "the lab answers only its own page, on this computer");
+    }
+    let too_large = || Reply::refusal(413, "it is over the limit of 4 MiB");
+    if request.body_length() > Some(MAX_BODY_BYTES) {
+        return too_large();
+    }
+    let mut body = Vec::new();
+    let mut reader = request.as_reader().take(MAX_BODY_BYTES as u64 + 1);
+    match reader.read_to_end(&mut body) {
+        Ok(size) if size > MAX_BODY_BYTES => return too_large(),
+        Ok(_) => {}
+        Err(error) => return Reply::refusal(400, &error.to_string()),
+    }
+    let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
+    match (request.method(), path) {
+        (Method::Get, "/") => {
+            let body = include_str!("../assets/playground/lab.html");
+            Reply::ok("text/html", pages::document("Polylings lab", body))
+        }
+        (Method::Get, "/lab.css") => {
+            Reply::ok("text/css", include_str!("../assets/playground/lab.css"))
+        }
+        (Method::Get, _) if let Some((_, script)) = SCRIPTS.iter().find(|s| s.0 == path) => {
+            Reply::ok("text/javascript", *script)
+        }
+        (Method::Post, "/fit") => Reply::json(parse(&body).and_then(refit::refit)),
+        (Method::Post, "/preset") => Reply::json(parse(&body).and_then(points::sample)),
+        (Method::Post, "/csv") => Reply::json(points::load(&body, query)),
+        _ => Reply::refusal(404, "there is no such page"),
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T> {
+    Ok(serde_json::from_slice(body)?)
+}
+
+/// Another site can point a name of its own at 127.0.0.1, or send requests from its pages.
+fn is_from_our_page(request: &Request, port: u16) -> bool {
+    let values = |name| -> Vec<&str> {
+        let named = request.headers().iter().filter(|h| h.field.equiv(name));
+        named.map(|header| header.value.as_str()).collect()
+    };
+    let [host] = values("Host")[..] else {
+        return false;
+    };
+    let (name, its_port) = host.split_once(':').unwrap_or((host, "80"));
+    let is_ours = |origin: &&str| origin.strip_prefix("http://") == Some(host);
+    ["127.0.0.1", "localhost"].contains(&name)
+        && its_port.parse() == Ok(port)
+        && values("Origin").iter().all(is_ours)
+}
+
+fn send(request: Request, reply: Reply) -> io::Result<()> {
+    let content_type = format!("{}; charset=utf-8", reply.content_type);
+    let headers = [
+        ("Content-Type", content_type.as_str()),
+        ("Content-Security-Policy", POLICY),
+        ("X-Content-Type-Options", "nosniff"),
+        ("Cache-Control", "no-store"),
+    ];
+    let headers = headers
+        .iter()
+        .filter_map(|&(name, value)| Header::from_bytes(name, value).ok());
+    let response = headers
+        .fold(Response::from_data(reply.body), Response::with_header)
+        .with_status_code(reply.status)
+        .with_chunked_threshold(usize::MAX);
+    if reply.status != 200 {
+        return request.respond(response);
+    }
+    // In one write. Sent after its headers, a body waits 40 ms for them to be acknowledged.
+    let mut bytes = Vec::new();
+    response.raw_print(&mut bytes, request.http_version().clone(), &[], false, None)?;
+    let mut writer = request.into_writer();
+    writer.write_all(&bytes).and_then(|()| writer.flush())
+}

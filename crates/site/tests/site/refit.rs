@@ -1,0 +1,187 @@
+//! What the playground works out.
+
+use fit::solvers::Folds;
+use fixture::{assert_close, seeded};
+use polyreg::{DATA_A, Recipe, values};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use site::playground::{
+    points::{self, Draw, Preset},
+    refit::{Reply, refit},
+};
+
+use crate::long_way::{cross_validate, exact_error};
+
+fn fit(points: &[[f64; 2]], degree: usize, solver: Value) -> Reply {
+    let request = json!({"points": points, "degree": degree, "solver": solver, "view": [-3, 3]});
+    refit(serde_json::from_value(request).unwrap()).unwrap()
+}
+
+fn preset(preset: Preset, sigma: Option<f64>) -> Vec<[f64; 2]> {
+    let seed = 42;
+    points::sample(Draw {
+        preset,
+        seed,
+        sigma,
+    })
+    .unwrap()
+    .points
+}
+
+fn descent(rate: f64, scaled: bool, epochs: usize) -> Value {
+    json!({"kind": "descent", "rate": rate, "scaled": scaled, "epochs": epochs})
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    /// Cubing the pixels bunches them in the middle.
+    #[test]
+    fn n_points_are_met_at_degree_n_minus_one(
+        clicks in prop::collection::btree_map(-300..300_i32, -4.0..4.0, 1..=26),
+        power in prop::sample::select(&[1, 3][..]),
+    ) {
+        let place = |(&x, &y)| [(f64::from(x) / 300.0).powi(power), y];
+        let points: Vec<[f64; 2]> = clicks.iter().map(place).collect();
+        let reply = fit(&points, points.len() - 1, json!({"kind": "exact"}));
+        prop_assert!(reply.sse < 1e-24 && reply.warnings.is_empty());
+        for [x, y] in points {
+            let on_curve = reply.curve[reply.x.iter().position(|&at| at == x).unwrap()];
+            prop_assert!((on_curve - y).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn every_solver_has_an_answer_for_any_clicks(
+        clicks in prop::collection::vec((-12..12, -4.0..4.0), 1..30),
+        degree in 0..=25_usize,
+        solver in 0..5_usize,
+        decade in -10..2,
+    ) {
+        let points: Vec<_> = clicks.iter().map(|&(x, y)| [f64::from(x) / 4.0, y]).collect();
+        let size = 10_f64.powi(decade);
+        let penalised = |share| json!({"kind": "penalised", "lambda": size, "l1_share": share});
+        let solvers = [penalised(0.0), penalised(0.5), penalised(1.0), descent(size, true, 50), json!({"kind": "normal"})];
+        let reply = fit(&points, degree, solvers[solver].clone());
+        prop_assert_eq!(reply.residuals.len(), points.len());
+        // Nothing beats the exact fit.
+        prop_assert!(!reply.mse.is_finite() || reply.mse > reply.exact_mse - 1e-9);
+    }
+}
+
+#[test]
+fn the_exact_fit_is_the_lessons_fit_of_the_lessons_data() {
+    let data = DATA_A.sample(42).unwrap();
+    let points = preset(Preset::DataA, None);
+    assert_eq!(
+        Vec::from_iter(points.iter().map(|p| p[1])),
+        values(&data.y).unwrap()
+    );
+    for degree in [0, 3, 25] {
+        let (reply, error) = (
+            fit(&points, degree, json!({"kind": "exact"})),
+            exact_error(degree),
+        );
+        let (train, held) = (
+            error(&data, &data),
+            cross_validate(&data, Folds { count: 10 }, error),
+        );
+        let ours = [
+            reply.mse,
+            reply.sse,
+            reply.train_errors[degree],
+            reply.held_out_errors[degree],
+        ];
+        assert_close(&ours, &[train, 150.0 * train, train, held], 1e-9);
+    }
+}
+
+#[test]
+fn each_solver_finds_the_true_curve_without_noise() {
+    let Recipe { coefficients, .. } = DATA_A;
+    // Lopsided, so that scaling has a shift to undo.
+    let points = &preset(Preset::DataA, Some(0.0))[40..];
+    for solver in [
+        json!({"kind": "exact"}),
+        json!({"kind": "normal"}),
+        json!({"kind": "penalised", "lambda": 1e-12, "l1_share": 0.5}),
+        descent(0.3, true, 2000),
+    ] {
+        let reply = fit(points, 3, solver);
+        assert_close(&reply.coefficients, coefficients, 1e-8);
+        assert_close(&[reply.curve[0], reply.curve[599]], &[30.4, -0.8], 1e-8);
+        assert_eq!(reply.warnings, [""; 0]);
+    }
+}
+
+#[test]
+fn too_few_distinct_x_are_named_with_what_was_drawn() {
+    let reply = fit(
+        &[[0.0, 0.0], [0.0, 2.0], [1.0, 3.0]],
+        2,
+        json!({"kind": "exact"}),
+    );
+    let warning = "Degree 2 needs 3 distinct x, but these points have 2. Drew degree 1 instead.";
+    assert_eq!(reply.warnings, [warning]);
+    assert_close(&reply.coefficients, &[1.0, 2.0], 1e-14);
+}
+
+#[test]
+fn the_normal_equations_break_at_high_degree() {
+    let points = preset(Preset::NarrowRange, None);
+    let normal = |degree| fit(&points, degree, json!({"kind": "normal"}));
+    assert_eq!(normal(5).warnings, [""; 0]);
+    let broken = normal(20);
+    assert!(broken.warnings[0].contains("broken down") && broken.mse > 1.05 * broken.exact_mse);
+}
+
+/// The losses are PyTorch's, without noise.
+#[test]
+fn descent_matches_pytorch_and_calls_divergence_divergence() {
+    let points = preset(Preset::DataA, Some(0.0));
+    let reply = fit(&points, 3, descent(0.001, false, 2499));
+    let progress = reply.descent.unwrap();
+    let (first, last) = (progress.losses[0].1, progress.losses.last().unwrap().1);
+    assert_close(
+        &[first, last, reply.mse],
+        &[63.5461041516, 0.0864466098198, 0.0864466098198],
+        1e-10,
+    );
+
+    let overflowed = fit(&points, 15, descent(0.0005, false, 1000));
+    assert!(overflowed.warnings[0].starts_with("Diverged: the loss overflowed at epoch 21."));
+    let limit = progress.stable_rate.unwrap();
+    assert!(fit(&points, 3, descent(limit * 1.01, false, 500)).warnings[0].contains("is growing"));
+    assert_eq!(
+        fit(&points, 3, descent(limit * 0.99, false, 500)).warnings,
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_file_gives_its_obvious_columns_or_a_choice() {
+    let load = |text: &str, choice| points::load(text.as_bytes(), choice).unwrap();
+    assert_eq!(load("id;Y;X\n1;2,5;3\n", "").points, [[3.0, 2.5]]);
+    assert_eq!(load("Title\n\ntime,height\n1,2\n", "").points, [[1.0, 2.0]]);
+    for file in [
+        "Growth, in May\nday,height\n1,2\n3,4\n",
+        "Run,7\nday,height\nNA,NA\n1,2\n3,4\n",
+        ",day,height\nfirst,1,2\nsecond,3,4\n",
+    ] {
+        assert_eq!(load(file, "").points, [[1.0, 2.0], [3.0, 4.0]], "{file}");
+    }
+    for (file, message) in [
+        ("date,a,b\n,-,-\nMay,1,2\nJune,3,4\n", "row 2, column \"a\""),
+        ("May,1.5,2\nJune,3,4\n", "no header"),
+    ] {
+        let error = points::load(file.as_bytes(), "1,2").err().expect(file);
+        assert!(error.to_string().contains(message), "{error}");
+    }
+    let choice = load("a,b,c\n1,2,3\n", "");
+    assert_eq!(
+        (choice.points.len(), choice.names.join(" ")),
+        (0, "a b c".into())
+    );
+    assert_eq!(load("a,b,c\n1,2,3\n", "2,0").points, [[3.0, 1.0]]);
+    assert_eq!(preset(Preset::Co2, None).len(), 2284 - 59);
+}

@@ -1,0 +1,78 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use polyreg::{DATA_A, autograd_gradient, column, least_squares, mse, normal, powers, rng, values};
+
+use crate::page_says;
+
+#[path = "../05_gradient_by_hand.rs"]
+mod lesson;
+
+const PAGE: &str = "05_gradient_by_hand";
+
+fn gaps(a: &Tensor, b: &Tensor) -> Result<Vec<f64>> {
+    values(&(a - b)?.abs()?)
+}
+
+fn within(limit: f64, a: &Tensor, b: &Tensor) -> Result<bool> {
+    Ok(gaps(a, b)?.iter().all(|gap| *gap < limit))
+}
+
+#[test]
+fn the_formula_autograd_and_a_finite_difference_agree() -> Result<()> {
+    for seed in 0..20 {
+        let data = DATA_A.sample(seed)?;
+        let (features, weights) = (powers(&data.x, 3)?, normal(&mut rng(seed), 4, 1)?);
+        let exact = lesson::gradient(&features, &data.y, &weights)?;
+        let measured = |h| lesson::finite_difference(&features, &data.y, &weights, h);
+        assert!(within(
+            1e-11,
+            &exact,
+            &autograd_gradient(&features, &data.y, &weights)?
+        )?);
+        assert!(within(1e-4, &exact, &measured(1e-6)?)?);
+        let both_ways = ((measured(2.0)? + measured(-2.0)?)? / 2.0)?;
+        assert!(within(1e-10, &exact, &both_ways)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_nudge_can_be_too_small() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let (features, weights) = (powers(&data.x, 3)?, column(&[1.0, 1.0, 1.0, -0.8])?);
+    let exact = lesson::gradient(&features, &data.y, &weights)?;
+    page_says(PAGE, &format!("here ${:.2}$", values(&exact)?[0]));
+    let measured = |h| lesson::finite_difference(&features, &data.y, &weights, h);
+    assert!(gaps(&exact, &measured(1e-6)?)?.is_sorted());
+    assert!(within(1e-4, &exact, &measured(1e-6)?)?);
+    assert!(!within(1e-3, &exact, &measured(1e-13)?)?);
+    Ok(())
+}
+
+#[test]
+fn the_misprint_settles_away_from_the_minimum_and_taking_turns_does_not() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let features = powers(&data.x, 1)?;
+    let loss = |w: &Tensor| mse(&features.matmul(w)?, &data.y);
+    let slopes = |w: [f64; 2]| values(&lesson::gradient(&features, &data.y, &column(&w)?)?);
+    let (right, _) = lesson::descend(&features, &data.y, &column(&[0.0; 2])?, 0.05, 200)?;
+    assert!(within(1e-6, &right, &least_squares(&features, &data.y)?)?);
+    page_says(PAGE, &format!("line with a loss of {:.2}", loss(&right)?));
+
+    let (mut w, mut before, mut in_turn) = ([0.0; 2], [0.0; 2], [0.0; 2]);
+    for _ in 0..200 {
+        let g = slopes(w)?;
+        (before, w) = (w, [w[1] - 0.05 * g[0], w[1] - 0.05 * g[1]]);
+        for j in 0..2 {
+            in_turn[j] -= 0.05 * slopes(in_turn)?[j];
+        }
+    }
+    assert!(within(1e-9, &column(&w)?, &column(&before)?)?);
+    assert!(within(1e-6, &column(&in_turn)?, &right)?);
+    page_says(
+        PAGE,
+        &format!("rest at a loss of {:.2}", loss(&column(&w)?)?),
+    );
+    page_says(PAGE, &format!("is still ${:.2}$", slopes(w)?[0]));
+    Ok(())
+}

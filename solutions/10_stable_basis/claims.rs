@@ -1,0 +1,76 @@
+use anyhow::Result;
+use polyreg::{DATA_C, Interval, column, evaluate, least_squares, linspace, solve, values};
+
+use crate::page_says;
+
+#[path = "../10_stable_basis.rs"]
+mod lesson;
+
+const PAGE: &str = "10_stable_basis";
+const RANGE: Interval = Interval {
+    low: 0.5,
+    high: 2.0,
+};
+
+fn error(method: lesson::Method, degree: usize) -> Result<f64> {
+    let data = lesson::wave(degree)?;
+    lesson::relative_error(&method(&data, degree)?, &data.y)
+}
+
+#[test]
+fn powers_break_and_chebyshev_features_do_not() -> Result<()> {
+    let [normal, raw, mapped, chebyshev] = lesson::METHODS.map(|(_, method)| method);
+    assert!(error(normal, 7)? > 1e3 * error(raw, 7)?);
+    assert!(error(raw, 15)? > 1e3 * error(mapped, 15)?);
+    assert!(error(mapped, 25)? > 1e3 * error(chebyshev, 25)?);
+
+    // Rounding differs between machines, so the page gives bounds.
+    assert!(error(normal, 10).is_err() && error(raw, 19).is_err());
+    page_says(PAGE, "give up before degree 11, and QR before degree 20");
+    for degree in 2..=25 {
+        assert!(error(chebyshev, degree)? < 1e-14);
+    }
+    page_says(PAGE, "14 digits are still right at degree 25");
+    Ok(())
+}
+
+#[test]
+fn coefficients_of_powers_cannot_hold_degree_25() -> Result<()> {
+    // The recurrence on coefficients of x, where t = (4x − 5) / 3.
+    let (mut before, mut last) = (vec![1.0], vec![-5.0 / 3.0, 4.0 / 3.0]);
+    for _ in 2..=25 {
+        let at = |list: &[f64], k: usize| list.get(k).copied().unwrap_or(0.0);
+        let next = (0..=last.len())
+            .map(|k| {
+                (8.0 * at(&last, k.wrapping_sub(1)) - 10.0 * at(&last, k)) / 3.0 - at(&before, k)
+            })
+            .collect();
+        before = std::mem::replace(&mut last, next);
+    }
+    assert!(last.iter().any(|c| c.abs() > 1e17));
+    page_says(PAGE, "coefficients beyond $10^{17}$");
+    let curve = values(&evaluate(&last, &linspace(0.5, 2.0, 50)?)?)?;
+    assert!(curve.iter().any(|y| y.abs() > 2000.0));
+    Ok(())
+}
+
+#[test]
+fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
+    let on_zero_to_one: lesson::Method = |data, degree| {
+        let t = lesson::to_unit(&data.x, RANGE)?.affine(0.5, 0.5)?;
+        let features = lesson::chebyshev_features(&t, degree)?;
+        Ok(features.matmul(&least_squares(&features, &data.y)?)?)
+    };
+    assert!(error(on_zero_to_one, 15)? > 1e-9);
+
+    let normal_on_chebyshev: lesson::Method = |data, degree| {
+        let x = lesson::chebyshev_features(&lesson::to_unit(&data.x, RANGE)?, degree)?;
+        Ok(x.matmul(&solve(&x.t()?.matmul(&x)?, &x.t()?.matmul(&data.y)?)?)?)
+    };
+    assert!(error(normal_on_chebyshev, 25)? < 1e-12);
+    page_says(PAGE, "keeps 12 digits or more");
+
+    let beyond = lesson::fit_and_predict(&DATA_C.sample(42)?, 25, &column(&[2.2])?)?;
+    assert!(values(&beyond)?[0].abs() > 2e6, "{beyond}");
+    Ok(())
+}

@@ -1,0 +1,111 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use polyreg::{Dataset, Interval, Polynomial, least_squares, values};
+
+use crate::page_says;
+
+#[path = "../14_derived_features.rs"]
+mod lesson;
+
+const PAGE: &str = "14_derived_features";
+
+/// The errors inside and outside the training range.
+type Errors = (f64, f64);
+
+struct Contest {
+    train: Dataset,
+    test: Dataset,
+}
+
+impl Contest {
+    fn new(seed: u64) -> Result<Self> {
+        Ok(Self {
+            train: lesson::sample(10.0, 25, lesson::SIGMA, seed)?,
+            test: lesson::sample(16.0, 800, lesson::SIGMA, 43)?,
+        })
+    }
+
+    fn score(&self, prediction: &Tensor) -> Result<Errors> {
+        lesson::inside_and_outside(prediction, &self.test, Interval::of(&self.train.x)?)
+    }
+
+    fn with(&self, features: fn(&Tensor) -> Result<Tensor>) -> Result<Errors> {
+        let weights = least_squares(&features(&self.train.x)?, &self.train.y)?;
+        self.score(&features(&self.test.x)?.matmul(&weights)?)
+    }
+
+    fn best_polynomial(&self) -> Result<(usize, Errors)> {
+        let mut all = Vec::new();
+        for degree in 1..=16 {
+            let fit = Polynomial::fit(&self.train.x, &self.train.y, degree)?;
+            all.push((degree, self.score(&fit.predict(&self.test.x)?)?));
+        }
+        all.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
+        Ok(all[0])
+    }
+}
+
+#[test]
+fn the_page_has_the_numbers_of_main() -> Result<()> {
+    let contest = Contest::new(7)?;
+    let (weights, prediction) = lesson::fit_and_predict(&contest.train, &contest.test.x)?;
+    let (w, (inside, outside)) = (values(&weights)?, contest.score(&prediction)?);
+    page_says(PAGE, &format!("{:.2}, {:.2} and {:.2}", w[0], w[1], w[2]));
+    page_says(PAGE, &format!("error is {inside:.3}"));
+    page_says(PAGE, &format!("about {:.2}", lesson::SIGMA.powi(2)));
+    let (degree, rival) = contest.best_polynomial()?;
+    page_says(
+        PAGE,
+        &format!("degree {degree}, only reaches {:.3}", rival.0),
+    );
+    let thousands = rival.1 / 1000.0;
+    page_says(
+        PAGE,
+        &format!("score {outside:.3}, and that polynomial about {thousands:.0},000"),
+    );
+    Ok(())
+}
+
+#[test]
+fn the_right_features_beat_every_degree() -> Result<()> {
+    let mut wins_inside = 0;
+    for seed in 100..130 {
+        let contest = Contest::new(seed)?;
+        let (derived, (_, rival)) = (
+            contest.with(lesson::derived_features)?,
+            contest.best_polynomial()?,
+        );
+        assert!(rival.1 > 10.0 * derived.1);
+        wins_inside += usize::from(derived.0 < rival.0);
+    }
+    assert!(wins_inside >= 27, "{wins_inside}");
+    Ok(())
+}
+
+#[test]
+fn wrong_features_lose_and_spare_ones_cost_little_inside() -> Result<()> {
+    let contest = Contest::new(7)?;
+    let wrong = contest.with(|x| {
+        Ok(Tensor::cat(
+            &[x.ones_like()?, x.sqrt()?, (x * 1.2)?.sin()?],
+            1,
+        )?)
+    })?;
+    assert!(wrong.0 > 2.0 * contest.best_polynomial()?.1.0);
+
+    let right = contest.with(lesson::derived_features)?;
+    let spare = contest.with(|x| {
+        Ok(Tensor::cat(
+            &[
+                lesson::derived_features(x)?,
+                polyreg::powers(x, 4)?.narrow(1, 1, 4)?,
+            ],
+            1,
+        )?)
+    })?;
+    assert!(
+        spare.0 < 1.15 * right.0 && spare.1 > 10.0 * right.1,
+        "{spare:?} {right:?}"
+    );
+    Ok(())
+}

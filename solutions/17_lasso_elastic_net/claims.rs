@@ -1,0 +1,86 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use polyreg::{DATA_A, chebyshev, elastic_net, least_squares, ridge, values};
+
+use crate::page_says;
+
+#[path = "../17_lasso_elastic_net.rs"]
+mod lesson;
+use lesson::DEGREE;
+
+const PAGE: &str = "17_lasso_elastic_net";
+
+fn problem(seed: u64) -> Result<(Tensor, Tensor)> {
+    let data = DATA_A.sample(seed)?;
+    Ok((chebyshev(&(data.x / DATA_A.end)?, DEGREE)?, data.y))
+}
+
+fn kept(weights: &[f64]) -> Vec<usize> {
+    (1..weights.len()).filter(|&j| weights[j] != 0.0).collect()
+}
+
+#[test]
+fn the_lasso_gives_exact_zeros_and_ridge_none() -> Result<()> {
+    let (features, y) = problem(42)?;
+    let top = lesson::zeroing_lambda(&features, &y, 1.0)?;
+    page_says(PAGE, &format!("above λ = {top:.2}"));
+    page_says(PAGE, &format!("At λ = {:.2} the lasso keeps", top / 10.0));
+    assert_eq!(lesson::zeroing_lambda(&features, &y, 0.5)?, 2.0 * top);
+    let path = lesson::fit_each(&features, &y, &[1.001 * top, 0.999 * top, top / 10.0], 1.0)?;
+    assert_eq!(
+        Vec::from_iter(path.iter().map(|w| kept(w))),
+        [&[][..], &[1], &[1, 2, 3]]
+    );
+    assert_eq!(kept(&values(&ridge(&features, &y, top)?)?).len(), DEGREE);
+
+    let refitted = values(&least_squares(&features.narrow(1, 0, 4)?, &y)?)?;
+    assert!((1..=3).all(|j| refitted[j].abs() > path[2][j].abs()));
+
+    let mut found = 0;
+    for seed in 100..190 {
+        let (features, y) = problem(seed)?;
+        let terms = kept(&lesson::fit_each(&features, &y, &[0.44], 1.0)?[0]);
+        assert!(
+            terms.starts_with(&[1, 2, 3]) && terms.len() <= 5,
+            "{terms:?}"
+        );
+        found += usize::from(terms.len() == 3);
+    }
+    // "About two seeds in three."
+    assert!(
+        (50..=70).contains(&found),
+        "the cubic is found on {found} seeds of 90"
+    );
+    Ok(())
+}
+
+#[test]
+fn the_sweeps_settle_at_the_minimum() -> Result<()> {
+    let (features, y) = problem(42)?;
+    let lambdas = [2.0, 0.4, 0.05, 0.005];
+    for share in [1.0, 0.5, 0.0] {
+        for (&lambda, ours) in lambdas
+            .iter()
+            .zip(lesson::fit_each(&features, &y, &lambdas, share)?)
+        {
+            let best = values(&elastic_net(&features, &y, lambda, share)?)?;
+            assert!(ours.iter().zip(best).all(|(a, b)| (a - b).abs() < 1e-5));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_elastic_net_shares_a_weight_between_twins() -> Result<()> {
+    let (features, y) = problem(42)?;
+    let twins = Tensor::cat(&[&features, &features.narrow(1, 3, 1)?], 1)?.contiguous()?;
+    let pair = |share| -> Result<_> {
+        let weights = &lesson::fit_each(&twins, &y, &[0.1; 3], share)?[2];
+        Ok([3, DEGREE + 1].map(|j| format!("{:.2}", weights[j]).replace('-', "−")))
+    };
+    page_says(PAGE, &format!("the twins {}", pair(1.0)?.join(" and ")));
+    for weight in pair(0.5)? {
+        page_says(PAGE, &format!("each of them {weight}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+use std::f64::consts::TAU;
+
+use anyhow::Result;
+use candle_core::Tensor;
+use polyreg::{
+    CO2_CSV, Dataset, Interval, chebyshev, column, least_squares, linspace, mse, values,
+};
+
+use crate::page_says;
+
+#[path = "../23_real_data.rs"]
+mod lesson;
+
+const PAGE: &str = "23_real_data";
+
+fn as_of(year: f64) -> Result<(Dataset, Dataset)> {
+    lesson::split(&lesson::parse(CO2_CSV)?, year)
+}
+
+/// The degree that does best on the ten years before `today`, and its miss there.
+fn validated(today: f64) -> Result<(usize, f64)> {
+    let (train, held_out) = lesson::split(&as_of(today)?.0, today - 10.0)?;
+    let misses = lesson::DEGREES.map(|d| (d, lesson::miss(&train, d, &held_out).unwrap()));
+    Ok(misses
+        .into_iter()
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .unwrap())
+}
+
+#[test]
+fn gaps_are_left_out_because_zeros_ruin_the_fit() -> Result<()> {
+    let weeks = CO2_CSV.lines().count() - 1;
+    let gaps = weeks - lesson::parse(CO2_CSV)?.x.dim(0)?;
+    page_says(PAGE, &format!("its {weeks} weeks, {gaps} have no reading"));
+    let zeros = lesson::parse(&CO2_CSV.replace(",\n", ",0\n"))?;
+    let (past, _) = lesson::split(&zeros, 1990.0)?;
+    assert!(lesson::miss(&past, 3, &past)? > 50.0);
+    Ok(())
+}
+
+#[test]
+fn only_later_years_warn_of_a_high_degree() -> Result<()> {
+    let (degree, promised) = validated(1990.0)?;
+    page_says(PAGE, &format!("later years picks degree {degree}"));
+    page_says(PAGE, &format!("had promised {promised:.2}"));
+    page_says(PAGE, &format!("now picks degree {}", validated(1992.0)?.0));
+
+    let (past, _) = as_of(1990.0)?;
+    let (early, late) = lesson::split(&past, 1980.0)?;
+    assert!(lesson::miss(&early, 9, &late)? > 1000.0);
+    let at_random = |seed| {
+        let (train, held_out) = lesson::shuffled_split(&past, early.x.dim(0)?, seed)?;
+        lesson::miss(&train, 9, &held_out)
+    };
+    page_says(PAGE, &format!("degree 9 misses by {:.2}", at_random(42)?));
+    assert!((100..120).all(|seed| at_random(seed).unwrap() < 0.8));
+    Ok(())
+}
+
+#[test]
+fn a_good_fit_can_extrapolate_wildly() -> Result<()> {
+    let (past, future) = as_of(1990.0)?;
+    let miss = |degree, data| lesson::miss(&past, degree, data);
+    page_says(
+        PAGE,
+        &format!("a typical miss of {:.2} ppm", miss(3, &past)?),
+    );
+    page_says(
+        PAGE,
+        &format!("better still, at {:.2} ppm", miss(9, &past)?),
+    );
+    page_says(PAGE, &format!("the future by {:.1} ppm", miss(3, &future)?));
+
+    let years = linspace(1990.0, 2002.0, 1201)?;
+    let levels = values(&lesson::forecast(&past, 9, &years)?)?;
+    let empty = values(&years)?[levels.iter().position(|&ppm| ppm < 0.0).unwrap()];
+    page_says(PAGE, &format!("runs out of CO₂ in {}", empty.floor()));
+
+    let mapped = Interval::of(&past.x)?.map(&column(&[2002.0])?)?;
+    let columns = values(&chebyshev(&mapped, 9)?)?;
+    page_says(PAGE, &format!("2002 maps to {:.2}", columns[1]));
+    page_says(PAGE, &format!("is about {:.0}000", columns[9] / 1000.0));
+    Ok(())
+}
+
+#[test]
+fn a_second_wave_fits_the_lopsided_swing() -> Result<()> {
+    let (past, _) = as_of(1990.0)?;
+    let mut columns = vec![chebyshev(&Interval::of(&past.x)?.map(&past.x)?, 3)?];
+    for turns in [1.0, 2.0] {
+        let angle = (&past.x * (turns * TAU))?;
+        columns.extend([angle.sin()?, angle.cos()?]);
+    }
+    let features = Tensor::cat(&columns, 1)?;
+    let fitted = features.matmul(&least_squares(&features, &past.y)?)?;
+    page_says(
+        PAGE,
+        &format!("falls to {:.2} ppm", mse(&fitted, &past.y)?.sqrt()),
+    );
+    Ok(())
+}
