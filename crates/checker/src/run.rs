@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::Result;
+use figure::Slider;
 use plumbing::text::{abridged, printable};
 use record::{Call, Case, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
 
@@ -43,6 +44,8 @@ pub struct Run {
     /// What it printed: short, and safe to show.
     pub output: String,
     pub read_stdin: bool,
+    /// Those that `main` asked for, each once.
+    pub sliders: Vec<Slider>,
 }
 
 impl Workbench {
@@ -100,6 +103,7 @@ impl Workbench {
             core_calls: BTreeSet::new(),
             output: abridged(&printable(&ended.output), OUTPUT_LINES),
             read_stdin: stdin.stream_position()? > 0,
+            sliders: Vec::new(),
         };
         let events = read_events(&scratch.path().join(EVENTS_FILE), limits.file_bytes);
         for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
@@ -117,6 +121,11 @@ impl Run {
                 let call = self.unfinished.take().unwrap_or_default();
                 self.cases.push(Case { call, value });
                 self.core_calls.extend(core_calls);
+            }
+            Event::Slider(slider) => {
+                if self.sliders.iter().all(|known| known.name != slider.name) {
+                    self.sliders.push(slider);
+                }
             }
             Event::Stopped(stop) => self.ending = Ending::Stopped(stop),
             Event::ProbeFailed(cause) => {

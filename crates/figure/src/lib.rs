@@ -24,10 +24,12 @@ pub mod numbers;
 mod pen;
 mod save;
 mod series;
+mod slider;
 
 pub use axis::{Axis, Scale};
 pub use save::capture;
 pub use series::{Mark, Role, Series};
+pub use slider::{Slider, SliderNumber, slider};
 
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use std::{env, fs::File, io::Write, process, sync::OnceLock, thread};
 
 use anyhow::{Context, Result};
-use figure::Figure;
+use figure::{Figure, Slider};
 use record::{Call, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
 
 use crate::{Probe, Recorded, stop};
@@ -48,6 +48,9 @@ fn run(probes: &[(&str, ProbeFn)]) -> Result<()> {
     } else {
         |_, _| Ok(())
     });
+    if step == MAIN {
+        Slider::listen(|slider| drop(emit(&Event::Slider(slider))));
+    }
     let worker = thread::Builder::new().stack_size(STACK_BYTES);
     let outcome = worker.spawn(move || run_probe(&mut probe))?.join();
     outcome.unwrap_or_else(|_| stop(stop::from_last_panic()))

@@ -4,7 +4,7 @@
 
 mod preview;
 
-use figure::Figure;
+use figure::{Figure, Slider};
 use serde::{Deserialize, Serialize};
 
 pub use preview::{number, shape};
@@ -65,6 +65,8 @@ pub enum Event {
         /// The `polyreg` functions that ran during the call.
         core_calls: Vec<String>,
     },
+    /// `main` asked for a slider's value.
+    Slider(Slider),
     /// The step panicked or returned an error, which ends the run.
     Stopped(Stop),
     /// The probe failed outside any call of the step.
