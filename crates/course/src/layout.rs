@@ -18,6 +18,8 @@ use crate::{Course, Lesson};
 
 pub const LESSONS: &str = "crates/lessons";
 pub(crate) const SETTINGS: &str = "lesson.toml";
+/// What the instructor chose for a handout. A clone has none.
+pub const HANDOUT_SETTINGS: &str = "handout.toml";
 /// The crates that answers are linked to.
 pub const LIBRARIES: [&str; 6] = [
     "crates/figure",

@@ -1,5 +1,6 @@
 //! The lessons of a copy of the course, and where their files are.
 
+mod handout;
 pub mod layout;
 mod lesson;
 mod select;
@@ -22,6 +23,7 @@ pub struct Course {
     pub root: PathBuf,
     /// In the order that they are taken.
     pub lessons: Vec<Lesson>,
+    handout: Option<handout::Settings>,
 }
 
 impl Course {
@@ -46,6 +48,7 @@ impl Course {
         Ok(Self {
             root: root.into(),
             lessons: folders.map(load).collect::<Result<_>>()?,
+            handout: handout::Settings::load(root)?,
         })
     }
 }
