@@ -1,5 +1,15 @@
 //! `cargo xtask play`: a page that draws, and a server that does all its sums.
 
+/// The name and text of each of these files, in a folder of `assets`.
+macro_rules! assets {
+    ($folder:literal: $($name:literal),*) => {
+        &[$((
+            $name,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $folder, "/", $name)),
+        )),*]
+    };
+}
+
 pub mod playground;
 mod server;
 

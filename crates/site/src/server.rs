@@ -7,36 +7,15 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use serde::{Deserialize, Serialize};
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use crate::playground::{points, refit};
+use crate::playground;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 /// So that one slow request does not hold up the page.
 const WORKERS: usize = 4;
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; \
                       frame-ancestors 'none'";
-
-const SCRIPTS: [(&str, &str); 8] = [
-    ("/api.js", include_str!("../assets/playground/api.js")),
-    ("/chart.js", include_str!("../assets/playground/chart.js")),
-    ("/dom.js", include_str!("../assets/playground/dom.js")),
-    (
-        "/editing.js",
-        include_str!("../assets/playground/editing.js"),
-    ),
-    ("/lab.js", include_str!("../assets/playground/lab.js")),
-    (
-        "/results.js",
-        include_str!("../assets/playground/results.js"),
-    ),
-    ("/scene.js", include_str!("../assets/playground/scene.js")),
-    (
-        "/sources.js",
-        include_str!("../assets/playground/sources.js"),
-    ),
-];
 
 struct Reply {
     status: u16,
@@ -57,13 +36,6 @@ impl Reply {
         Self {
             status,
             ..Self::ok("text/plain", reason)
-        }
-    }
-
-    fn json(result: Result<impl Serialize>) -> Self {
-        match result.and_then(|value| Ok(serde_json::to_string(&value)?)) {
-            Ok(json) => Self::ok("application/json", json),
-            Err(error) => Self::refusal(400, &format!("{error:#}")),
         }
     }
 }
@@ -99,25 +71,31 @@ fn answer(request: &mut Request, port: u16) -> Reply {
     }
     let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
     match (request.method(), path) {
-        (Method::Get, "/") => {
-            let body = include_str!("../assets/playground/lab.html");
-            Reply::ok("text/html", pages::document("Polylings lab", body))
+        (Method::Get, "/" | "/playground") => Reply::ok(
+            "text/html",
+            pages::document("Polylings lab", playground::PAGE),
+        ),
+        (Method::Get, _)
+            if let Some((name, text)) = playground::FILES
+                .iter()
+                .find(|file| path.strip_prefix('/') == Some(file.0)) =>
+        {
+            Reply::ok(
+                if name.ends_with(".css") {
+                    "text/css"
+                } else {
+                    "text/javascript"
+                },
+                *text,
+            )
         }
-        (Method::Get, "/lab.css") => {
-            Reply::ok("text/css", include_str!("../assets/playground/lab.css"))
-        }
-        (Method::Get, _) if let Some((_, script)) = SCRIPTS.iter().find(|s| s.0 == path) => {
-            Reply::ok("text/javascript", *script)
-        }
-        (Method::Post, "/fit") => Reply::json(parse(&body).and_then(refit::refit)),
-        (Method::Post, "/preset") => Reply::json(parse(&body).and_then(points::sample)),
-        (Method::Post, "/csv") => Reply::json(points::load(&body, query)),
+        (Method::Post, _) => match playground::answer(path, query, &body) {
+            Ok(Some(json)) => Reply::ok("application/json", json),
+            Ok(None) => Reply::refusal(404, "there is no such page"),
+            Err(error) => Reply::refusal(400, &format!("{error:#}")),
+        },
         _ => Reply::refusal(404, "there is no such page"),
     }
-}
-
-fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T> {
-    Ok(serde_json::from_slice(body)?)
 }
 
 /// Another site can point a name of its own at 127.0.0.1, or send requests from its pages.
