@@ -4,16 +4,25 @@ use anyhow::{Context, Result, ensure};
 use checker::Outline;
 use course::Lesson;
 
+use crate::wrong::Catalogue;
+
 /// The first line of a step's body. What follows it on that line is the learner's prompt.
 const MARKER: &str = "// Step: ";
 /// rustfmt would break a longer line, and the exercise would then count as edited.
 const ROOM: usize = 96;
 
-/// The solution, with the body of each step replaced by a `todo!()`.
+/// The solution, with the body of each step replaced by a `todo!()`. A step that has a mistake
+/// marked `in_starter` keeps its body instead, with that mistake made in it.
 pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
     let mut source = solution.to_owned();
+    let catalogue = Catalogue::load(lesson)?;
     for step in &lesson.steps {
         let name = &step.name;
+        let fault = catalogue.in_starter(name)?;
+        if let Some(fault) = fault {
+            let faulty = fault.applied_to(&source);
+            source = faulty.with_context(|| format!("the mistake `{}`", fault.id))?;
+        }
         let function = Outline::of(&source).bytes_of(name);
         let function = function.with_context(|| format!("the solution has no `fn {name}`"))?;
         let marker = source[function.clone()].find(MARKER);
@@ -24,6 +33,11 @@ pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
             .lines()
             .next()
             .unwrap_or_default();
+        if fault.is_some() {
+            let rest = &source[body.start + MARKER.len() + prompt.len()..];
+            source = [&source[..body.start], rest.trim_start()].concat();
+            continue;
+        }
         let message = format!("step `{name}`: {prompt}")
             .replace('{', "{{")
             .replace('}', "}}");

@@ -10,6 +10,8 @@ use serde::Deserialize;
 use crate::Studio;
 
 const CONVENTION: &str = "Some books do it your way, but this course does not.";
+/// All that is said of a mistake in the starter, since finding it is the exercise.
+const NOT_MENDED: &str = "This step's result is not yet right.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,11 +28,14 @@ pub struct Catalogue {
 pub struct Mistake {
     pub id: String,
     pub step: String,
-    /// Left out for the mistakes that the checker names in any plot.
+    /// Left out for the mistakes that the checker names in any plot, and for those in the starter.
     pub message: Option<String>,
     /// Whether it is right by another convention.
     #[serde(default)]
     pub convention: bool,
+    /// Whether the starter has the finished step with this mistake in it, for the learner to find.
+    #[serde(default)]
+    pub in_starter: bool,
     /// Pairs of a text that occurs once in the step, and what replaces it.
     pub edits: Vec<(String, String)>,
 }
@@ -51,8 +56,27 @@ impl Catalogue {
             .with_context(|| format!("could not understand {}", path.display()))
     }
 
+    /// The mistake that the starter has in this step, if the step is one to mend.
+    pub fn in_starter(&self, step: &str) -> Result<Option<&Mistake>> {
+        let mut all = self.mistakes.iter();
+        let marked = |mistake: &&Mistake| mistake.in_starter && mistake.step == step;
+        let found = all.find(marked);
+        ensure!(
+            all.find(marked).is_none(),
+            "`{step}` has two mistakes with `in_starter`: give one of them all the edits"
+        );
+        ensure!(
+            found.is_none_or(|mistake| mistake.message.is_none()),
+            "the mistake in the starter's `{step}` takes no message, which would give it away"
+        );
+        Ok(found)
+    }
+
     fn message(&self, id: &str) -> Option<String> {
         let first = self.mistakes.iter().find(|mistake| mistake.id == id)?;
+        if first.in_starter {
+            return Some(NOT_MENDED.into());
+        }
         let message = first
             .message
             .as_ref()?

@@ -152,13 +152,17 @@ fn generated_files_are_fresh() {
 }
 
 #[test]
-fn every_step_of_a_starter_is_still_to_write() {
+fn every_step_of_a_starter_is_still_to_write_or_to_mend() {
     for lesson in lessons() {
         let verdict = check(lesson, &lesson.read(Part::Starter).unwrap());
-        assert!(
-            verdict.steps.iter().all(|step| step.status == Status::Todo),
-            "{verdict:#?}"
-        );
+        let catalogue = Catalogue::load(lesson).unwrap();
+        for (step, judged) in lesson.steps.iter().zip(&verdict.steps) {
+            let expected = match catalogue.in_starter(&step.name).unwrap() {
+                Some(_) => Status::Failed,
+                None => Status::Todo,
+            };
+            assert_eq!(judged.status, expected, "{verdict:#?}");
+        }
     }
 }
 
