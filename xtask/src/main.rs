@@ -10,6 +10,14 @@ use course::Course;
 fn main() -> ExitCode {
     cli::main(|command| {
         let course = Course::find()?;
+        let unchecked = course.finish_unpacking()?;
+        if !unchecked.is_empty() {
+            eprintln!(
+                "These lessons came with an older version of the course: {}.\nYour answers are \
+                 kept. To check them again, ask for a handout that includes those lessons.",
+                unchecked.join(", ")
+            );
+        }
         match command {
             Command::Learner(command) => tutor::run(&course, command),
             Command::Instructor(_) => hand_over(&course, "grader"),

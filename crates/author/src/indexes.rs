@@ -35,7 +35,7 @@ fn manifest(course: &Course, side: Side, parts: &[(&str, Part)]) -> Result<Gener
     }
     binaries.set_trailing_comma(true);
     binaries.set_trailing("\n");
-    let path = course.root.join(side.folder()).join("Cargo.toml");
+    let path = course.manifest(side);
     let mut manifest: DocumentMut = files::read_text(&path)?.parse()?;
     manifest["bin"] = toml_edit::value(binaries);
     Ok(Generated::text(path, manifest.to_string()))

@@ -16,6 +16,9 @@ pub enum Command {
         /// The lessons to hand out, such as 1-4 [default: all]
         #[arg(long, value_name = "LESSONS")]
         lessons: Vec<String>,
+        /// Let hints point to the line that is wrong, but never show the edit that mends it
+        #[arg(long)]
+        hints_stop_at_line: bool,
     },
     /// For instructors: write an autograder bundle for Gradescope
     Gradescope {

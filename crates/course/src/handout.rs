@@ -1,12 +1,12 @@
 //! What sets a handout apart from a clone.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
 use plumbing::files;
 use serde::Deserialize;
 
-use crate::{Course, layout};
+use crate::{Course, Lesson, Part, Side, layout};
 
 /// What the instructor chose.
 #[derive(Clone, Deserialize)]
@@ -32,5 +32,69 @@ impl Course {
     /// Whether the last hint may show the edit that mends a step, and not only its line.
     pub fn hints_show_edits(&self) -> bool {
         self.handout.as_ref().is_none_or(|it| it.hints_show_edits)
+    }
+
+    /// Finishes the unpacking of a handout, and does nothing at other times. Returns the ids of
+    /// answers whose lessons came with an earlier handout that this one cannot check.
+    ///
+    /// A zip replaces files, so it holds no answer and cannot know which lessons are there already.
+    pub fn finish_unpacking(&self) -> Result<Vec<String>> {
+        let waiting = self.root.join(layout::UNPACKED_MANIFEST);
+        if !waiting.exists() {
+            return Ok(Vec::new());
+        }
+        let _lock = files::lock(&self.state_folder().join("unpacking.lock"))?;
+        if !waiting.exists() {
+            return Ok(Vec::new());
+        }
+        for lesson in &self.lessons {
+            self.place_starter(lesson)?;
+        }
+        let mut ids = self.answered_ids()?;
+        let mut manifest = files::read_text(&waiting)?;
+        for id in &ids {
+            manifest += &format!(
+                "\n[[bin]]\nname = \"{id}\"\npath = \"{id}.rs\"\ntest = false\ndoc = false\n"
+            );
+        }
+        files::write(&self.manifest(Side::Exercises), manifest)?;
+        // Cargo goes by times, and to it the lessons that were unpacked look older than its build.
+        let finder = self.root.join(layout::LESSON_FINDER);
+        files::write(&finder, files::read(&finder)?)?;
+        fs::remove_file(&waiting)?;
+        ids.retain(|id| self.lessons.iter().all(|lesson| lesson.id != *id));
+        Ok(ids)
+    }
+
+    /// Writes the starter, unless that would replace something of the learner's.
+    fn place_starter(&self, lesson: &Lesson) -> Result<()> {
+        let answer = lesson.path(Part::Answer(Side::Exercises));
+        let earlier = self.earlier_starters(lesson);
+        if answer.symlink_metadata().is_ok() {
+            let answer = fs::read(&answer).ok();
+            let is_answer = |path| answer.is_some() && fs::read(path).ok() == answer;
+            if !earlier.iter().any(is_answer) {
+                return Ok(());
+            }
+        }
+        let starter = lesson.read(Part::Starter)?;
+        files::write(&answer, &starter)?;
+        files::write(&earlier[0], &starter)
+    }
+
+    /// The lessons that have a page and an answer in `exercises/`.
+    fn answered_ids(&self) -> Result<Vec<String>> {
+        let files = files::entries(&self.root.join(Side::Exercises.folder()))?;
+        let pages = files
+            .iter()
+            .filter(|path| path.extension().is_some_and(|end| end == "md"));
+        // A learner's copy, such as `02_fit_cubic (1).md`, is no name for a binary.
+        let is_id = |id: &&str| {
+            id.starts_with(|c: char| c.is_ascii_digit())
+                && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let answered = pages.filter(|page| page.with_extension("rs").is_file());
+        let ids = answered.filter_map(|page| page.file_stem()?.to_str().filter(is_id));
+        Ok(ids.map(String::from).collect())
     }
 }

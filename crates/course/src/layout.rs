@@ -20,6 +20,12 @@ pub const LESSONS: &str = "crates/lessons";
 pub(crate) const SETTINGS: &str = "lesson.toml";
 /// What the instructor chose for a handout. A clone has none.
 pub const HANDOUT_SETTINGS: &str = "handout.toml";
+/// The exercises' manifest without its binaries, from when a handout is unpacked to its first use.
+pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
+/// The build script that finds the lessons' probes.
+pub(crate) const LESSON_FINDER: &str = "crates/lessons/build.rs";
+/// The worked examples. Each one's name starts with its lesson's number.
+pub const EXAMPLES: &str = "crates/lessons/examples";
 /// The crates that answers are linked to.
 pub const LIBRARIES: [&str; 6] = [
     "crates/figure",
@@ -123,6 +129,21 @@ impl Course {
     /// False in a handout.
     pub fn has_solutions(&self) -> bool {
         self.root.join(Side::Solutions.folder()).is_dir()
+    }
+
+    pub fn manifest(&self, side: Side) -> PathBuf {
+        self.root.join(side.folder()).join("Cargo.toml")
+    }
+
+    /// Copies of the starters that a learner may have been given before: by the last handout, and
+    /// by one of version 0.1.
+    pub(crate) fn earlier_starters(&self, lesson: &Lesson) -> [PathBuf; 2] {
+        let id = &lesson.id;
+        [
+            self.state_folder().join(format!("starters/{id}.rs")),
+            self.root
+                .join(format!("crates/course/lessons/{id}/starter.rs")),
+        ]
     }
 
     /// Where cargo builds.

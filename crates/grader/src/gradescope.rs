@@ -41,7 +41,11 @@ pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()
         .secret
         .as_deref()
         .map_or_else(Secret::random, Secret::read)?;
-    let mut package = Package::workspace(course, &lessons, &["fit", "site"])?;
+    let mut package = Package::workspace(
+        course,
+        &lessons,
+        &["crates/grader", course::layout::LESSONS],
+    )?;
     for lesson in &lessons {
         package.copy(course, &lesson.path(Part::Answer(Side::Solutions)))?;
     }

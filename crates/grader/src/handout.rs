@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use course::{Course, Part};
+use course::{Course, Part, Side, layout};
+use plumbing::files;
+use toml_edit::DocumentMut;
 
 use crate::{
     package::{Package, ensure_replaceable},
@@ -12,28 +14,51 @@ use crate::{
 
 const KIND: &str = "Polylings handout";
 const README: &str = include_str!("../assets/handout.md");
+/// What students run. The crates that these use go in too.
+const MEMBERS: [&str; 5] = [
+    "xtask",
+    "exercises",
+    layout::LESSONS,
+    "crates/fit",
+    "crates/site",
+];
 /// The other pages are for instructors and authors, and some quote answers.
 const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];
 const PICTURES: [&str; 4] = [".gif", ".jpg", ".png", ".svg"];
 /// Data for students to try `cargo xtask fit` on.
 const SAMPLES: &str = ".csv";
 
-pub fn handout(course: &Course, lessons: &[String], out: &Path) -> Result<()> {
+/// The zip holds no file that a learner edits, so it can be unpacked over any other handout.
+/// [`Course::finish_unpacking`] then brings out the starters.
+pub fn handout(
+    course: &Course,
+    lessons: &[String],
+    hints_show_edits: bool,
+    out: &Path,
+) -> Result<()> {
     ensure_replaceable(out, KIND)?;
     let lessons = course.select(lessons)?;
-    let mut package = Package::workspace(course, &lessons, &["grader"])?;
-    let mut list = String::new();
+    let mut package = Package::workspace(course, &lessons, &MEMBERS)?;
+    let examples = files::below(&course.root.join(layout::EXAMPLES))?;
     for lesson in &lessons {
         package.copy(course, &lesson.path(Part::Page))?;
-        list += &format!(
-            "| {:02} | [{}]({}) | {} |\n",
-            lesson.number(),
-            lesson.title,
-            lesson.page(),
-            lesson.part
-        );
+        let prefix = format!("{:02}_", lesson.number());
+        for example in &examples {
+            let name = example.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with(&prefix) && name.ends_with(".rs") {
+                package.copy(course, example)?;
+            }
+        }
     }
-    package.put("README.md", format!("{README}{list}"));
+    // Until its first use the manifest lists the whole course, so earlier answers still run.
+    let mut manifest: DocumentMut = files::read_text(&course.manifest(Side::Exercises))?.parse()?;
+    manifest.remove("bin");
+    package.put(layout::UNPACKED_MANIFEST, manifest.to_string());
+    package.put(
+        layout::HANDOUT_SETTINGS,
+        format!("hints_show_edits = {hints_show_edits}\n"),
+    );
+    package.put("README.md", README);
     for page in FOR_STUDENTS {
         package.copy(course, &course.root.join(page))?;
     }
@@ -92,7 +117,7 @@ fn with_working_links(course: &Course, package: &mut Package, page: &str) -> Res
 /// The file that a link on `page` leads to, as a path from the top of the course.
 fn linked_path(page: &str, target: &str) -> Option<String> {
     let file = target
-        .split('#')
+        .split(['#', '?'])
         .next()
         .filter(|file| !file.is_empty() && !file.contains(':'))?;
     let mut parts: Vec<&str> = page.split('/').collect();

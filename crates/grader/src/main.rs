@@ -15,7 +15,11 @@ fn run(command: Command) -> Result<ExitCode> {
     let course = Course::find()?;
     match command {
         Command::Grade(options) => return grader::grade(&course, &options),
-        Command::Handout { out, lessons } => grader::handout(&course, &lessons, &out)?,
+        Command::Handout {
+            out,
+            lessons,
+            hints_stop_at_line,
+        } => grader::handout(&course, &lessons, !hints_stop_at_line, &out)?,
         Command::Gradescope { out, assignment } => grader::bundle(&course, &assignment, &out)?,
         Command::Autograde { root } => grader::autograde(&course, &root)?,
     }

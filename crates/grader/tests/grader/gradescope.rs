@@ -4,6 +4,7 @@ use std::{fs, process::Command, thread, time::Duration};
 
 use checker::cargo;
 use course::Course;
+use plumbing::files;
 
 use crate::{Classroom, GRADER, L1, L2, assert_has, each, printed, unzip};
 
@@ -62,8 +63,12 @@ fn a_submission_is_graded_within_768_mb() {
         "autograder/source/environment",
         format!("POLYLINGS_GRADER='{GRADER}'"),
     );
-    for manifest in ["Cargo.toml", "Cargo.lock"] {
-        fs::copy(room.path(manifest), course.root.join(manifest)).unwrap();
+    let libraries = Course::open(&room.0.root).unwrap().library_sources();
+    for sources in libraries.unwrap() {
+        for file in files::below(&sources).unwrap() {
+            let copy = course.root.join(file.strip_prefix(&room.0.root).unwrap());
+            files::write(&copy, files::read(&file).unwrap()).unwrap();
+        }
     }
     room.0.write(
         &format!("autograder/submission/work/{L1}.rs"),

@@ -1,22 +1,94 @@
 //! The course as students get it.
 
-use std::{env, fs, path::Path, process::Command};
+use std::{
+    collections::BTreeSet,
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
 
 use checker::{Kit, Outline, Workbench, cargo};
 use course::{Course, Part, Side};
 use plumbing::files;
+use serde_json::Value;
 
 use crate::{Classroom, GRADER, L1, L2, assert_has, printed, unzip};
 
-/// The real course's handout, unpacked in `folder`.
-fn handout(folder: &Path, lessons: &[&str]) -> Course {
+/// Unpacks a handout of the real course in `folder`, over whatever is there.
+fn unpack(folder: &Path, options: &str) -> Course {
     let zip = folder.join("handout.zip");
     let mut command = Command::new(GRADER);
     command.arg("handout").arg("--out").arg(&zip);
-    command.args(lessons.iter().flat_map(|lessons| ["--lessons", lessons]));
-    printed(command.output().unwrap(), 0);
-    unzip(&zip, &folder.join("a new place"));
-    Course::open(&folder.join("a new place/polylings")).unwrap()
+    printed(
+        command.args(options.split_whitespace()).output().unwrap(),
+        0,
+    );
+    // As `unzip` leaves them: with the zip's time, which is before any build.
+    let fresh = tempfile::tempdir().unwrap();
+    unzip(&zip, fresh.path());
+    for file in files::below(fresh.path()).unwrap() {
+        let path = folder.join(file.strip_prefix(fresh.path()).unwrap());
+        files::write(&path, files::read(&file).unwrap()).unwrap();
+        let file = fs::File::options().append(true).open(path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 29))
+            .unwrap();
+    }
+    Course::open(&folder.join("polylings")).unwrap()
+}
+
+/// The handout after its first command.
+fn handout(folder: &Path, options: &str) -> Course {
+    let course = unpack(folder, options);
+    assert_eq!(course.finish_unpacking().unwrap(), [""; 0]);
+    course
+}
+
+fn answer(course: &Course, id: &str) -> PathBuf {
+    course.root.join(Part::Answer(Side::Exercises).of(id))
+}
+
+/// The binaries or examples of a package, as cargo and rust-analyzer find them: name and file.
+fn targets(course: &Course, package: &str, kind: &str) -> Vec<(String, PathBuf)> {
+    let mut metadata = cargo(course);
+    metadata.args(["metadata", "--format-version=1", "--no-deps", "--offline"]);
+    let metadata: Value = serde_json::from_str(&printed(metadata.output().unwrap(), 0)).unwrap();
+    let mut packages = metadata["packages"].as_array().unwrap().iter();
+    let targets = &packages.find(|it| it["name"] == package).unwrap()["targets"];
+    let text = |field: &Value| field.as_str().unwrap().to_string();
+    let targets = targets.as_array().unwrap().iter();
+    targets
+        .filter(|target| target["kind"][0] == kind)
+        .map(|target| (text(&target["name"]), text(&target["src_path"]).into()))
+        .collect()
+}
+
+#[track_caller]
+fn assert_cargo_finds(course: &Course, lessons: usize) {
+    let binaries = targets(course, "exercises", "bin");
+    assert_eq!(binaries.len(), lessons, "{binaries:?}");
+    assert!(binaries.iter().all(|(_, file)| file.is_file()));
+    let mut tree = cargo(course);
+    tree.args(["tree", "--workspace", "--locked", "--offline"]);
+    assert!(!printed(tree.output().unwrap(), 0).contains("warning"));
+}
+
+/// Each `cargo` command in the pages, hints and starters of `course`, without the word `cargo`.
+fn commands_named_in(course: &Course) -> BTreeSet<String> {
+    let mut texts = vec![course.root.join("README.md")];
+    texts.extend(files::below(&course.root.join("docs")).unwrap());
+    for lesson in &course.lessons {
+        texts.extend([Part::Page, Part::Settings, Part::Starter].map(|part| lesson.path(part)));
+    }
+    let mut commands = BTreeSet::new();
+    for text in texts.iter().filter_map(|it| fs::read_to_string(it).ok()) {
+        let inline = text.split("`cargo ").skip(1).map(|it| it.split('`').next());
+        let lines = text.split("\ncargo ").skip(1);
+        let lines = lines.map(|it| it.split(['\n', '#']).next());
+        let words = |it: &str| it.split_whitespace().collect::<Vec<_>>().join(" ");
+        commands.extend(inline.chain(lines).flatten().map(words));
+    }
+    commands
 }
 
 fn without_space(text: &str) -> String {
@@ -26,28 +98,20 @@ fn without_space(text: &str) -> String {
 #[test]
 fn it_holds_no_answers_and_its_links_lead_somewhere() {
     let (real, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let handout = handout(folder.path(), &[]);
+    let handout = handout(folder.path(), "");
     let mut answers = Vec::new();
     for lesson in &real.lessons {
-        let solution = files::read_text(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
+        let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
         for step in &lesson.steps {
             let function = &solution[Outline::of(&solution).bytes_of(&step.name).unwrap()];
             let (_, marked) = function.split_once("// Step:").unwrap();
             answers.push(without_space(marked.split_once('\n').unwrap().1));
         }
     }
+    let private = "solutions author grader fixture example-class bench tests .ci";
     for path in files::below(&handout.root).unwrap() {
         let name = path.strip_prefix(&handout.root).unwrap();
-        for folder in [
-            "solutions",
-            "author",
-            "grader",
-            "fixture",
-            "example-class",
-            "bench",
-            ".ci",
-            "examples",
-        ] {
+        for folder in private.split(' ') {
             assert!(name.iter().all(|part| part != folder), "{name:?}");
         }
         let text = String::from_utf8_lossy(&files::read(&path).unwrap()).into_owned();
@@ -58,35 +122,30 @@ fn it_holds_no_answers_and_its_links_lead_somewhere() {
             assert_eq!(leaked, None, "{name:?}");
         }
         if name.extension().is_some_and(|end| end == "md") {
-            for link in text
-                .split("](")
-                .skip(1)
-                .filter(|link| !link.starts_with("http"))
-            {
-                let target = link.split([')', '#']).next().unwrap();
-                assert!(
-                    path.parent().unwrap().join(target).exists(),
-                    "{name:?}: {target}"
-                );
+            let links = text.split("](").skip(1);
+            for link in links.filter(|link| !link.starts_with("http")) {
+                let target = link.split([')', '#', '?']).next().unwrap();
+                let exists = path.parent().unwrap().join(target).exists();
+                assert!(exists, "{name:?}: {target}");
             }
         }
     }
 }
 
 #[test]
-fn cargo_accepts_a_part_of_the_course_and_mistakes_are_still_named() {
+fn a_part_of_the_course_has_its_examples_and_still_names_mistakes() {
     let (real, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let handout = handout(folder.path(), &["2-3"]);
+    let handout = handout(folder.path(), "--lessons 2-3");
     assert_eq!(handout.lessons.len(), 2);
-    let tree = cargo(&handout)
-        .args(["tree", "--workspace", "--locked", "--offline"])
-        .output();
-    assert!(!printed(tree.unwrap(), 0).contains("warning"));
-    let manifest = files::read_text(&handout.root.join("exercises/Cargo.toml")).unwrap();
-    assert!(manifest.contains(L2) && !manifest.contains(L1));
+    assert_cargo_finds(&handout, 2);
+    let named = commands_named_in(&handout);
+    let named = named
+        .iter()
+        .filter_map(|it| it.strip_prefix("run --example "));
+    let examples = targets(&handout, "lessons", "example");
+    assert!(!examples.is_empty() && named.eq(examples.iter().map(|(name, _)| name)));
 
-    let solution =
-        files::read_text(&real.lessons[1].path(course::Part::Answer(Side::Solutions))).unwrap();
+    let solution = real.lessons[1].read(Part::Answer(Side::Solutions)).unwrap();
     let bench = Workbench::new(Kit::ready(&real).unwrap(), folder.path().join("scratch"));
     let wrong = solution.replace("mean_all", "sum_all");
     let checked = bench
@@ -99,11 +158,69 @@ fn cargo_accepts_a_part_of_the_course_and_mistakes_are_still_named() {
 }
 
 #[test]
+fn one_over_another_replaces_no_answer_and_hides_no_lesson() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = handout(folder.path(), "--lessons 1-4 --hints-stop-at-line");
+    assert!(!first.hints_show_edits() && Course::find().unwrap().hints_show_edits());
+    fs::write(answer(&first, L2), "mine").unwrap();
+    let build_settings = || {
+        ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"]
+            .map(|file| files::read_text(&first.root.join(file)).unwrap())
+    };
+    let settings = build_settings();
+    for (lessons, in_all) in [("5-8", 8), ("1-9", 9), ("2", 9)] {
+        let course = unpack(folder.path(), &format!("--lessons {lessons}"));
+        let binaries = targets(&course, "exercises", "bin");
+        assert!(binaries.iter().any(|(name, _)| name == L1));
+        assert_eq!(course.finish_unpacking().unwrap(), [""; 0]);
+        assert_eq!(files::read_text(&answer(&course, L2)).unwrap(), "mine");
+        assert_eq!(course.lessons.len(), in_all);
+        assert_cargo_finds(&course, in_all);
+        assert!(course.hints_show_edits() && build_settings() == settings);
+    }
+}
+
+#[test]
+fn one_over_version_0_1_renews_only_untouched_starters() {
+    let (real, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let old = folder.path().join("polylings");
+    if !fixture::check_out_first_release(&real, &old) {
+        return;
+    }
+    // That version's handout of lessons 1 to 3 is a part of this.
+    for file in files::entries(&old.join("exercises")).unwrap() {
+        if file > old.join("exercises/04") {
+            fs::remove_file(file).unwrap();
+        }
+    }
+    fs::write(old.join(Part::Answer(Side::Exercises).of(L2)), "mine").unwrap();
+    let course = unpack(folder.path(), "--lessons 2-4");
+    assert_eq!(course.finish_unpacking().unwrap(), [L1]);
+    assert_cargo_finds(&course, 4);
+    assert_eq!(files::read_text(&answer(&course, L2)).unwrap(), "mine");
+    let [now, starter] = [Part::Answer(Side::Exercises), Part::Starter]
+        .map(|part| course.lessons[1].read(part).unwrap());
+    assert_eq!(now, starter);
+    // rustc refuses a module that has both `name.rs` and `name/mod.rs`.
+    for file in files::below(&old.join("crates")).unwrap() {
+        let twin = file.parent().unwrap().with_extension("rs");
+        let is_handed_out = !["author", "grader"]
+            .iter()
+            .any(|name| file.starts_with(old.join("crates").join(name)));
+        assert!(
+            !(is_handed_out && file.ends_with("mod.rs") && twin.exists()),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
 fn the_instructors_own_work_stays_out_of_it() {
     let room = Classroom::new();
     room.0
         .write(&format!("exercises/{L1}.rs"), room.0.solution_with(L1, &[]));
     room.0.write("exercises/exam.md", "questions");
+    room.0.write("crates/exam/src/lib.rs", "questions");
     assert_has(
         &room.run("handout --out Cargo.toml", 2),
         "has to end in `.zip`",
@@ -119,63 +236,80 @@ fn the_instructors_own_work_stays_out_of_it() {
     );
     room.run("handout --out handout.zip --lessons 1", 0);
     unzip(&room.path("handout.zip"), &room.path("unpacked"));
-    let starter = room
-        .0
-        .read(&format!("{}/{L1}/starter.rs", course::layout::LESSONS));
+    let handout = Course::open(&room.path("unpacked/polylings")).unwrap();
+    handout.finish_unpacking().unwrap();
     assert_eq!(
-        room.0
-            .read(&format!("unpacked/polylings/exercises/{L1}.rs")),
-        starter
+        files::read_text(&answer(&handout, L1)).unwrap(),
+        room.0.read(&Part::Starter.of(L1))
     );
-    assert!(!room.path("unpacked/polylings/exercises/exam.md").exists());
+    for own in ["exercises/exam.md", "crates/exam"] {
+        assert!(!handout.root.join(own).exists());
+    }
 }
 
 #[test]
-#[ignore = "builds the whole course a second time"]
+#[ignore = "builds the course's own crates a second time"]
 fn a_students_commands_work_in_it() {
     let (real, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let handout = handout(folder.path(), &["1-4"]);
-    let xtask = |arguments: &str, status| {
-        let mut command = cargo(&handout);
-        // A target folder that is named spares a build of the libraries.
-        command.env(
-            "CARGO_TARGET_DIR",
-            env::var_os("HANDOUT_TARGET_DIR").unwrap_or("target".into()),
-        );
-        let text = printed(
-            command
-                .arg("xtask")
-                .args(arguments.split(' '))
-                .output()
-                .unwrap(),
-            status,
-        );
-        assert!(!text.contains("warning:"), "{text}");
+    let first = unpack(folder.path(), "--lessons 1-4");
+    let command = |arguments: &str| {
+        let mut command = cargo(&first);
+        command.env("CARGO_TARGET_DIR", real.target_folder());
+        command.args(arguments.split(' '));
+        command
+    };
+    let run = |arguments: &str, status| {
+        let text = printed(command(arguments).output().unwrap(), status);
+        assert!(!text.contains("Compiling candle-core"), "{arguments}");
         text
     };
-    let solution =
-        files::read_text(&real.lessons[1].path(course::Part::Answer(Side::Solutions))).unwrap();
-    let answer = handout.lessons[1].path(course::Part::Answer(Side::Exercises));
-    fs::write(&answer, solution.replace("mean_all", "sum_all")).unwrap();
-    assert_has(&xtask("check 2 --json", 1), "sum_instead_of_mean");
-    assert_has(
-        &xtask("hint 2", 0),
-        &handout.lessons[1].steps[1].hints[0][..20],
-    );
-    assert_has(&xtask("report --no-open", 0), ".html");
-    assert_has(&xtask("solution 2 --force", 2), "not available");
-    assert_has(&xtask("grade . --out out", 2), "not available");
-    xtask("reset 2", 0);
+    let solve = |lesson: &course::Lesson, edit: (&str, &str)| {
+        let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
+        fs::write(answer(&first, &lesson.id), solution.replace(edit.0, edit.1)).unwrap();
+    };
+    assert!(!run("xtask list", 0).contains("warning"));
+    solve(&real.lessons[1], ("mean_all", "sum_all"));
+    assert_has(&run("xtask check 2 --json", 1), "sum_instead_of_mean");
+    assert_has(&run("xtask solution 2 --force", 2), "not available");
+    assert_has(&run("xtask grade . --out out", 2), "not available");
+    run("xtask reset 2", 0);
     assert_eq!(
-        files::read_text(&answer).unwrap(),
-        handout.lessons[1].read(course::Part::Starter).unwrap()
+        files::read_text(&answer(&first, L2)).unwrap(),
+        real.lessons[1].read(Part::Starter).unwrap()
     );
-    fs::write(
-        handout.root.join("points.csv"),
-        (0..30).fold("x,y\n".to_string(), |csv, x| {
-            csv + &format!("{x},{}\n", x * x + x % 3)
-        }),
-    )
-    .unwrap();
-    assert_has(&xtask("fit points.csv --x x --y y", 0), "degree");
+
+    let whole = unpack(folder.path(), "");
+    real.lessons.iter().for_each(|it| solve(it, ("", "")));
+    for mut named in commands_named_in(&whole) {
+        let words: Vec<&str> = named.split(' ').collect();
+        let is_placeholder = |word: &&str| {
+            word.contains(['[', '…', '<'])
+                || word.chars().filter(char::is_ascii_uppercase).count() > 1
+        };
+        match words[..] {
+            ["xtask"] => run("xtask --help", 0),
+            ["xtask", name, ..] if words.iter().any(is_placeholder) || named == "xtask fit" => {
+                run(&format!("xtask {name} --help"), 0)
+            }
+            // These go on until they are stopped.
+            ["xtask", name @ ("play" | "watch"), ..] => {
+                if name == "play" {
+                    named += " --no-open --port 0";
+                }
+                let mut running = command(&named).stdout(Stdio::piped()).spawn().unwrap();
+                let spoke = running.stdout.as_mut().unwrap().read_exact(&mut [0]);
+                running.kill().unwrap();
+                running.wait().unwrap();
+                assert!(spoke.is_ok(), "cargo {named}");
+                continue;
+            }
+            ["xtask", "report", ..] => run(&format!("{named} --no-open"), 0),
+            _ => run(&named, 0),
+        };
+    }
+    // What rust-analyzer runs.
+    printed(
+        command("check --workspace --all-targets").output().unwrap(),
+        0,
+    );
 }
