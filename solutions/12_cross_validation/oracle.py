@@ -13,8 +13,8 @@ def make_folds(order: list[int], k: int) -> list[list[int]]:
 
 
 def cv_score(data: Dataset, folds: list[list[int]], degree: int) -> float:
-    powers = PolynomialFeatures(degree, include_bias=False)
-    model = make_pipeline(StandardScaler(), powers, LinearRegression(tol=0))
+    powers = PolynomialFeatures(degree)
+    model = make_pipeline(StandardScaler(), powers, LinearRegression(fit_intercept=False, tol=0))
     rounds = [(np.setdiff1d(np.arange(len(data["x"])), fold), fold) for fold in folds]
     scoring = "neg_mean_squared_error"
     return -float(cross_val_score(model, data["x"], data["y"], cv=rounds, scoring=scoring).mean())

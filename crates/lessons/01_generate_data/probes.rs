@@ -2,15 +2,23 @@ use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;
 use polyreg::{DATA_A, Rng, values};
+use record::Value;
 
-use crate::inputs::{awkward_x, data_a};
-use probe::{Probe, call};
+use crate::inputs::{awkward_x, data_a, scattered};
+use probe::{Probe, Recorded, call};
 
 pub fn grid(step: fn(f64, f64, usize) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
     for (label, start, end, n) in [
-        ("five points", -1.0, 5.0, probe.count(5, 4..=9)),
-        ("just the two ends", 0.5, 2.0, 2),
-        ("the grid of Data A", DATA_A.start, DATA_A.end, DATA_A.n),
+        ("five points", -2.0, 4.0, probe.count(5, 6..=9)),
+        ("just the two ends", 0.5, 3.0, 2),
+        (
+            "the grid of Data A",
+            DATA_A.start,
+            DATA_A.end,
+            probe.count(DATA_A.n, 30..=50),
+        ),
+        ("a tiny range", 2e-6, 9e-6, 8),
+        ("from a larger number to a smaller", 3000.0, -600.0, 4),
     ] {
         let (start, end) = (probe.number(start), probe.number(end));
         call!(probe, label, step(start, end, n))?;
@@ -29,7 +37,12 @@ pub fn true_curve(step: fn(&[f64], &Tensor) -> Result<Tensor>, probe: &mut Probe
         (
             "degree 5",
             &[1.0, 0.0, -2.0, 0.5, 3.0, -0.25],
-            awkward_x(probe)?,
+            scattered(probe)?.x,
+        ),
+        (
+            "degree 9 at one point",
+            &[0.0, 3.0, -1.0, 0.5, 0.0, 0.25, -0.1, 0.02, 0.003, 2e-9],
+            probe.column(&[-6.0])?,
         ),
         ("Data A", DATA_A.coefficients, data_a(probe)?.x),
     ] {
@@ -48,7 +61,7 @@ pub fn observe(
             "a parabola at five points",
             &[2.0, -3.0, 0.5][..],
             awkward_x(probe)?,
-            3.0,
+            2.5,
         ),
         (
             "Data A",
@@ -56,10 +69,26 @@ pub fn observe(
             data_a(probe)?.x,
             DATA_A.sigma,
         ),
+        ("very little noise", &[0.5, 2.0], scattered(probe)?.x, 1e-5),
     ] {
         let (coefficients, sigma) = (probe.numbers(coefficients), probe.number(sigma));
         let mut rng = polyreg::rng(probe.seed(42));
-        call!(probe, label, step(&coefficients, &x, sigma, &mut rng))?;
+        let unused = rng.clone();
+        let step = |coefficients, x, sigma, rng: &mut Rng| {
+            (step(coefficients, x, sigma, rng), *rng == unused)
+        };
+        call!(
+            probe,
+            label,
+            step(&coefficients, &x, sigma, &mut rng),
+            |(y, unmoved)| {
+                let y = y?;
+                Ok(match unmoved {
+                    false => y.record(),
+                    true => Value::Exact("a result for which nothing was drawn from `rng`".into()),
+                })
+            }
+        )?;
     }
     Ok(())
 }

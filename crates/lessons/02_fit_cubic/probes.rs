@@ -4,19 +4,20 @@ use figure::Figure;
 use polyreg::{DATA_A, gradient_descent, powers};
 use record::Value;
 
-use crate::inputs::{awkward_data, awkward_x, data_a};
+use crate::inputs::{awkward_data, awkward_x, data_a, scattered};
 use probe::{Probe, Recorded, call, fields};
 
 pub fn features(step: fn(&Tensor, usize) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
     for (label, x, degree) in [
         ("five points, degree 3", awkward_x(probe)?, 3),
-        ("five points, degree 1", awkward_x(probe)?, 1),
+        ("points in no order, degree 1", scattered(probe)?.x, 1),
         (
             "two points, degree 6",
             probe.column(&[-1.5, 0.75])?,
-            probe.count(6, 4..=8),
+            probe.count(6, 7..=9),
         ),
         ("Data A", data_a(probe)?.x, 3),
+        ("degree 0", awkward_x(probe)?, 0),
     ] {
         call!(probe, label, step(&x, degree))?;
     }
@@ -32,6 +33,9 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> R
 
     let (prediction, y) = (probe.column(&[-0.5, 0.25])?, probe.column(&[0.25, 0.125])?);
     call!(probe, "two near misses", step(&prediction, &y))?;
+
+    let (prediction, y) = (probe.column(&[-3e4])?, probe.column(&[500.0])?);
+    call!(probe, "one wide miss", step(&prediction, &y))?;
 
     let data = data_a(probe)?;
     let (prediction, y) = (
@@ -63,14 +67,28 @@ pub fn train(
             awkward_data(probe)?,
             2,
             0.01,
-            probe.count(4, 3..=7),
+            probe.count(4, 6..=9),
         ),
         (
             "a cubic on Data A",
             data_a(probe)?,
             3,
             0.001,
-            probe.either(2500, 40),
+            probe.count(2500, 20..=29),
+        ),
+        (
+            "a line that settles long before the end",
+            scattered(probe)?,
+            1,
+            0.15,
+            probe.count(120, 121..=150),
+        ),
+        (
+            "a rate so large that the loss rises",
+            scattered(probe)?,
+            2,
+            0.4,
+            6,
         ),
     ] {
         let (features, y, rate) = (powers(&data.x, degree)?, data.y, probe.number(rate));
