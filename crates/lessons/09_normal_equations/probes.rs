@@ -96,17 +96,17 @@ fn small_systems(step: Solve, probe: &mut Probe) -> Result<()> {
         (
             "the only good pivot in the middle row",
             &[0.0, 2.0, 1.0, -3.0, 1.0, 0.5, 1e-14, -1.0, 4.0],
-            &[4.0, 5.0, -2.0],
+            &[7.0, 2.0, 10.0],
         ),
         (
             "the only good pivot in the last row",
             &[0.0, 2.0, 1.0, 1e-14, -1.0, 4.0, 0.3, 1.0, 0.5],
-            &[4.0, -2.0, 5.0],
+            &[7.0, 10.0, 2.0],
         ),
         (
             "the good pivot below a zero",
             &[1e-14, -1.0, 4.0, 0.0, 2.0, 1.0, -6.0, 1.0, 0.5],
-            &[-2.0, 4.0, 5.0],
+            &[10.0, 7.0, 2.0],
         ),
         (
             "a tiny pivot that is over the limit, in the second column",
@@ -114,9 +114,14 @@ fn small_systems(step: Solve, probe: &mut Probe) -> Result<()> {
             &[1.5, 0.3, 2.3],
         ),
         (
+            "a good pivot between two that are barely over the limit",
+            &[3e-11, 0.7, 1.1, -1.3, 0.9, 0.6, 5e-11, -0.8, 0.4],
+            &[0.3, 2.3, -1.7],
+        ),
+        (
             "the only good pivot in the first row",
             &[-3.0, 1.0, 0.5, 0.0, 2.0, 1.0, 1e-14, -1.0, 4.0],
-            &[5.0, 4.0, -2.0],
+            &[2.0, 7.0, 10.0],
         ),
         (
             "a zero that elimination leaves",
