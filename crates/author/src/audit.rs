@@ -93,7 +93,7 @@ fn unfairness(studio: &Studio, lesson: &Lesson, seeds: u64) -> Result<Vec<String
             if step_status(step, &expected, &run) != Status::Passed {
                 let mismatch = compare::first_mismatch(&expected, &run.cases, step.tolerance);
                 let why = mismatch.map_or(format!("{:?}", run.ending), |found| {
-                    found.difference.summary
+                    found.differences[0].sentence()
                 });
                 return Ok(Some(format!("{place}: the second solution fails: {why}")));
             }
@@ -153,6 +153,7 @@ fn fate(studio: &Studio, lesson: &Lesson, mutant: &Mutant, excused: &[&String]) 
     let Ok(program) = studio
         .bench
         .compile(lesson, Side::Solutions, mutant.source.as_bytes())?
+        .whole()
     else {
         return Ok(Fate::Unviable);
     };

@@ -88,11 +88,7 @@ pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
     let (mut generated, mut references) = (Vec::new(), Vec::new());
     for step in &lesson.steps {
         let run = reference_run(studio, &program, &step.name, None)?;
-        if let Some(function) = step
-            .forbids
-            .iter()
-            .find(|name| run.core_calls.contains(*name))
-        {
+        if let Some(function) = run.handed_over(step) {
             bail!("`{}` calls `{function}`, which it forbids", step.name);
         }
         generated.push(Generated::snapshot(
@@ -204,7 +200,7 @@ fn renew_lesson(studio: &Studio, lesson: &Lesson) -> Result<()> {
     for step in &lesson.steps {
         let name = &step.name;
         ensure!(
-            outline.line_of(name).is_some(),
+            outline.bytes_of(name).is_some(),
             "step `{name}` has no probe: add `pub fn {name}` to {probes}"
         );
     }

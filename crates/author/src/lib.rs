@@ -10,7 +10,7 @@ pub mod scaffold;
 mod starter;
 pub mod wrong;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use checker::{Kit, Program, Workbench};
 use course::{Course, Lesson, Side};
 
@@ -34,6 +34,6 @@ impl Studio {
         let compiled = self
             .bench
             .compile(lesson, Side::Solutions, source.as_bytes())?;
-        compiled.map_err(|failure| anyhow!("it does not compile:\n{}", failure.0))
+        compiled.whole()
     }
 }

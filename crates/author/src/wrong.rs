@@ -140,9 +140,10 @@ pub(crate) fn fingerprints(
             }
             let Some(message) = catalogue.message(&mistake.id) else {
                 let found = compare::first_mismatch(&reference.cases, &run.cases, step.tolerance);
-                let named = found.and_then(|found| found.difference.mistake);
+                let named =
+                    found.and_then(|found| found.differences.into_iter().find_map(|it| it.mistake));
                 ensure!(
-                    named == Some(&mistake.id),
+                    named.as_ref() == Some(&mistake.id),
                     "it has no message, and is named {named:?}"
                 );
                 return Ok(());

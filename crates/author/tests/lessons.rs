@@ -139,7 +139,7 @@ fn generated_files_are_fresh() {
                 continue;
             };
             let mut settings = insta::Settings::clone_current();
-            settings.set_snapshot_path(&lesson.path(Part::Folder));
+            settings.set_snapshot_path(lesson.path(Part::Folder));
             settings.set_prepend_module_to_snapshot(false);
             settings.set_omit_expression(true);
             settings.set_comparator(Box::new(Drift(drift)));
@@ -182,18 +182,21 @@ fn every_wrong_answer_fails_under_its_own_name() {
     for lesson in lessons() {
         let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
         for mistake in Catalogue::load(lesson).unwrap().mistakes {
-            let program = STUDIO
-                .compile(lesson, &mistake.applied_to(&solution).unwrap())
-                .unwrap();
             let mut only_its_step = lesson.clone();
             only_its_step.steps.retain(|step| step.name == mistake.step);
-            let verdict = STUDIO
-                .bench
-                .judge(&only_its_step, &program, false)
-                .unwrap()
-                .verdict;
+            let source = mistake.applied_to(&solution).unwrap();
+            let checked =
+                STUDIO
+                    .bench
+                    .brief()
+                    .check(&only_its_step, Side::Exercises, source.as_bytes());
+            let verdict = checked.unwrap().verdict;
             assert!(!verdict.passed());
-            assert_eq!(verdict.steps[0].mistake, Some(mistake.id), "{verdict:#?}");
+            assert_eq!(
+                verdict.steps[0].mistake(),
+                Some(&*mistake.id),
+                "{verdict:#?}"
+            );
         }
     }
 }

@@ -3,271 +3,259 @@
 //! The copy is the crate root, so `crate::` paths and crate attributes mean what they do under
 //! `cargo run`, and it keeps the answer's path and line numbers, so messages point to the answer.
 
+mod entry;
+mod rustc;
+mod salvage;
 mod together;
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-    process::Stdio,
-    sync::Arc,
-};
+use std::{collections::BTreeSet, env, path::PathBuf, sync::Arc};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use course::{Lesson, Part, Side};
-use plumbing::{
-    files,
-    text::{printable_in_colour, without_colour},
-};
+use plumbing::text::without_colour;
 use record::MAIN;
-use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::{
-    Outline, Phase, Workbench, platform,
-    process::{Ended, Exit},
-};
+use crate::Workbench;
+pub(crate) use entry::Wrapped;
+pub(crate) use rustc::Report;
+use rustc::render;
+use salvage::Salvage;
 
 /// Names the answer to run, in a program that holds several.
 pub(crate) const MODULE_VARIABLE: &str = "POLYLINGS_LESSON";
-const MOST_DIAGNOSTICS: usize = 10;
+/// Errors of syntax hide those of types, and those hide errors of borrowing.
+const MOST_SALVAGES: usize = 5;
 const MODULE_FILE_NOT_FOUND: &str = "E0583";
+const CRATE_NOT_FOUND: &str = "E0463";
+const ONE_FILE: &str = "A lesson is one file, so `mod name;` finds nothing to load. Move that \
+                        module's code into the lesson, as `mod name { … }`.";
 
-/// A compiled answer. Dropping it deletes its files.
+/// A compiled answer. Dropping the last clone deletes its files.
+#[derive(Clone)]
 pub struct Program {
     _scratch: Arc<TempDir>,
     pub(crate) executable: PathBuf,
     /// Set if the executable holds other answers too.
     pub(crate) module: Option<String>,
+}
+
+/// What came of compiling an answer.
+#[derive(Default)]
+pub struct Build {
     /// The answer's path, as messages show it.
     pub file: String,
     pub source: String,
+    /// Of all but the `broken` functions. `None` if the errors are not inside functions.
+    pub program: Option<Program>,
+    /// What the program was made from.
+    pub(crate) salvaged: String,
+    pub(crate) broken: BTreeSet<String>,
     /// As rustc prints them, in colour.
+    pub errors: Vec<String>,
     pub warnings: String,
+    /// Whether the compiler failed for no cause in the code, so that it may not next time.
+    pub(crate) by_accident: bool,
 }
 
-/// Why an answer does not compile, in rustc's colours.
-pub struct CompileFailure(pub String);
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    rendered: String,
-    spans: Vec<Span>,
+impl Build {
+    /// For an answer that has to compile.
+    pub fn whole(self) -> Result<Program> {
+        let errors = without_colour(&self.errors.join("\n\n"));
+        let program = self.program.filter(|_| errors.is_empty());
+        program.with_context(|| format!("it does not compile:\n{errors}"))
+    }
 }
 
-#[derive(Deserialize)]
-struct Span {
-    file_name: String,
-    line_start: usize,
+/// One try at making a program.
+pub(crate) struct Attempt {
+    pub wrapped: Wrapped,
+    pub report: Report,
+    pub program: Option<Program>,
+}
+
+impl Attempt {
+    /// Where each error is, as bytes of the wrapped text.
+    fn error_places(&self, file: &str) -> Vec<usize> {
+        let errors = self.report.errors.iter();
+        let places = errors.filter_map(|error| error.places(file).into_iter().next());
+        places.map(|place| place.start).collect()
+    }
 }
 
 impl Workbench {
-    /// The outer error is ours; the inner one is the answer's.
-    pub fn compile(
+    /// An error is ours. The answer's are in the [`Build`].
+    pub fn compile(&self, lesson: &Lesson, side: Side, source: &[u8]) -> Result<Build> {
+        let mut build = Build {
+            file: lesson.file(side),
+            source: as_text(source),
+            ..Build::default()
+        };
+        let attempt = self.link(lesson, &build.file, &build.source, &self.entries(lesson))?;
+        if attempt.report.succeeded() {
+            let is_own =
+                |place: &std::ops::Range<_>| attempt.wrapped.in_answer(place.start).is_some();
+            let warnings = attempt.report.warnings.iter();
+            build.warnings =
+                render(warnings.filter(|it| it.places(&build.file).iter().any(is_own)));
+            (build.program, build.salvaged) = (attempt.program, build.source.clone());
+        } else {
+            self.salvage(lesson, &mut build, attempt)?;
+        }
+        Ok(build)
+    }
+
+    /// The functions that a program of this lesson can be asked to run.
+    fn entries<'a>(&self, lesson: &'a Lesson) -> Vec<&'a str> {
+        let steps = lesson.steps.iter().map(|step| step.name.as_str());
+        steps.chain(self.thorough.then_some(MAIN)).collect()
+    }
+
+    /// Makes a program that can run the functions in `entries`.
+    pub(crate) fn link(
         &self,
         lesson: &Lesson,
-        side: Side,
-        source: &[u8],
-    ) -> Result<Result<Program, CompileFailure>> {
-        let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
-        let (file, scratch) = (lesson.file(side), self.new_scratch()?);
-        let folder = self.incremental.as_deref().unwrap_or(scratch.path());
-        let executable = format!("answer{}", env::consts::EXE_SUFFIX);
-        let reuse = self
-            .incremental
-            .as_ref()
-            .map_or("-Ccodegen-units=1", |_| "-Cincremental=cache");
-        let link = |source: &[u8]| {
-            let whole = self.with_entry_point(lesson, &file, source);
-            self.rustc(
-                &lesson.id,
-                folder,
-                &file,
-                &whole,
-                &[reuse, "-o", &executable],
-            )
-        };
-        let mut linked = link(source)?;
-        // The compiler or the linker may have been killed from outside, which must not cost a grade.
-        let is_unexplained = matches!(linked.exit, Exit::Killed(_) | Exit::Code(1..))
-            && diagnostics(&linked, "error")
-                .iter()
-                .all(|error| error.spans.is_empty());
-        if is_unexplained && self.confinement.is_some() {
-            linked = link(source)?;
-        }
-        let text = String::from_utf8_lossy(source).into_owned();
-        let last_line = text.split('\n').count();
-        if linked.exit == Exit::Code(0) {
-            let mut warnings = diagnostics(&linked, "warning");
-            warnings.retain(|warning| warning.spans.iter().any(|at| at.line_start <= last_line));
-            return Ok(Ok(Program {
-                executable: folder.join(executable),
-                _scratch: Arc::new(scratch),
-                module: None,
-                file,
-                source: text,
-                warnings: render(&warnings),
-            }));
-        }
-        if matches!(
-            linked.exit,
-            Exit::OutOfCpu | Exit::OutOfMemory | Exit::Breach(_)
-        ) {
-            return Ok(Err(CompileFailure(gave_up(&linked))));
-        }
-
-        // The file by itself gives errors with none of our code in them.
-        let flags = ["--crate-type=lib", "--emit=metadata"];
-        let alone = self.rustc(&lesson.id, folder, &file, source, &flags)?;
-        let mut own_errors = diagnostics(&alone, "error");
-        // An older sandbox keeps rustc from moving its output into place, after all went well.
-        if self.confinement.is_some() && own_errors.iter().all(|error| error.spans.is_empty()) {
-            own_errors.clear();
-        }
-        let mut message = render(&own_errors);
-        if message.contains(MODULE_FILE_NOT_FOUND) {
-            message.insert_str(0, ONE_FILE);
-        }
-        let errors = diagnostics(&linked, "error");
-        if message.is_empty() {
-            message = changed_signatures(lesson, &text, last_line, &errors)?;
-        }
-        if message.is_empty() {
-            message = render(&errors);
-        }
-        if message.is_empty() {
-            message = gave_up(&linked);
-        }
-        // A missing linker or a full disk is no fault of the answer's.
-        let located = errors.iter().any(|error| !error.spans.is_empty());
-        let in_library = without_colour(&message).contains("can't find crate");
-        if (!located || in_library)
-            && link(lesson.read(Part::Starter)?.as_bytes())?.exit != Exit::Code(0)
-        {
-            bail!("even the untouched starter does not build here:\n{message}");
-        }
-        Ok(Err(CompileFailure(message)))
-    }
-
-    /// The probe of step `i` is on line `i + 2` after the answer's last.
-    fn with_entry_point(&self, lesson: &Lesson, file: &str, source: &[u8]) -> Vec<u8> {
-        let entry = format!(
-            "\n{} use ::probe::fallback::*; const _: () = {{ {ENTRY} {{ {} }} }};\n",
-            self.kit.prelude(),
-            serve(lesson, file, "")
-        );
-        // `#!/usr/bin/env …` is allowed only at the very start.
-        let comment = if source.starts_with(b"#!/") { "//" } else { "" };
-        [b"#![no_main]", comment.as_bytes(), source, entry.as_bytes()].concat()
-    }
-
-    fn rustc(
-        &self,
-        name: &str,
-        folder: &Path,
         file: &str,
-        source: &[u8],
-        flags: &[&str],
-    ) -> Result<Ended> {
-        files::write(&folder.join(file), source)?;
-        let mut command = self.kit.rustc();
-        command
-            .args([file, "--crate-name", name])
-            .args(["--cap-lints=warn", "-Adead_code", "-Aunused_imports"])
-            .args(["--error-format=json", "--json=diagnostic-rendered-ansi"])
-            .args(["-Cdebuginfo=line-tables-only", "-Cembed-bitcode=no"])
-            .args(platform::RUSTC_FLAGS)
-            .args(flags)
-            // What `env!` finds under cargo.
-            .env("CARGO_MANIFEST_DIR", ".")
-            .env("CARGO_PKG_NAME", "exercises")
-            .env("CARGO_PKG_VERSION", env!("CARGO_PKG_VERSION"))
-            .env("CARGO_BIN_NAME", name)
-            .env("CARGO_CRATE_NAME", name)
-            .stdin(Stdio::null());
-        self.execute(command, Phase::Compile, folder, &self.compiler_limits)
-    }
-}
-
-const ENTRY: &str = "#[unsafe(export_name = \"main\")] extern \"C\" fn __entry() -> i32";
-
-/// The call that passes an answer's steps to `probe`, with each probe on a line of its own.
-fn serve(lesson: &Lesson, file: &str, more: &str) -> String {
-    let module = lesson.module();
-    let mut call = format!("::probe::serve({file:?}, &[\n");
-    for step in &lesson.steps {
-        let name = &step.name;
-        call +=
-            &format!("({name:?}, |__probe| ::lessons::{module}::{name}(self::{name}, __probe)),\n");
-    }
-    call + &format!(
-        "({MAIN:?}, |_| {{ ::std::process::Termination::report(self::main()); ::core::result::Result::Ok(()) }}),{more}])"
-    )
-}
-
-const ONE_FILE: &str = "A lesson is one file, so `mod name;` finds nothing to load. Move that \
-                        module's code into the lesson, as `mod name { … }`.\n\n";
-
-fn diagnostics(ended: &Ended, level: &str) -> Vec<Diagnostic> {
-    let parsed = ended
-        .output
-        .lines()
-        .filter_map(|line| serde_json::from_str(line).ok());
-    parsed
-        .filter(|diagnostic: &Diagnostic| diagnostic.level == level)
-        .collect()
-}
-
-fn render(diagnostics: &[Diagnostic]) -> String {
-    let shown = diagnostics.iter().take(MOST_DIAGNOSTICS);
-    let text = shown.flat_map(|diagnostic| diagnostic.rendered.chars().take(6000));
-    printable_in_colour(text.collect::<String>().trim_end())
-}
-
-fn gave_up(ended: &Ended) -> String {
-    let cause = match ended.exit {
-        Exit::OutOfCpu | Exit::Stalled => "ran out of time",
-        Exit::OutOfMemory => "ran out of memory",
-        Exit::FileTooLarge | Exit::Breach(_) => "wrote more than it may",
-        _ => "stopped without an error message",
-    };
-    format!("The compiler {cause}. Look for a constant or a macro that never ends.")
-}
-
-fn changed_signatures(
-    lesson: &Lesson,
-    answer: &str,
-    last_line: usize,
-    errors: &[Diagnostic],
-) -> Result<String> {
-    let signature = |source: &str, name: &str| {
-        let function = &source[Outline::of(source).bytes_of(name)?];
-        let head = function.split('{').next()?.trim_end();
-        Some(printable_in_colour(&format!(
-            "    pub {}",
-            head.replace('\n', "\n    ")
-        )))
-    };
-    let starter = lesson.read(Part::Starter)?;
-    let mut messages = Vec::new();
-    for (i, step) in lesson.steps.iter().enumerate() {
-        let mut spans = errors.iter().flat_map(|error| &error.spans);
-        if !spans.any(|span| span.line_start == last_line + 2 + i) {
-            continue;
+        source: &str,
+        entries: &[&str],
+    ) -> Result<Attempt> {
+        let scratch = Arc::new(self.new_scratch()?);
+        let (folder, reuse) = match &self.incremental {
+            Some(folder) => (folder.as_path(), "-Cincremental=cache"),
+            None => (scratch.path(), "-Ccodegen-units=1"),
+        };
+        let name = format!("answer{}", env::consts::EXE_SUFFIX);
+        let wrapped = Wrapped::new(&self.kit, lesson, file, source, entries);
+        let flags = [reuse, "-o", &name];
+        let rustc = || self.rustc(&lesson.id, folder, file, wrapped.text.as_bytes(), &flags);
+        let mut report = rustc()?;
+        if report.is_unexplained() {
+            report = rustc()?;
         }
-        let name = &step.name;
-        let expected = signature(&starter, name).unwrap_or_default();
-        messages.push(match signature(answer, name) {
-            Some(found) => format!(
-                "The signature of step `{name}` has changed. The checker calls it as\n\n\
-                 {expected}\n\nwith the types that the starter imports, but yours is\n\n{found}"
-            ),
-            None => format!(
-                "Step `{name}` is missing. The checker expects this signature, at the top level \
-                 of the file:\n\n{expected}"
-            ),
+        let program = report.succeeded().then(|| Program {
+            executable: folder.join(&name),
+            _scratch: Arc::clone(&scratch),
+            module: None,
         });
+        Ok(Attempt {
+            wrapped,
+            report,
+            program,
+        })
     }
-    Ok(messages.join("\n\n"))
+
+    /// Notes the errors of `attempt`, and tries again without the functions that they are in.
+    fn salvage(&self, lesson: &Lesson, build: &mut Build, mut attempt: Attempt) -> Result<()> {
+        let (source, starter) = (build.source.clone(), lesson.read(Part::Starter)?);
+        let mut salvage = Salvage::new(&source, &starter);
+        let mut entries = self.entries(lesson);
+        build.salvaged = source.clone();
+        for _ in 0..MOST_SALVAGES {
+            self.ensure_answer_is_at_fault(lesson, &build.file, &attempt)?;
+            let places = attempt.error_places(&build.file);
+            if places.is_empty() {
+                build.by_accident = attempt.report.is_unexplained();
+                build.errors.push(attempt.report.complaint());
+                return Ok(());
+            }
+            let wrapped = &attempt.wrapped;
+            let own: Vec<_> = places
+                .iter()
+                .filter_map(|&at| wrapped.in_answer(at))
+                .collect();
+            let is_unparsed = salvage.cut_unparsed();
+            if is_unparsed || !own.is_empty() {
+                self.note_own_errors(lesson, build, &attempt)?;
+            }
+            if !is_unparsed {
+                let uncallable =
+                    |name: &mut &str| places.iter().any(|&at| wrapped.in_call_of(name, at));
+                let uncallable: Vec<&str> = entries.extract_if(.., uncallable).collect();
+                if own.is_empty() && uncallable.is_empty() {
+                    return self.note_own_errors(lesson, build, &attempt);
+                }
+                for name in uncallable {
+                    if build.broken.insert(name.into()) && name != MAIN {
+                        build.errors.push(salvage.why_uncallable(name));
+                    }
+                }
+                if salvage.cut_at(&own).is_none() {
+                    return Ok(());
+                }
+            }
+            build.broken.extend(salvage.cut_functions().cloned());
+            build.salvaged = salvage.text();
+            attempt = self.link(lesson, &build.file, &build.salvaged, &entries)?;
+            if attempt.report.succeeded() {
+                build.program = attempt.program;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the errors that quote none of our code, and that are not there yet.
+    fn note_own_errors(&self, lesson: &Lesson, build: &mut Build, attempt: &Attempt) -> Result<()> {
+        let quotes_us = |text: &String| {
+            ["no_main", "::probe::", "__probe"]
+                .iter()
+                .any(|ours| text.contains(ours))
+        };
+        let mut errors = &attempt.report.errors;
+        let alone;
+        if errors
+            .iter()
+            .any(|error| quotes_us(&without_colour(&error.rendered)))
+        {
+            let (scratch, flags) = (self.new_scratch()?, ["--crate-type=lib", "--emit=metadata"]);
+            let source = build.salvaged.as_bytes();
+            alone = self.rustc(&lesson.id, scratch.path(), &build.file, source, &flags)?;
+            if alone.errors.iter().any(|error| !error.spans.is_empty()) {
+                errors = &alone.errors;
+            }
+        }
+        let is_new = |text: &String| !build.errors.iter().any(|known| known.contains(text));
+        let fresh = errors.iter().filter(|error| !error.spans.is_empty());
+        let fresh =
+            fresh.filter(|error| !without_colour(&error.rendered).contains(salvage::EMPTIED));
+        let text = render(fresh.filter(|error| is_new(&render([*error]))));
+        if has_code(&attempt.report, MODULE_FILE_NOT_FOUND) {
+            build.errors.push(ONE_FILE.into());
+        }
+        build.errors.extend((!text.is_empty()).then_some(text));
+        Ok(())
+    }
+
+    /// A missing linker or a full disk is no fault of the answer's.
+    fn ensure_answer_is_at_fault(
+        &self,
+        lesson: &Lesson,
+        file: &str,
+        attempt: &Attempt,
+    ) -> Result<()> {
+        if attempt.report.is_unexplained() || has_code(&attempt.report, CRATE_NOT_FOUND) {
+            let starter = self.link(lesson, file, &lesson.read(Part::Starter)?, &[])?;
+            let complaint = starter.report.complaint();
+            ensure!(
+                starter.report.succeeded(),
+                "even the untouched starter does not build here:\n{complaint}"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn has_code(report: &Report, code: &str) -> bool {
+    let mut codes = report.errors.iter().flat_map(|error| &error.code);
+    codes.any(|found| found.code == code)
+}
+
+/// Without what is allowed only at the very start of a file, since ours begins before it.
+fn as_text(source: &[u8]) -> String {
+    let text = String::from_utf8_lossy(source);
+    let text = text.trim_start_matches('\u{feff}');
+    match text.strip_prefix("#!/") {
+        Some(rest) => format!("// {rest}"),
+        None => text.into(),
+    }
 }

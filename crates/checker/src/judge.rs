@@ -1,4 +1,4 @@
-//! From an answer's runs to its verdict.
+//! From an answer's runs to its verdict. Learners and graders share this one judge.
 
 use std::{panic::resume_unwind, thread};
 
@@ -6,21 +6,34 @@ use anyhow::Result;
 use course::{Lesson, Side, Step};
 use plumbing::parallel_map;
 use record::{Case, MAIN};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Ending, Fingerprint, Outline, Picture, Program, Run, Status, StepVerdict, Verdict, Workbench,
-    compare::{self, first_mismatch},
-    explain, snapshot,
+    Build, Cause, Ending, Expected, Outline, Picture, Run, Status, StepVerdict, Verdict, Workbench,
+    compare::first_mismatch, expected::Reference,
 };
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub pictures: Vec<Picture>,
+    /// Whether something outside the answer may have had a say, so that it must not be kept.
+    pub(crate) by_accident: bool,
+}
+
+impl From<Verdict> for Judgement {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            pictures: Vec::new(),
+            by_accident: false,
+        }
+    }
 }
 
 /// The status of one run against the reference's record, with no explanation.
 pub fn step_status(step: &Step, expected: &[Case], run: &Run) -> Status {
-    if handed_over(step, run).is_some()
+    if run.handed_over(step).is_some()
         || first_mismatch(expected, &run.cases, step.tolerance).is_some()
     {
         return Status::Failed;
@@ -38,180 +51,158 @@ fn is_todo(panic_message: &str) -> bool {
     panic_message.starts_with("not yet implemented") || panic_message.starts_with("not implemented")
 }
 
-fn handed_over<'a>(step: &'a Step, run: &Run) -> Option<&'a String> {
-    step.forbids
-        .iter()
-        .find(|function| run.core_calls.contains(*function))
-}
-
-/// What to run, with the reference's record of each. `main` takes longest, so it comes first.
-fn expectations(lesson: &Lesson, with_main: bool) -> Result<Vec<(&str, Vec<Case>)>> {
-    let steps = lesson.steps.iter().map(|step| step.name.as_str());
-    let names = with_main.then_some(MAIN).into_iter().chain(steps);
-    names
-        .map(|name| Ok((name, snapshot::cases(lesson, name)?)))
-        .collect()
-}
-
-struct Trial<'a> {
-    step: &'a Step,
-    expected: Vec<Case>,
-    run: Run,
-    status: Status,
-}
-
 impl Workbench {
-    /// Compiles and judges an answer, and runs its `main` for the plots.
+    /// Compiles an answer, and judges it by the lesson's snapshots.
     pub fn check(&self, lesson: &Lesson, side: Side, source: &[u8]) -> Result<Judgement> {
         // The snapshots are read while the compiler runs, to keep them out of a learner's wait.
-        let (compiled, expected) = thread::scope(|scope| {
-            let expected = scope.spawn(|| expectations(lesson, true));
+        let (build, expected) = thread::scope(|scope| {
+            let expected = scope.spawn(|| Expected::load(lesson));
             (self.compile(lesson, side, source), expected.join())
         });
-        match compiled? {
-            Ok(program) => {
-                let expected = expected.unwrap_or_else(|panic| resume_unwind(panic))?;
-                self.judge_against(lesson, &program, expected)
-            }
-            Err(failure) => Ok(Judgement {
-                verdict: Verdict::unbuilt(lesson, failure.0),
-                pictures: Vec::new(),
-            }),
-        }
+        let expected = expected.unwrap_or_else(|panic| resume_unwind(panic))?;
+        self.judge(&expected, &build?)
     }
 
-    /// Judges every step on the public inputs. Without `run_main`, the pictures are those that
-    /// the plotting steps return.
-    pub fn judge(&self, lesson: &Lesson, program: &Program, run_main: bool) -> Result<Judgement> {
-        self.judge_against(lesson, program, expectations(lesson, run_main)?)
-    }
-
-    fn judge_against(
-        &self,
-        lesson: &Lesson,
-        program: &Program,
-        expected: Vec<(&str, Vec<Case>)>,
-    ) -> Result<Judgement> {
-        let runs = parallel_map(&expected, self.jobs, |(name, _)| {
-            self.run(program, name, None)
+    pub fn judge(&self, expected: &Expected, build: &Build) -> Result<Judgement> {
+        let lesson = &expected.lesson;
+        // `main` takes longest, so it comes first.
+        let mut names = vec![MAIN];
+        names.extend(lesson.steps.iter().map(|step| step.name.as_str()));
+        let runs = parallel_map(&names, self.jobs, |&name| {
+            let is_wanted = !build.broken.contains(name) && (self.thorough || name != MAIN);
+            let program = build.program.as_ref().filter(|_| is_wanted);
+            program
+                .map(|program| self.run(program, name, None))
+                .transpose()
         });
-        let runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut runs: Vec<_> = runs
-            .into_iter()
-            .zip(expected.into_iter().map(|(_, cases)| cases))
-            .collect();
-        let main = (runs.len() > lesson.steps.len()).then(|| runs.remove(0));
-        let trials = lesson
-            .steps
-            .iter()
-            .zip(runs)
-            .map(|(step, (run, expected))| Trial {
-                status: step_status(step, &expected, &run),
-                step,
-                expected,
-                run,
-            });
-        let trials: Vec<Trial> = trials.collect();
+        let mut runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut by_accident = build.by_accident || runs.iter().flatten().any(|run| run.by_accident);
+        let main = runs.remove(0);
 
-        let mut verdict = Verdict::of_steps(lesson, self.step_verdicts(lesson, program, &trials)?);
-        if trials.iter().all(|trial| trial.status != Status::Todo) {
-            verdict.warnings = program.warnings.clone();
+        let mut steps = Vec::new();
+        for ((step, cases), run) in lesson.steps.iter().zip(&expected.steps).zip(&runs) {
+            let status = run.as_ref().map(|run| step_status(step, cases, run));
+            steps.push(StepVerdict::new(
+                &step.name,
+                status.unwrap_or(Status::CompileError),
+            ));
+        }
+        if let Some(reference) = &expected.reference {
+            by_accident |= self.try_hidden_data(lesson, reference, build, &mut steps)?;
+        }
+        let has_todo = steps.iter().any(|step| step.status == Status::Todo);
+        if steps.iter().any(|step| step.status != Status::Passed) {
+            expected.ensure_reference_passes(self, 0)?;
+            by_accident |= self.find_causes(expected, build, &runs, &mut steps)?;
+        }
+
+        let mut verdict = Verdict::new(lesson, steps, build.errors.join("\n\n"));
+        if !has_todo {
+            verdict.warnings = build.warnings.clone();
         }
         let mut pictures = Vec::new();
-        if let Some((run, targets)) = main {
-            pictures = Picture::of_main(&targets, &run.cases);
-            verdict.output = explain::output_of_main(&run);
+        if let Some(run) = main {
+            pictures = Picture::of_main(&expected.targets, &run.cases);
+            verdict.output = run.output_of_main();
         }
         let main_drew = pictures.iter().any(|picture| picture.yours.is_some());
-        pictures.extend(trials.iter().filter_map(|trial| trial.picture(main_drew)));
-        Ok(Judgement { verdict, pictures })
+        for ((step, cases), run) in lesson.steps.iter().zip(&expected.steps).zip(&runs) {
+            pictures.extend(
+                run.as_ref()
+                    .and_then(|run| picture(step, cases, run, main_drew)),
+            );
+        }
+        Ok(Judgement {
+            verdict,
+            pictures,
+            by_accident,
+        })
     }
 
-    fn step_verdicts(
+    /// Nothing but a status is taken from these runs. Returns whether one ended by accident.
+    fn try_hidden_data(
         &self,
         lesson: &Lesson,
-        program: &Program,
-        trials: &[Trial],
-    ) -> Result<Vec<StepVerdict>> {
-        let failing = || trials.iter().filter(|trial| trial.status != Status::Passed);
-        let outline = match failing().next() {
-            Some(_) => Outline::of(&program.source),
-            None => Outline::default(),
-        };
-        let verdict_of = |trial: &Trial| {
-            let name = trial.step.name.as_str();
-            if trial.status == Status::Passed {
-                return Ok(StepVerdict::new(name, Status::Passed, String::new()));
-            }
-            let mut others = failing().map(|other| other.step.name.as_str());
-            match others.find(|other| outline.calls(name, other) && !outline.calls(other, name)) {
-                Some(callee) => {
-                    let message = format!("It calls `{callee}`, which has to pass first.");
-                    Ok(StepVerdict::new(name, Status::Blocked, message))
+        reference: &Reference,
+        build: &Build,
+        verdicts: &mut [StepVerdict],
+    ) -> Result<bool> {
+        let mut by_accident = false;
+        for ((step, cases), verdict) in lesson.steps.iter().zip(&reference.steps).zip(verdicts) {
+            if let (Status::Passed, Some(program)) = (verdict.status, &build.program) {
+                let run = self.run(program, &step.name, Some(reference.seed))?;
+                by_accident |= run.by_accident;
+                match step_status(step, cases, &run) {
+                    Status::Passed => {}
+                    Status::TimedOut => verdict.set(Status::TimedOut, Cause::OnlyPublic),
+                    _ => verdict.set(Status::Failed, Cause::OnlyPublic),
                 }
-                None => self.diagnose(lesson, program, trial),
-            }
-        };
-        trials.iter().map(verdict_of).collect()
-    }
-
-    fn diagnose(&self, lesson: &Lesson, program: &Program, trial: &Trial) -> Result<StepVerdict> {
-        let Trial {
-            step,
-            expected,
-            run,
-            status,
-        } = trial;
-        let mut verdict = StepVerdict::new(&step.name, *status, String::new());
-        verdict.output = run.output.clone();
-        if let Some(function) = handed_over(step, run) {
-            verdict.message = explain::handed_over(&step.name, function);
-            return Ok(verdict);
-        }
-        let mismatch = first_mismatch(expected, &run.cases, step.tolerance);
-        let mut finding = match &mismatch {
-            Some(mismatch) => explain::mismatch(step, expected, run, mismatch),
-            None => explain::ending(&step.name, *status, program, run),
-        };
-        verdict.mistake = mismatch
-            .as_ref()
-            .and_then(|found| found.difference.mistake)
-            .map(Into::into);
-        if matches!(status, Status::Failed | Status::Crashed) {
-            let values = Fingerprint::values_of(run);
-            let mut known = snapshot::fingerprints(lesson)?.into_iter();
-            if let Some(known) = known.find(|known| known.matches(step, &values)) {
-                finding.lead_with(&known.message);
-                verdict.mistake = Some(known.id);
-            } else if mismatch.is_some() && self.varies(program, step, run)? {
-                finding.lead_with(explain::VARIES);
             }
         }
-        verdict.message = finding.into_message(run);
-        Ok(verdict)
+        Ok(by_accident)
     }
 
-    fn varies(&self, program: &Program, step: &Step, first: &Run) -> Result<bool> {
-        if !matches!(first.ending, Ending::Finished) {
-            return Ok(false);
+    /// Gives each step that does not pass its diagnosis. Returns whether a run ended by accident.
+    fn find_causes(
+        &self,
+        expected: &Expected,
+        build: &Build,
+        runs: &[Option<Run>],
+        verdicts: &mut [StepVerdict],
+    ) -> Result<bool> {
+        let outline = Outline::of(&build.source);
+        let is_helper = |name: &str| expected.lesson.steps.iter().all(|step| step.name != name);
+        let failing = verdicts.iter().filter(|step| step.status != Status::Passed);
+        let failing: Vec<String> = failing.map(|step| step.name.clone()).collect();
+        let mut by_accident = false;
+        for (i, verdict) in verdicts.iter_mut().enumerate() {
+            let name = verdict.name.clone();
+            if verdict.status == Status::Passed {
+                continue;
+            }
+            let mut helpers = outline.reached_from(&name, is_helper).into_iter();
+            let broken_helper = helpers.find(|used| is_helper(used) && build.broken.contains(used));
+            let is_callee =
+                |other: &&String| outline.calls(&name, other) && !outline.calls(other, &name);
+            let callees: Vec<&String> = failing.iter().filter(is_callee).collect();
+            match (&runs[i], broken_helper, callees.first()) {
+                (None, ..) => {
+                    let function = build.program.as_ref().map(|_| name.clone());
+                    verdict.set(Status::CompileError, Cause::CompileError(function));
+                }
+                (_, Some(helper), _) => {
+                    verdict.set(Status::CompileError, Cause::CompileError(Some(helper)));
+                }
+                (.., Some(&callee)) => {
+                    let retried = self.with_right_callees(expected, build, i, &callees)?;
+                    by_accident |= retried.is_some_and(|retried| retried.by_accident);
+                    *verdict = StepVerdict::new(&name, Status::Passed);
+                    if retried.is_none_or(|retried| !retried.passes) {
+                        let (callee, wrong_anyway) = (callee.clone(), retried.is_some());
+                        verdict.set(
+                            Status::Blocked,
+                            Cause::Blocked {
+                                callee,
+                                wrong_anyway,
+                            },
+                        );
+                    }
+                }
+                (Some(run), ..) if verdict.diagnosis.is_none() => {
+                    verdict.diagnosis = Some(self.diagnose(expected, build, i, run)?);
+                    verdict.output = run.output.clone();
+                }
+                _ => {}
+            }
         }
-        let second = self.run(program, &step.name, None)?;
-        let mut pairs = first.cases.iter().zip(&second.cases);
-        Ok(pairs.any(|(a, b)| compare::values_vary(&a.value, &b.value, step.tolerance)))
+        Ok(by_accident)
     }
 }
 
-impl Trial<'_> {
-    /// A wrong figure is always shown; a right one stands in if `main` drew nothing.
-    fn picture(&self, main_drew: bool) -> Option<Picture> {
-        let mismatch = first_mismatch(&self.expected, &self.run.cases, self.step.tolerance);
-        let case = mismatch
-            .map(|found| found.case)
-            .or((!main_drew).then_some(0))?;
-        Picture::of_step(
-            &self.step.name,
-            self.expected.get(case)?,
-            self.run.cases.get(case)?,
-        )
-    }
+/// A wrong figure is always shown; a right one stands in if `main` drew nothing.
+fn picture(step: &Step, expected: &[Case], run: &Run, main_drew: bool) -> Option<Picture> {
+    let mismatch = first_mismatch(expected, &run.cases, step.tolerance);
+    let case = mismatch.map(|found| found.case);
+    let case = case.or((!main_drew).then_some(0))?;
+    Picture::of_step(&step.name, expected.get(case)?, run.cases.get(case)?)
 }

@@ -7,12 +7,17 @@
 //! [`Checker`] does all of it for a learner, and remembers verdicts. [`Workbench`] offers the
 //! stages one by one, for grading and for authors' tools.
 
-mod cache;
 pub mod compare;
 mod compile;
-mod explain;
+mod diagnose;
+mod diagnosis;
+mod expected;
+pub mod hints;
+mod investigate;
 mod judge;
 mod kit;
+mod learner;
+mod memory;
 mod mistake;
 mod picture;
 pub mod platform;
@@ -21,18 +26,24 @@ mod run;
 pub mod snapshot;
 mod source;
 mod toolchain;
+mod trace;
+mod unblock;
 mod verdict;
 mod workbench;
 
-pub use cache::Checker;
-pub use compile::{CompileFailure, Program};
+pub use compile::{Build, Program};
+pub use diagnosis::{Cause, Diagnosis, Input, Known, Place};
+pub use expected::Expected;
 pub use judge::{Judgement, step_status};
 pub use kit::Kit;
+pub use learner::Checker;
+pub use memory::{Memo, conditions};
 pub use mistake::Fingerprint;
 pub use picture::Picture;
 pub use process::{Cancelled, Limits};
 pub use run::{Ending, Run};
 pub use source::Outline;
 pub use toolchain::{Toolchain, cargo};
-pub use verdict::{Status, StepVerdict, Verdict};
+pub use trace::{Trace, TracedLine, TracedValue};
+pub use verdict::{Status, StepVerdict, Suspect, Verdict};
 pub use workbench::{Confinement, Guard, Phase, Workbench};

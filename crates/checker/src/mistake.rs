@@ -4,7 +4,7 @@ use course::{Step, Tolerance};
 use record::{Case, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Run, compare};
+use crate::{Ending, Known, Run, compare};
 
 /// Longer lists are sampled, which keeps the snapshots small.
 const MOST_NUMBERS: usize = 32;
@@ -33,12 +33,23 @@ impl Fingerprint {
         values
     }
 
+    /// The first of `known` that gives the results of `run`.
+    pub(crate) fn recognise(known: &[Self], step: &Step, run: &Run) -> Vec<Known> {
+        let values = Self::values_of(run);
+        let found = known.iter().find(|known| known.matches(step, &values));
+        let named = |found: &Self| Known {
+            id: found.id.clone(),
+            message: found.message.clone(),
+        };
+        found.map(named).into_iter().collect()
+    }
+
     pub fn matches(&self, step: &Step, values: &[Value]) -> bool {
         let tolerance = Tolerance {
             relative: step.tolerance.relative.max(SLACK),
             absolute: step.tolerance.absolute,
         };
-        let same = |(known, seen)| compare::difference(known, seen, tolerance).is_none();
+        let same = |(known, seen)| compare::agree(known, seen, tolerance);
         self.step == step.name
             && self.values.len() == values.len()
             && self.values.iter().zip(values).all(same)

@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::Result;
+use course::Step;
 use figure::Slider;
 use plumbing::text::{abridged, printable};
 use record::{Call, Case, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
@@ -38,12 +39,14 @@ pub struct Run {
     /// The calls that returned.
     pub cases: Vec<Case>,
     /// The call that did not.
-    pub unfinished: Option<Call>,
+    unfinished: Option<Call>,
     pub ending: Ending,
     pub core_calls: BTreeSet<String>,
     /// What it printed: short, and safe to show.
     pub output: String,
     pub read_stdin: bool,
+    /// Whether it was killed or held up, which need not happen again.
+    pub(crate) by_accident: bool,
     /// Those that `main` asked for, each once.
     pub sliders: Vec<Slider>,
 }
@@ -51,11 +54,19 @@ pub struct Run {
 impl Workbench {
     /// Runs a step, or [`MAIN`], on the public inputs or on those of `hidden_seed`.
     pub fn run(&self, program: &Program, step: &str, hidden_seed: Option<u64>) -> Result<Run> {
-        match self.run_once(program, step, hidden_seed)? {
-            // A machine that is short of memory kills at random, and that must not cost a grade.
-            (_, Exit::Killed(_)) if self.confinement.is_some() => {
-                Ok(self.run_once(program, step, hidden_seed)?.0)
-            }
+        let seed = hidden_seed.map(|seed| (SEED_VARIABLE, seed.to_string()));
+        self.run_with(program, step, seed.as_slice())
+    }
+
+    pub(crate) fn run_with(
+        &self,
+        program: &Program,
+        step: &str,
+        variables: &[(&str, String)],
+    ) -> Result<Run> {
+        match self.run_once(program, step, variables)? {
+            // A machine that is short of memory kills at random.
+            (_, Exit::Killed(_)) => Ok(self.run_once(program, step, variables)?.0),
             (run, _) => Ok(run),
         }
     }
@@ -64,7 +75,7 @@ impl Workbench {
         &self,
         program: &Program,
         step: &str,
-        hidden_seed: Option<u64>,
+        variables: &[(&str, String)],
     ) -> Result<(Run, Exit)> {
         let scratch = self.new_scratch()?;
         // We share this file's position with the child, which shows whether it read from it.
@@ -79,10 +90,10 @@ impl Workbench {
             .envs(kept.filter_map(|name| Some((name, env::var_os(name)?))))
             .envs(program.module.as_ref().map(|name| (MODULE_VARIABLE, name)))
             .env(STEP_VARIABLE, step)
-            .envs(hidden_seed.map(|seed| (SEED_VARIABLE, seed.to_string())))
+            .envs(variables.iter().cloned())
             .env("RAYON_NUM_THREADS", "1")
             // A step's errors then know the line that they came from. `main` would print it all.
-            .envs((step != MAIN).then_some(("RUST_LIB_BACKTRACE", "1")))
+            .envs((self.thorough && step != MAIN).then_some(("RUST_LIB_BACKTRACE", "1")))
             .stdin(stdin.try_clone()?);
         self.kit.equip(&mut command)?;
         let limits = match step {
@@ -103,6 +114,7 @@ impl Workbench {
             core_calls: BTreeSet::new(),
             output: abridged(&printable(&ended.output), OUTPUT_LINES),
             read_stdin: stdin.stream_position()? > 0,
+            by_accident: matches!(ended.exit, Exit::Killed(_) | Exit::Stalled),
             sliders: Vec::new(),
         };
         let events = read_events(&scratch.path().join(EVENTS_FILE), limits.file_bytes);
@@ -114,6 +126,22 @@ impl Workbench {
 }
 
 impl Run {
+    /// The function that it called, of those that would do the step's job for it.
+    pub fn handed_over<'a>(&self, step: &'a Step) -> Option<&'a String> {
+        let mut forbidden = step.forbids.iter();
+        forbidden.find(|function| self.core_calls.contains(*function))
+    }
+
+    /// For a run of `main`: what it printed, and why it ended early if it did.
+    pub fn output_of_main(&self) -> String {
+        let ending = match &self.ending {
+            Ending::Finished => String::new(),
+            Ending::Stopped(stop) => format!("`main` panicked: {}", abridged(&stop.message, 4)),
+            Ending::TimedOut(how) | Ending::Crashed(how) => format!("`main` did not return. {how}"),
+        };
+        printable(format!("{}\n{ending}", self.output).trim_matches('\n'))
+    }
+
     fn apply(&mut self, event: Event, ended: &Ended) {
         match event {
             Event::Calling(call) => self.unfinished = Some(call),

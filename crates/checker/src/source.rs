@@ -1,118 +1,170 @@
-//! What the tokens of an answer tell: where its functions are, and which calls which.
+//! What the text of an answer tells: where its functions are, and which calls which.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+mod calls;
+pub(crate) mod syntax;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use std::{collections::BTreeSet, ops::Range};
 
-/// Tokens are walked by recursion, and no honest answer nests anything like this deep.
-const MAX_DEPTH: usize = 200;
+use syn::{ImplItem, Item, spanned::Spanned};
+
+use syntax::bytes;
+
+/// How a line begins that begins an item.
+const ITEM_STARTS: [&str; 10] = [
+    "pub ", "fn ", "use ", "const ", "static ", "struct ", "enum ", "impl", "type ", "mod ",
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    /// With a `.` in front if it is inside an `impl` or a module.
+    pub name: String,
+    /// With its attributes.
+    pub whole: Range<usize>,
+    /// From `fn` to the body.
+    pub head: Range<usize>,
+    /// With its braces.
+    pub body: Range<usize>,
+    pub parses: bool,
+}
 
 #[derive(Default)]
 pub struct Outline {
-    /// The bytes from `fn` to the closing brace, and the line of `fn`, of top-level functions.
-    places: BTreeMap<String, (Range<usize>, usize)>,
-    /// For each function and macro at any depth, the names that its body uses.
-    uses: BTreeMap<String, BTreeSet<String>>,
+    pub(crate) functions: Vec<Function>,
+    /// Pairs of a function, macro or alias, and a name that it uses.
+    uses: BTreeSet<(String, String)>,
 }
 
 impl Outline {
-    /// Empty if the source has unbalanced brackets.
+    /// In a file that does not parse, functions are told apart by how their lines begin.
     pub fn of(source: &str) -> Self {
         let mut outline = Self::default();
-        if let Ok(tokens) = source.parse() {
-            outline.scan(tokens, 0);
+        if outline.add_text(source, 0).is_none() {
+            for piece in pieces(source) {
+                let (text, start) = (&source[piece.clone()], piece.start);
+                if outline.add_text(text, start).is_none() {
+                    outline.functions.extend(unparsed_function(text, start));
+                }
+            }
         }
-        // proc-macro2 would keep every source that this thread has parsed.
-        proc_macro2::extra::invalidate_current_thread_spans();
         outline
     }
 
-    pub fn bytes_of(&self, function: &str) -> Option<Range<usize>> {
-        self.places.get(function).map(|(bytes, _)| bytes.clone())
+    pub(crate) fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|found| found.name == name)
     }
 
-    pub fn line_of(&self, function: &str) -> Option<usize> {
-        self.places.get(function).map(|(_, line)| *line)
+    /// From `fn` to the closing brace.
+    pub fn bytes_of(&self, function: &str) -> Option<Range<usize>> {
+        let function = self.function(function)?;
+        Some(function.head.start..function.body.end)
     }
 
     /// Whether `caller` uses `callee`, directly or through helpers.
     pub fn calls(&self, caller: &str, callee: &str) -> bool {
-        let mut seen = BTreeSet::new();
-        let mut waiting = vec![caller];
-        while let Some(function) = waiting.pop() {
-            let used = self.uses.get(function).into_iter().flatten();
-            waiting.extend(used.map(String::as_str).filter(|name| seen.insert(*name)));
-        }
-        seen.contains(callee)
+        self.reached_from(caller, |_| true).contains(callee)
     }
 
-    /// Returns the names that `tokens` use, other than as fields, variables or a library's items.
-    fn scan(&mut self, tokens: TokenStream, depth: usize) -> BTreeSet<String> {
-        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-        let word = |i: usize| match tokens.get(i) {
-            Some(TokenTree::Ident(name)) => name.to_string(),
-            Some(TokenTree::Punct(mark)) => mark.to_string(),
-            _ => String::new(),
-        };
-        let (mut used, mut variables) = (BTreeSet::new(), BTreeSet::new());
-        let mut defining = None;
-        for (i, token) in tokens.iter().enumerate() {
-            let before = |steps: usize| word(i.wrapping_sub(steps));
-            match token {
-                TokenTree::Group(group) if depth < MAX_DEPTH => {
-                    let inner = self.scan(group.stream(), depth + 1);
-                    if before(1) == "let" {
-                        variables.extend(inner);
-                    } else if group.delimiter() == Delimiter::Brace
-                        && let Some((name, start)) = defining.take()
-                    {
-                        self.define(name, inner, (depth == 0).then_some((start, token)));
-                    } else {
-                        used.extend(inner.difference(&variables).cloned());
-                    }
+    /// What `caller` uses, and what those use in turn if they are `looked_into`.
+    pub(crate) fn reached_from(
+        &self,
+        caller: &str,
+        looked_into: impl Fn(&str) -> bool,
+    ) -> BTreeSet<String> {
+        let (mut reached, mut waiting) = (BTreeSet::new(), vec![caller.to_owned()]);
+        while let Some(function) = waiting.pop() {
+            for (_, used) in self.uses.iter().filter(|(user, _)| *user == function) {
+                // A plain name can also mean a function of a module, its own or an imported one.
+                let inner = format!(".{used}");
+                let is_inner = self.function(used).is_none() && self.function(&inner).is_some();
+                let used = if is_inner { inner } else { used.clone() };
+                if reached.insert(used.clone()) && looked_into(&used) {
+                    waiting.push(used);
                 }
-                TokenTree::Ident(_) if before(1) == "fn" || before(2) == "macro_rules" => {
-                    defining = Some((word(i), &tokens[i - 1]));
-                }
-                TokenTree::Ident(_) => {
-                    let next = tokens.get(i + 1);
-                    let called = matches!(next, Some(TokenTree::Group(arguments))
-                        if arguments.delimiter() == Delimiter::Parenthesis);
-                    let library = before(1) == ":" && before(2) == ":" && is_library(&before(3));
-                    if !called && ["let", "mut", "for"].contains(&before(1).as_str()) {
-                        variables.insert(word(i));
-                    } else if !library
-                        && (called || before(1) != "." && !variables.contains(&word(i)))
-                    {
-                        used.insert(word(i));
-                    }
-                }
-                _ => {}
             }
         }
-        used
+        reached
     }
 
-    fn define(
-        &mut self,
-        name: String,
-        uses: BTreeSet<String>,
-        ends: Option<(&TokenTree, &TokenTree)>,
-    ) {
-        if let Some((first, last)) = ends {
-            let bytes = first.span().byte_range().start..last.span().byte_range().end;
-            self.places
-                .insert(name.clone(), (bytes, first.span().start().line));
+    fn add_text(&mut self, text: &str, offset: usize) -> Option<()> {
+        syntax::with_tree(text, |file| {
+            let owners = calls::owners(file);
+            self.add_items(&file.items, "", &owners, offset);
+        })
+    }
+
+    fn add_items(&mut self, items: &[Item], prefix: &str, owners: &[String], offset: usize) {
+        for item in items {
+            let mut add = |prefix, whole: &dyn Spanned, sig: &syn::Signature, body: &syn::Block| {
+                let name = format!("{prefix}{}", sig.ident);
+                let used = calls::of_function(sig, body, owners).into_iter();
+                self.uses.extend(used.map(|used| (name.clone(), used)));
+                let body = body.brace_token.span.join().byte_range();
+                let moved = |bytes: Range<usize>| offset + bytes.start..offset + bytes.end;
+                self.functions.push(Function {
+                    name,
+                    whole: moved(whole.span().byte_range()),
+                    head: moved(bytes(&sig.fn_token).start..body.start),
+                    body: moved(body),
+                    parses: true,
+                });
+            };
+            match item {
+                Item::Fn(function) => add(prefix, function, &function.sig, &function.block),
+                Item::Impl(block) => block.items.iter().for_each(|item| {
+                    if let ImplItem::Fn(method) = item {
+                        add(".", method, &method.sig, &method.block);
+                    }
+                }),
+                Item::Mod(syn::ItemMod {
+                    content: Some((_, items)),
+                    ..
+                }) => self.add_items(items, ".", owners, offset),
+                _ => self.uses.extend(calls::of_item(item, owners)),
+            }
         }
-        self.uses.entry(name).or_default().extend(uses);
     }
 }
 
-fn is_library(path_segment: &str) -> bool {
-    ["polyreg", "Polynomial", "Scaler", "Interval"].contains(&path_segment)
+/// The line of a byte, counting from 1.
+pub(crate) fn line_at(source: &str, byte: usize) -> usize {
+    let before = source.as_bytes().iter().take(byte);
+    1 + before.filter(|&&byte| byte == b'\n').count()
+}
+
+/// The text cut before each item, which takes the comments and attributes above it along.
+fn pieces(source: &str) -> Vec<Range<usize>> {
+    let (mut cuts, mut place, mut preamble) = (vec![0], 0, None);
+    for line in source.split_inclusive('\n') {
+        let code = line.trim_start();
+        if code.starts_with("///") || code.starts_with("#[") {
+            preamble = preamble.or(Some(place));
+        } else if ITEM_STARTS.iter().any(|start| line.starts_with(start))
+            || code.starts_with("pub fn ")
+        {
+            cuts.push(preamble.take().unwrap_or(place));
+        } else {
+            preamble = None;
+        }
+        place += line.len();
+    }
+    cuts.push(place);
+    cuts.windows(2).map(|ends| ends[0]..ends[1]).collect()
+}
+
+fn unparsed_function(text: &str, offset: usize) -> Option<Function> {
+    let is_code = |line: &&str| !line.trim_start().starts_with(['/', '#']);
+    let code = text.find(text.lines().find(is_code)?)?;
+    let from_fn = text[code..].trim_start().trim_start_matches("pub ");
+    let mut name = from_fn.strip_prefix("fn ")?.split(['(', '<', ' ', '\n']);
+    let (head, end) = (text.len() - from_fn.len(), text.trim_end().len());
+    let body = from_fn.find('{').map_or(end, |brace| head + brace);
+    Some(Function {
+        name: name.next()?.into(),
+        whole: offset..offset + end,
+        head: offset + head..offset + body,
+        body: offset + body..offset + end,
+        parses: false,
+    })
 }
 
 #[cfg(test)]
@@ -120,25 +172,54 @@ mod tests {
     use super::*;
 
     const SOURCE: &str = "
+        use crate::mse as error;
         fn mse() {}
         fn helper() { println!(\"{}\", crate::mse()) }
+        struct Own; impl Own { fn score(&self) { mse() } }
+        mod inner { pub fn score_it() { super::mse() } pub fn mse() {} }
+        macro_rules! twice { () => { 2.0 * mse() } }
         fn through_helper() { [1].map(helper); }
-        fn library() { polyreg::mse(); /* mse() */ }
-        fn variable() { let mse = 1; id(mse); let (a, helper) = (1, 2); helper + x.mse }
-        fn both() { let mse = mse(); }";
+        fn through_method() { Own.score() }
+        fn through_module() { inner::score_it() }
+        fn through_macro() { vec![twice!(); 2] }
+        fn through_alias() { error() }
+        fn both() { let mse = mse(); }
+        fn after_a_scope() { { let mse = 1; } mse() }
+        fn library() { polyreg::mse(); str::mse(); inner::mse(); /* mse() */ }
+        fn method() { line.mse(','); println!(\"{}\", line.mse()) }
+        fn imported() { use polyreg::mse; mse() }
+        fn nested() { mse(); fn mse() {} }
+        fn parameter(mse: fn()) { mse(); [1].map(|helper| helper) }
+        fn variable() { let mse = 1; id(mse); let (a, helper) = (1, 2); helper + x.mse }";
 
     #[test]
     fn calls_are_followed_through_helpers_and_not_confused_with_namesakes() {
         let outline = Outline::of(SOURCE);
-        let calls_mse = |caller| outline.calls(caller, "mse");
-        assert!(calls_mse("through_helper") && calls_mse("both"));
-        assert!(!calls_mse("library") && !calls_mse("variable") && !calls_mse("mse"));
+        let ways = "through_helper through_method through_module through_macro through_alias \
+                    both after_a_scope";
+        for caller in ways.split(' ') {
+            assert!(outline.calls(caller, "mse"), "{caller}");
+        }
+        for other in "mse library method imported nested parameter variable".split(' ') {
+            assert!(!outline.calls(other, "mse"), "{other}");
+        }
     }
 
     #[test]
-    fn functions_are_located() {
-        let outline = Outline::of(SOURCE);
-        assert_eq!(&SOURCE[outline.bytes_of("mse").unwrap()], "fn mse() {}");
-        assert_eq!(outline.line_of("helper"), Some(3));
+    fn functions_are_told_apart_around_a_missing_brace() {
+        let source = "fn a() {}\n/// π\npub fn b() {\n    if x {\n}\n\n/// C.\nfn c() { b() }\n";
+        let outline = Outline::of(source);
+        let text = |name| &source[outline.bytes_of(name).unwrap()];
+        assert_eq!(text("b"), "fn b() {\n    if x {\n}");
+        assert_eq!(text("c"), "fn c() { b() }");
+        assert!(outline.calls("c", "b") && !outline.function("b").unwrap().parses);
+    }
+
+    #[test]
+    fn no_depth_of_nesting_overflows_the_stack() {
+        for depth in [9_000, 200_000] {
+            let source = format!("fn a() {{ {}1{} }}", "(".repeat(depth), ")".repeat(depth));
+            assert!(Outline::of(&source).function("a").is_some());
+        }
     }
 }

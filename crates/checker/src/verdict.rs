@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
-use course::Lesson;
+use course::{Lesson, Step, Suspects};
+use plumbing::text::without_colour;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{Cause, Diagnosis, Place, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,26 +37,107 @@ impl Status {
     }
 }
 
+/// A line on which a small edit was seen to make a step pass.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Suspect {
+    pub place: Place,
+    /// It tells the kind of the edit, and not the edit.
+    pub question: String,
+    /// Whether it takes the other suspect's edit too.
+    pub is_one_of_two: bool,
+    /// The code on that line which the edit changes.
+    pub(crate) part: String,
+    /// The lines before and after, as in a diff.
+    pub(crate) edit: Vec<String>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StepVerdict {
     pub name: String,
     pub status: Status,
-    /// A paragraph that says what is wrong, then indented lines of evidence. Empty if it passed.
-    pub message: String,
-    /// The id of the known mistake that it matches.
-    pub mistake: Option<String>,
+    /// `None` if it passed.
+    pub diagnosis: Option<Diagnosis>,
     /// What the step printed, if it did not pass.
     pub output: String,
+    /// Best first. These and the trace come of an investigation, which follows the verdict.
+    pub suspects: Vec<Suspect>,
+    pub trace: Option<Trace>,
 }
 
 impl StepVerdict {
-    pub(crate) fn new(name: &str, status: Status, message: String) -> Self {
+    pub(crate) fn new(name: &str, status: Status) -> Self {
         Self {
             name: name.into(),
             status,
-            message,
-            mistake: None,
+            diagnosis: None,
             output: String::new(),
+            suspects: Vec::new(),
+            trace: None,
+        }
+    }
+
+    pub(crate) fn set(&mut self, status: Status, cause: Cause) {
+        (self.status, self.diagnosis) = (status, Some(cause.into()));
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        self.diagnosis.as_ref().map(|diagnosis| &diagnosis.cause)
+    }
+
+    /// Whether it is right on the public inputs, and not on the grader's hidden ones.
+    pub fn is_only_public(&self) -> bool {
+        matches!(self.cause(), Some(Cause::OnlyPublic))
+    }
+
+    /// The id of the known mistake that it matches.
+    pub fn mistake(&self) -> Option<&str> {
+        self.diagnosis.as_ref()?.mistake()
+    }
+
+    /// The diagnosis as plain text: sentences, then indented lines of evidence.
+    pub fn message(&self) -> String {
+        let lines = |it: &Diagnosis| {
+            [
+                it.explanations(),
+                it.observations(&self.name),
+                it.evidence(),
+            ]
+        };
+        let lines: Vec<_> = self.diagnosis.iter().flat_map(lines).flatten().collect();
+        lines.join("\n")
+    }
+
+    /// For each suspect, the sentence that goes before its line of code.
+    pub fn pointers(&self) -> impl Iterator<Item = (String, &Suspect)> {
+        self.suspects.iter().enumerate().map(|(i, suspect)| {
+            let (name, line) = (&self.name, suspect.place.line);
+            let sentence = match (i, suspect.is_one_of_two) {
+                (0, false) => format!(
+                    "In `{name}`, look at line {line}: one change there makes the step pass."
+                ),
+                (0, true) => format!(
+                    "In `{name}`, two changes together make the step pass. One is on line {line}."
+                ),
+                (_, false) => format!("A change on line {line} would do it too."),
+                (_, true) => format!("The other is on line {line}."),
+            };
+            (sentence, suspect)
+        })
+    }
+
+    /// Whether it ran, and went wrong by itself.
+    pub(crate) fn has_a_slip(&self) -> bool {
+        matches!(
+            self.cause(),
+            Some(Cause::Differs(_) | Cause::Stopped(_) | Cause::NoResult(_))
+        )
+    }
+
+    /// The one or two suspects whose edits are the likeliest way to pass.
+    pub(crate) fn best_repair(&self) -> &[Suspect] {
+        match &self.suspects[..] {
+            [first, ..] if !first.is_one_of_two => &self.suspects[..1],
+            all => all,
         }
     }
 }
@@ -70,50 +155,104 @@ pub struct Verdict {
     pub output: String,
     /// The answer's plots, once they are drawn to files.
     pub figures: Vec<PathBuf>,
+    pub(crate) is_investigated: bool,
 }
 
 impl Verdict {
-    pub(crate) fn of_steps(lesson: &Lesson, steps: Vec<StepVerdict>) -> Self {
+    /// With `errors` its status is `compile_error`, whatever the steps' are.
+    pub(crate) fn new(lesson: &Lesson, steps: Vec<StepVerdict>, errors: String) -> Self {
         let mut verdict = Self {
             id: lesson.id.clone(),
-            status: Status::Passed,
-            message: String::new(),
+            status: Status::CompileError,
+            message: errors,
             warnings: String::new(),
             steps,
             output: String::new(),
             figures: Vec::new(),
+            is_investigated: false,
         };
-        verdict.status = verdict
-            .current_step()
-            .map_or(Status::Passed, |step| step.status);
+        if verdict.message.is_empty() {
+            verdict.status = verdict
+                .current_step()
+                .map_or(Status::Passed, |step| step.status);
+        }
         verdict
     }
 
-    /// For a file that does not compile, or is not there.
-    pub fn unbuilt(lesson: &Lesson, message: String) -> Self {
-        let step = |step: &course::Step| {
-            StepVerdict::new(
-                &step.name,
-                Status::CompileError,
-                "The lesson did not build.".into(),
-            )
+    /// For a file that is not there.
+    pub(crate) fn unbuilt(lesson: &Lesson, message: String) -> Self {
+        let step = |step: &Step| StepVerdict {
+            diagnosis: Some(Cause::CompileError(None).into()),
+            ..StepVerdict::new(&step.name, Status::CompileError)
         };
-        Self {
-            message,
-            ..Self::of_steps(lesson, lesson.steps.iter().map(step).collect())
-        }
+        Self::new(lesson, lesson.steps.iter().map(step).collect(), message)
     }
 
     pub fn passed(&self) -> bool {
         self.status == Status::Passed
     }
 
-    /// The step to work on: the first that is wrong, or else the first that is not written.
+    /// Whether any step could be run, or at least be told apart from the others.
+    pub fn has_steps_to_show(&self) -> bool {
+        let is_unbuilt =
+            |step: &StepVerdict| matches!(step.cause(), Some(Cause::CompileError(None)));
+        !self.steps.iter().all(is_unbuilt)
+    }
+
+    /// The step to work on: the first that does not compile, or else that is wrong, or else that is
+    /// not written.
     pub fn current_step(&self) -> Option<&StepVerdict> {
+        let urgency = |step: &&StepVerdict| match step.status {
+            Status::CompileError => 0,
+            Status::Todo => 2,
+            Status::Blocked => 3,
+            _ => 1,
+        };
         let open = self
             .steps
             .iter()
             .filter(|step| step.status != Status::Passed);
-        open.min_by_key(|step| (step.status == Status::Blocked, step.status == Status::Todo))
+        open.min_by_key(urgency)
+    }
+
+    /// Whether an investigation could add to it.
+    pub fn awaits_investigation(&self) -> bool {
+        !self.is_investigated && self.steps.iter().any(StepVerdict::has_a_slip)
+    }
+
+    /// Without what the lesson keeps for a hint.
+    pub fn as_told(mut self, lesson: &Lesson) -> Self {
+        for step in self
+            .steps
+            .iter_mut()
+            .filter(|_| lesson.suspects != Suspects::Shown)
+        {
+            (step.suspects, step.trace) = (Vec::new(), None);
+        }
+        self
+    }
+
+    /// As `check --json` prints it.
+    pub fn to_json(&self) -> Value {
+        let suspect = |it: &Suspect| json!({"line": it.place.line, "question": it.question});
+        let step = |step: &StepVerdict| {
+            json!({
+                "name": step.name,
+                "status": step.status,
+                "message": step.message(),
+                "mistake": step.mistake(),
+                "output": step.output,
+                "suspects": step.suspects.iter().map(suspect).collect::<Value>(),
+            })
+        };
+        json!({
+            "id": self.id,
+            "status": self.status,
+            "message": without_colour(&self.message),
+            "warnings": without_colour(&self.warnings),
+            "steps": self.steps.iter().map(step).collect::<Value>(),
+            "output": self.output,
+            "figures": self.figures.iter().map(|path| path.to_string_lossy()).collect::<Value>(),
+        })
     }
 }

@@ -49,6 +49,8 @@ pub struct Workbench {
     pub step_limits: Limits,
     /// How many of one answer's steps run at a time.
     pub jobs: usize,
+    /// Whether `main` is run too, and errors are traced to their lines. No status depends on it.
+    pub thorough: bool,
     /// Once set, running processes are ended and calls fail with [`Cancelled`](crate::Cancelled).
     pub cancel: Arc<AtomicBool>,
 }
@@ -64,7 +66,17 @@ impl Workbench {
             compiler_limits: Limits::COMPILER,
             step_limits: Limits::STEP,
             jobs: cores(),
+            thorough: true,
             cancel: Arc::default(),
+        }
+    }
+
+    /// For programs that are used once, and of which only statuses are wanted.
+    pub fn brief(&self) -> Self {
+        Self {
+            incremental: None,
+            thorough: false,
+            ..self.clone()
         }
     }
 

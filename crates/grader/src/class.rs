@@ -6,7 +6,6 @@ use std::{
     io::{Write, stdout},
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::atomic::{AtomicUsize, Ordering},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -20,7 +19,6 @@ use crate::{
     grades::{FORMAT_VERSION, Gradebook, LessonGrade, Outcome, StudentGrade},
     intake::{Export, Handed, Submission, Work},
     marking::{Marked, Marker},
-    memory::Memory,
     points::Points,
     progress::Progress,
     results::Results,
@@ -43,11 +41,9 @@ struct Class<'a> {
     lessons: &'a [&'a Lesson],
     points: &'a [Points],
     marker: Marker<'a>,
-    memory: Memory,
     results: &'a Results,
     scratch: &'a Path,
     late_on_worksheet: BTreeSet<String>,
-    marked_now: AtomicUsize,
 }
 
 pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
@@ -98,12 +94,10 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
         title: &options.title,
         lessons: &lessons,
         points: &points,
-        memory: Memory::new(results.marks(), &lessons, &bench, &secret)?,
-        marker: Marker::new(&lessons, bench, &secret)?,
+        marker: Marker::new(&lessons, bench, &secret, results.marks())?,
         results: &results,
         scratch: &scratch.0,
         late_on_worksheet: worksheet.iter().flat_map(Worksheet::late).collect(),
-        marked_now: AtomicUsize::new(0),
     };
     let strays = export
         .strays
@@ -135,7 +129,7 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
     results.write(CLASS_PAGE, book.class_page(&lessons)?)?;
     results.write(GRADES, book.csv(&lessons))?;
     results.remove_stale()?;
-    report(&book, class.marked_now.into_inner(), &options.out)
+    report(&book, class.marker.marked_now(), &options.out)
 }
 
 /// Options that the instructor probably did not mean.
@@ -231,24 +225,15 @@ impl Class<'_> {
 
     /// A mark for each lesson that was handed in: from an earlier run, or made and kept now.
     fn mark(&self, work: &Work) -> Vec<Option<Result<Marked>>> {
-        let (mut marks, mut places, mut answers) = (Vec::new(), Vec::new(), Vec::new());
-        for (i, (&lesson, handed)) in self.lessons.iter().zip(&work.lessons).enumerate() {
-            marks.push(None);
-            if let Handed::In(answer) = handed {
-                marks[i] = self.memory.recall(lesson, &answer.source).map(Ok);
-                if marks[i].is_none() {
-                    places.push(i);
-                    answers.push((lesson, answer.source.as_str()));
-                }
-            }
-        }
-        self.marked_now.fetch_add(answers.len(), Ordering::Relaxed);
-        self.marker.mark(&answers, |i, marked| {
-            let (lesson, source) = answers[i];
-            let keep = |marked| self.memory.keep(lesson, source, &marked).map(|()| marked);
-            marks[places[i]] = Some(marked.and_then(keep));
+        let handed = || self.lessons.iter().zip(&work.lessons);
+        let answers = handed().filter_map(|(&lesson, handed)| match handed {
+            Handed::In(answer) => Some((lesson, answer.source.as_str())),
+            _ => None,
         });
-        marks
+        let mut marks = self.marker.mark(&answers.collect::<Vec<_>>()).into_iter();
+        let mark =
+            |(_, handed): (_, &Handed)| matches!(handed, Handed::In(_)).then(|| marks.next())?;
+        handed().map(mark).collect()
     }
 }
 

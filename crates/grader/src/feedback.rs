@@ -75,7 +75,8 @@ pub fn page(
                     escape(&line(grade.file.as_deref().unwrap_or_default())),
                     shares.collect::<Vec<_>>().join(", "),
                     pages::verdict(&marked.verdict),
-                    marked.pictures
+                    crate::marking::without_panic(|| pages::pictures(&marked.pictures))
+                        .unwrap_or_else(|_| "<p>The plots could not be drawn.</p>".into())
                 )
             }
             None => format!("<p>{}</p>", note(&explanation(grade))),

@@ -152,8 +152,8 @@ impl LessonGrade {
                             Points::default()
                         },
                         max,
-                        mistake: step.mistake.clone(),
-                        only_public: marked.only_public.contains(&step.name),
+                        mistake: step.mistake().map(String::from),
+                        only_public: step.is_only_public(),
                     }
                 };
                 let steps: Vec<_> = marked.verdict.steps.iter().enumerate().map(grade).collect();

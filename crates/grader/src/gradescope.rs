@@ -97,7 +97,8 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
     let confinement = sandbox::hosted(course, &kit, &[&source, &submission, &results])?;
     let mut bench = sandbox::workbench(kit, scratch.path());
     bench.confinement = Some(confinement);
-    let marker = Marker::new(&lessons, bench, &Secret::read(&source.join(SECRET))?)?;
+    let secret = Secret::read(&source.join(SECRET))?;
+    let marker = Marker::new(&lessons, bench, &secret, scratch.path().join("marks"))?;
 
     let work =
         Submission::in_folder(&submission)?.read(&lessons, &course.lessons, scratch.path())?;
@@ -113,20 +114,15 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
         tests.push(tests_of(lessons[i], points[i], Err(&cause)));
     }
     let scored = |tests: &[Vec<Value>]| json!({"output": notes.join("\n"), "output_format": "text", "tests": tests.concat()});
-    let mut failure = None;
-    marker.mark(&answers, |answer, marked| {
-        let i = places[answer];
-        let record = |marked: Marked| {
-            tests[i] = tests_of(lessons[i], points[i], Ok(&marked));
-            write(scored(&tests))
-        };
-        if failure.is_none() {
-            failure = marked.and_then(record).err();
+    for (i, (lesson, source)) in places.into_iter().zip(answers) {
+        match marker.explain(lesson, source) {
+            Ok(marked) => tests[i] = tests_of(lesson, points[i], Ok(&marked)),
+            Err(error) => {
+                unscored()?;
+                bail!("grader error: {error:#}");
+            }
         }
-    });
-    if let Some(error) = failure {
-        unscored()?;
-        bail!("grader error: {error:#}");
+        write(scored(&tests))?;
     }
     write(scored(&tests))
 }
@@ -136,14 +132,20 @@ fn tests_of(lesson: &Lesson, points: Points, marked: Result<&Marked, &str>) -> V
     let test = |i: usize| {
         let (passed, output) = match marked.map(|marked| &marked.verdict) {
             Err(cause) => (false, line(cause)),
-            Ok(verdict) if verdict.status == Status::CompileError && i == 0 => {
+            Ok(verdict)
+                if verdict
+                    .steps
+                    .iter()
+                    .position(|step| step.status == Status::CompileError)
+                    == Some(i) =>
+            {
                 (false, without_colour(&verdict.message))
             }
             Ok(verdict) => {
                 let step = &verdict.steps[i];
                 (
                     step.status == Status::Passed,
-                    format!("{}\n\n{}", step.message, step.output),
+                    format!("{}\n\n{}", step.message(), step.output),
                 )
             }
         };

@@ -12,7 +12,6 @@ mod gradescope;
 mod handout;
 pub mod intake;
 mod marking;
-mod memory;
 mod overview;
 mod package;
 mod points;

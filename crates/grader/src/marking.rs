@@ -1,322 +1,142 @@
-//! Marks one student's answers: on the public inputs for feedback, then on hidden data.
+//! Sends students' answers to the checker's judge, with hidden data, and remembers what it says.
 
 use std::{
-    any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
-    slice,
+    path::PathBuf,
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
-use anyhow::{Result, anyhow, ensure};
-use checker::{
-    CompileFailure, Judgement, Outline, Picture, Program, Run, Status, StepVerdict, Verdict,
-    Workbench, snapshot, step_status,
-};
-use course::{Lesson, Part, Side, Step};
-use plumbing::text::without_colour;
-use record::Case;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, anyhow};
+use checker::{Build, Expected, Judgement, Memo, Workbench, conditions};
+use course::{Lesson, Part, Side};
 
-use crate::secret::Secret;
-
-const ONLY_PUBLIC: &str = "It is right on the inputs that `cargo xtask check` uses, but not on the \
-    grader's hidden data. Look for numbers or sizes that are written into the code, in place of the arguments.";
+use crate::secret::{Secret, sha256};
 
 /// What came of one lesson's file. It does not depend on who wrote it, or on the points.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Marked {
-    pub verdict: Verdict,
-    /// The steps that pass on the public inputs alone.
-    pub only_public: Vec<String>,
-    /// As HTML.
-    pub pictures: String,
-}
+pub type Marked = Judgement;
 
-struct Reference {
-    program: Program,
+struct Standard<'a> {
+    lesson: &'a Lesson,
     seed: u64,
-    steps: Vec<Expected>,
-}
-
-struct Expected {
-    public: Vec<Case>,
-    hidden: Vec<Case>,
+    conditions: String,
+    /// Made on first use. An error is a grader error for everyone who handed in the lesson.
+    expected: OnceLock<Result<Expected>>,
 }
 
 pub struct Marker<'a> {
     bench: Workbench,
-    /// An error here is a grader error for everyone who handed in that lesson.
-    references: Vec<(&'a Lesson, Result<Reference>)>,
+    standards: Vec<Standard<'a>>,
+    /// Where marks are kept.
+    folder: PathBuf,
+    marked_now: AtomicUsize,
 }
 
 impl<'a> Marker<'a> {
-    /// Runs the reference solutions, once for the class, as students' answers will be run.
-    pub fn new(lessons: &[&'a Lesson], bench: Workbench, secret: &Secret) -> Result<Self> {
-        let read = |lesson: &&Lesson| lesson.read(Part::Answer(Side::Solutions));
-        let sources = lessons.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let answers: Vec<_> = lessons
-            .iter()
-            .copied()
-            .zip(sources.iter().map(String::as_str))
-            .collect();
-        let programs = bench.compile_all(Side::Solutions, &answers);
-        let reference =
-            |(&lesson, program)| (lesson, Reference::new(&bench, lesson, program, secret));
-        let references = lessons.iter().zip(programs).map(reference).collect();
-        Ok(Self { bench, references })
-    }
-
-    /// Calls `done` with the index and the result of each answer. An error is ours.
-    pub fn mark(&self, answers: &[(&Lesson, &str)], mut done: impl FnMut(usize, Result<Marked>)) {
-        let programs = self.bench.compile_all(Side::Exercises, answers);
-        // All feedback is settled before any of this student's code sees hidden data.
-        let on_public = |(&(lesson, _), program): (&(&Lesson, &str), Result<_>)| {
-            without_panic(|| self.on_public_inputs(lesson, program?))
-        };
-        let judged: Vec<_> = answers.iter().zip(programs).map(on_public).collect();
-        for (i, judged) in judged.into_iter().enumerate() {
-            done(
-                i,
-                without_panic(|| {
-                    let (mut marked, program) = judged?;
-                    if let Some(program) = program {
-                        self.on_hidden_data(answers[i].0, &program, &mut marked)?;
-                    }
-                    self.ensure_sound(answers[i].0, &marked.verdict)?;
-                    Ok(marked)
-                }),
-            );
-        }
-    }
-
-    fn reference(&self, lesson: &Lesson) -> Result<&Reference> {
-        match self
-            .references
-            .iter()
-            .find(|(known, _)| known.id == lesson.id)
-        {
-            Some((_, Ok(reference))) => Ok(reference),
-            Some((_, Err(error))) => Err(anyhow!("{error:#}")),
-            None => Err(anyhow!("{} is not being graded", lesson.id)),
-        }
-    }
-
-    fn on_public_inputs(
-        &self,
-        lesson: &Lesson,
-        built: Result<Program, CompileFailure>,
-    ) -> Result<(Marked, Option<Program>)> {
-        let reference = self.reference(lesson)?;
-        let Judgement {
-            mut verdict,
-            mut pictures,
-        } = match &built {
-            Ok(program) => match self.if_all_right(lesson, reference, program)? {
-                Some(judgement) => judgement,
-                None => self.bench.judge(lesson, program, true)?,
-            },
-            Err(failure) => Judgement {
-                verdict: Verdict::unbuilt(lesson, failure.0.clone()),
-                pictures: Vec::new(),
-            },
-        };
-        verdict.warnings.clear();
-        pictures.retain(|picture| picture.yours.is_some());
-        // The figures are the student's own, and one that cannot be drawn is no grader error.
-        let pictures = without_panic(|| pages::pictures(&pictures));
-        let pictures = pictures.unwrap_or_else(|_| "<p>The plots could not be drawn.</p>".into());
-        Ok((
-            Marked {
-                verdict,
-                only_public: Vec::new(),
-                pictures,
-            },
-            built.ok(),
-        ))
-    }
-
-    /// Most answers are right, and need neither a diagnosis nor a run of their `main`.
-    fn if_all_right(
-        &self,
-        lesson: &Lesson,
-        reference: &Reference,
-        program: &Program,
-    ) -> Result<Option<Judgement>> {
-        let mut verdict = Verdict {
-            status: Status::Passed,
-            steps: Vec::new(),
-            ..Verdict::unbuilt(lesson, String::new())
-        };
-        let mut pictures = Vec::new();
-        let calls: Vec<_> = reference
-            .steps
-            .iter()
-            .map(|step| step.public.len())
-            .collect();
-        let mut together = self
-            .bench
-            .run_together(lesson, program, &calls, None)?
-            .into_iter()
-            .flatten();
-        for (step, expected) in lesson.steps.iter().zip(&reference.steps) {
-            let alone = || self.bench.run(program, &step.name, None);
-            let run = together.next().map_or_else(alone, Ok)?;
-            if step_status(step, &expected.public, &run) != Status::Passed {
-                return Ok(None);
-            }
-            verdict.steps.push(StepVerdict {
-                name: step.name.clone(),
-                status: Status::Passed,
-                message: String::new(),
-                mistake: None,
-                output: String::new(),
-            });
-            pictures.extend(picture(step, &expected.public, run));
-        }
-        Ok(Some(Judgement { verdict, pictures }))
-    }
-
-    /// Nothing but a status is taken from these runs.
-    fn on_hidden_data(
-        &self,
-        lesson: &Lesson,
-        program: &Program,
-        marked: &mut Marked,
-    ) -> Result<()> {
-        let Reference {
-            steps: expected,
-            seed,
-            ..
-        } = self.reference(lesson)?;
-        let verdict = &mut marked.verdict;
-        let calls: Vec<_> = expected.iter().map(|step| step.hidden.len()).collect();
-        if verdict.passed()
-            && let Some(runs) = self
-                .bench
-                .run_together(lesson, program, &calls, Some(*seed))?
-        {
-            let mut trials = lesson.steps.iter().zip(expected).zip(&runs);
-            if trials.all(|((step, expected), run)| {
-                step_status(step, &expected.hidden, run) == Status::Passed
-            }) {
-                return Ok(());
-            }
-        }
-        for ((step, expected), judged) in lesson.steps.iter().zip(expected).zip(&mut verdict.steps)
-        {
-            if judged.status == Status::Passed {
-                let run = self.bench.run(program, &step.name, Some(*seed))?;
-                judged.status = match step_status(step, &expected.hidden, &run) {
-                    Status::Passed => continue,
-                    Status::TimedOut => Status::TimedOut,
-                    _ => Status::Failed,
-                };
-                judged.message = ONLY_PUBLIC.into();
-                marked.only_public.push(step.name.clone());
-            }
-        }
-        if marked.only_public.is_empty() {
-            return Ok(());
-        }
-        let outline = Outline::of(&program.source);
-        let failing = verdict
-            .steps
-            .iter()
-            .filter(|step| step.status != Status::Passed);
-        let failing: Vec<String> = failing.map(|step| step.name.clone()).collect();
-        for step in verdict
-            .steps
-            .iter_mut()
-            .filter(|step| marked.only_public.contains(&step.name))
-        {
-            let is_callee = |other: &&String| {
-                outline.calls(&step.name, other) && !outline.calls(other, &step.name)
-            };
-            if let Some(callee) = failing.iter().find(is_callee) {
-                step.message = format!("It calls `{callee}`, which has to pass first.");
-                step.status = Status::Blocked;
-            }
-        }
-        verdict.status = verdict
-            .current_step()
-            .map_or(Status::Passed, |step| step.status);
-        Ok(())
-    }
-
-    /// A full disk or a deleted library looks like a student's failure, but fails the reference too.
-    fn ensure_sound(&self, lesson: &Lesson, verdict: &Verdict) -> Result<()> {
-        let reference = self.reference(lesson)?;
-        if !verdict.passed()
-            && let Some((step, expected)) = lesson.steps.iter().zip(&reference.steps).next()
-        {
-            let run = self.bench.run(&reference.program, &step.name, None)?;
-            ensure_passed(step, &expected.public, &run)?;
-        }
-        Ok(())
-    }
-}
-
-impl Reference {
-    fn new(
-        bench: &Workbench,
-        lesson: &Lesson,
-        built: Result<Result<Program, CompileFailure>>,
+    pub fn new(
+        lessons: &[&'a Lesson],
+        bench: Workbench,
         secret: &Secret,
+        folder: PathBuf,
     ) -> Result<Self> {
-        // rustc's message quotes the solution, so it is for the terminal alone.
-        let program = built?.map_err(|CompileFailure(message)| {
-            eprintln!("{}", without_colour(&message));
-            anyhow!("the reference solution does not compile")
-        })?;
-        let (seed, mut steps) = (secret.seed(&lesson.id), Vec::new());
-        for step in &lesson.steps {
-            let public = snapshot::cases(lesson, &step.name)?;
-            ensure_passed(step, &public, &bench.run(&program, &step.name, None)?)?;
-            let run = bench.run(&program, &step.name, Some(seed))?;
-            ensure!(
-                step_status(step, &run.cases, &run) == Status::Passed,
-                "the reference solution of `{}` fails on this secret's hidden data",
-                step.name
-            );
-            steps.push(Expected {
-                public,
-                hidden: run.cases,
-            });
-        }
+        let standard = |&lesson: &&'a Lesson| {
+            let private = secret.file_content() + &lesson.read(Part::Answer(Side::Solutions))?;
+            Ok(Standard {
+                lesson,
+                seed: secret.seed(&lesson.id),
+                conditions: conditions(&bench, lesson, sha256(private).as_bytes())?,
+                expected: OnceLock::new(),
+            })
+        };
         Ok(Self {
-            program,
-            seed,
-            steps,
+            standards: lessons.iter().map(standard).collect::<Result<_>>()?,
+            bench,
+            folder,
+            marked_now: AtomicUsize::new(0),
+        })
+    }
+
+    /// How many answers were judged, and not remembered.
+    pub fn marked_now(&self) -> usize {
+        self.marked_now.load(Ordering::Relaxed)
+    }
+
+    /// The marks of one student's answers, each to another lesson. An error is ours.
+    pub fn mark(&self, answers: &[(&Lesson, &str)]) -> Vec<Result<Marked>> {
+        let recall = |&(lesson, source): &(&Lesson, &str)| self.memo(lesson, source).ok()?.recall();
+        let known: Vec<Option<Marked>> = answers.iter().map(recall).collect();
+        let fresh = answers
+            .iter()
+            .zip(&known)
+            .filter(|(_, known)| known.is_none());
+        let fresh: Vec<_> = fresh.map(|(answer, _)| *answer).collect();
+        self.marked_now.fetch_add(fresh.len(), Ordering::Relaxed);
+
+        let bench = self.bench.brief();
+        let builds = bench.compile_all(Side::Exercises, &fresh).into_iter();
+        let mut judged = builds.zip(&fresh).map(|(build, &(lesson, source))| {
+            let marked = self.judge(&bench, lesson, &build?)?;
+            self.memo(lesson, source)?.keep(&marked)?;
+            Ok(marked)
+        });
+        known
+            .into_iter()
+            .filter_map(|known| known.map(Ok).or_else(|| judged.next()))
+            .collect()
+    }
+
+    /// The same mark, with the suspect lines of wrong steps and the lines of errors. It is slower.
+    pub fn explain(&self, lesson: &Lesson, source: &str) -> Result<Marked> {
+        let mut marked = self.mark(&[(lesson, source)]).remove(0)?;
+        if marked.verdict.awaits_investigation() {
+            let expected = self.expected(lesson)?;
+            without_panic(|| {
+                self.bench.investigate(
+                    expected,
+                    Side::Exercises,
+                    source.as_bytes(),
+                    &mut marked.verdict,
+                )
+            })?;
+            self.memo(lesson, source)?.keep(&marked)?;
+        }
+        marked.verdict = marked.verdict.as_told(lesson);
+        Ok(marked)
+    }
+
+    fn judge(&self, bench: &Workbench, lesson: &Lesson, build: &Build) -> Result<Marked> {
+        let mut marked = without_panic(|| bench.judge(self.expected(lesson)?, build))?;
+        marked.verdict.warnings.clear();
+        marked.pictures.retain(|picture| picture.yours.is_some());
+        Ok(marked)
+    }
+
+    fn standard(&self, lesson: &Lesson) -> Result<&Standard<'a>> {
+        let found = self.standards.iter().find(|it| it.lesson.id == lesson.id);
+        found.with_context(|| format!("{} is not being graded", lesson.id))
+    }
+
+    fn expected(&self, lesson: &Lesson) -> Result<&Expected> {
+        let standard = self.standard(lesson)?;
+        let run_solution =
+            || Expected::with_hidden_data(lesson, &self.bench.brief(), standard.seed);
+        let expected = standard.expected.get_or_init(run_solution).as_ref();
+        expected.map_err(|error| anyhow!("{error:#}"))
+    }
+
+    fn memo<'m>(&'m self, lesson: &Lesson, source: &'m str) -> Result<Memo<'m>> {
+        Ok(Memo {
+            path: self.folder.join(sha256(format!("{}{source}", lesson.id))),
+            conditions: &self.standard(lesson)?.conditions,
+            source: source.as_bytes(),
         })
     }
 }
 
-fn ensure_passed(step: &Step, expected: &[Case], run: &Run) -> Result<()> {
-    let status = step_status(step, expected, run);
-    ensure!(
-        status == Status::Passed,
-        "the reference solution of `{}` does not pass here ({}); if it was edited, run `cargo xtask renew` {}",
-        step.name,
-        status.name(),
-        run.output
-    );
-    Ok(())
-}
-
-/// The figure that a step returned for its first input, beside the reference's.
-fn picture(step: &Step, expected: &[Case], run: Run) -> Option<Picture> {
-    let (target, mut yours) = (expected.first()?, run.cases.into_iter().next()?);
-    yours.call.label.clone_from(&target.call.label);
-    let picture = Picture::of_main(slice::from_ref(target), &[yours]).pop()?;
-    let caption = format!("Step `{}`, on {}", step.name, target.call.label);
-    picture
-        .target
-        .is_some()
-        .then_some(Picture { caption, ..picture })
-}
-
 /// A bug of ours that one submission sets off must not end the run for the whole class.
-fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let describe =
-        |_: Box<dyn Any + Send>| Err(anyhow!("the grader panicked: see its message above"));
+pub fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let describe = |_| Err(anyhow!("the grader panicked: see its message above"));
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(describe)
 }

@@ -1,7 +1,7 @@
 //! A verdict and its plots.
 
 use anyhow::Result;
-use checker::{Picture, Status, StepVerdict, Verdict};
+use checker::{Diagnosis, Picture, Status, StepVerdict, Trace, Verdict};
 use figure::Figure;
 use plumbing::text::without_colour;
 
@@ -35,37 +35,80 @@ fn folded(summary: &str, text: &str) -> String {
 }
 
 fn step(step: &StepVerdict) -> String {
-    let (evidence, sentences): (Vec<&str>, Vec<&str>) = step
-        .message
-        .lines()
-        .partition(|line| line.starts_with("  "));
-    let mut html = format!(
-        "<li>{} <code>{}</code>",
-        badge(step.status),
-        escape(&step.name)
-    );
-    for (i, sentence) in sentences.into_iter().enumerate() {
-        let class = if i == 0 && step.mistake.is_some() {
-            " class=\"mistake\""
+    let (badge, name) = (badge(step.status), escape(&step.name));
+    let mut html = format!("<li>{badge} <code>{name}</code>");
+    for cause in step.diagnosis.iter().flat_map(Diagnosis::explanations) {
+        html += &format!("<p class=\"mistake\">{}</p>", prose(&cause));
+    }
+    for (sentence, suspect) in step.pointers() {
+        html += &format!(
+            "<div class=\"suspect\"><p>{}</p><pre>{} | {}</pre><p>{}</p></div>",
+            prose(&sentence),
+            suspect.place.line,
+            escape(suspect.place.code.trim()),
+            prose(&suspect.question)
+        );
+    }
+    if let Some(diagnosis) = &step.diagnosis {
+        for sentence in diagnosis.observations(&step.name) {
+            html += &format!("<p>{}</p>", prose(&sentence));
+        }
+        html += &preformatted(&diagnosis.evidence().join("\n"));
+    }
+    if let Some(values) = &step.trace {
+        let open = if step.suspects.is_empty() {
+            " open"
         } else {
             ""
         };
-        html += &format!("<p{class}>{}</p>", prose(sentence));
-    }
-    if !evidence.is_empty() {
-        html += &format!("<pre>{}</pre>", escape(&evidence.join("\n")));
+        html += &format!(
+            "<details{open}><summary>Its values, line by line</summary>{}</details>",
+            trace(values)
+        );
     }
     html + &folded("What it printed", &step.output) + "</li>"
 }
 
-/// The compiler's errors, or each step with its diagnosis.
+fn preformatted(text: &str) -> String {
+    match text.is_empty() {
+        true => String::new(),
+        false => format!("<pre>{}</pre>", escape(text)),
+    }
+}
+
+fn trace(trace: &Trace) -> String {
+    let mut html = String::new();
+    for line in &trace.lines {
+        html += &format!("{:3} | {}\n", line.number, escape(&line.code));
+        let indent = " ".repeat(line.code.len() - line.code.trim_start().len());
+        for value in &line.values {
+            let (class, mark) = if value.is_reached {
+                ("reached", Trace::MARK)
+            } else {
+                ("traced", '→')
+            };
+            html += &format!(
+                "      {indent}<em class=\"{class}\">{mark} {}</em>\n",
+                escape(&value.text)
+            );
+        }
+    }
+    format!(
+        "<pre>{html}{}</pre><p class=\"faint\">{}</p>",
+        escape(&trace.ending),
+        Trace::LEGEND
+    )
+}
+
+/// The compiler's errors, and each step with its diagnosis.
 pub fn verdict(verdict: &Verdict) -> String {
-    if verdict.status == Status::CompileError {
-        return format!("<pre>{}</pre>", escape(&without_colour(&verdict.message)));
+    let errors = preformatted(&without_colour(&verdict.message));
+    if !verdict.has_steps_to_show() {
+        return errors;
     }
     let steps: String = verdict.steps.iter().map(step).collect();
     format!(
-        "<ol class=\"steps\">{steps}</ol>{}",
+        "{errors}<ol class=\"steps\">{steps}</ol>{}",
         folded("What <code>main</code> printed", &verdict.output)
     )
 }

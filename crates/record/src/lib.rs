@@ -7,7 +7,7 @@ mod preview;
 use figure::{Figure, Slider};
 use serde::{Deserialize, Serialize};
 
-pub use preview::{number, shape};
+pub use preview::{number, number_unlike, shape};
 
 /// The environment variable that names the step to run.
 pub const STEP_VARIABLE: &str = "POLYLINGS_STEP";

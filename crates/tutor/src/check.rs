@@ -4,7 +4,6 @@ use anstream::println;
 use anyhow::Result;
 use checker::{Checker, Status, Verdict};
 use course::{Lesson, Part, Side};
-use plumbing::text::without_colour;
 
 use crate::show::{self, BOLD};
 
@@ -14,22 +13,17 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
     let lessons = course.select(words)?;
     // Built now even if no lesson needs it yet: the learner can read the first page meanwhile.
     checker.kit().build(course)?;
-    let mut verdicts = checker.verdicts(&lessons)?;
+    let verdicts = checker.verdicts(&lessons)?;
     let all_pass = verdicts.iter().all(Verdict::passed);
     if json {
-        for verdict in &mut verdicts {
-            verdict.message = without_colour(&verdict.message);
-            verdict.warnings = without_colour(&verdict.warnings);
-        }
-        println!(
-            "{{\"lessons\": {}}}",
-            serde_json::to_string_pretty(&verdicts)?
-        );
+        let investigated = |lesson: &&Lesson| Ok(checker.investigate(lesson)?.to_json());
+        let lessons: Vec<_> = lessons.iter().map(investigated).collect::<Result<_>>()?;
+        println!("{:#}", serde_json::json!({ "lessons": lessons }));
         return Ok(all_pass);
     }
 
     let rows: Vec<(&Lesson, &Verdict)> = lessons.into_iter().zip(&verdicts).collect();
-    let mut blocks = Vec::new();
+    let print = |block: &str| println!("{}\n", show::fitted(block));
     let mut open = rows
         .iter()
         .filter(|(_, verdict)| !verdict.passed())
@@ -41,21 +35,26 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
         (_, false) => open.collect(),
     };
     if rows.len() > 1 {
-        blocks.extend([show::by_part(&rows, None), show::progress(&verdicts)]);
+        print(&show::by_part(&rows, None));
+        print(&show::progress(&verdicts));
     }
     for (lesson, verdict) in detailed {
-        blocks.push(format!(
-            "{}\n\n{}",
-            show::heading(lesson, verdict),
-            show::details(course, verdict)
-        ));
+        print(&show::heading(lesson, verdict));
+        print(&show::details(course, verdict));
+        // The verdict is out before the search begins.
+        if verdict.awaits_investigation() {
+            let steps = checker.investigate(lesson)?.steps;
+            steps
+                .iter()
+                .filter_map(show::findings)
+                .for_each(|text| print(&text));
+        }
     }
     let next = match first_open {
         Some((lesson, verdict)) => to_mend(checker, lesson, verdict),
         None => after_passing(checker, rows.last().map(|row| row.0)),
     };
-    blocks.push(format!("{BOLD}Next:{BOLD:#} {next}"));
-    println!("{}", show::fitted(&blocks.join("\n\n")));
+    println!("{}", show::fitted(&format!("{BOLD}Next:{BOLD:#} {next}")));
     Ok(all_pass)
 }
 

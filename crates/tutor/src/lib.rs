@@ -56,10 +56,7 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
         Command::Hint { lesson } => {
             let checker = checker(false)?;
             let lesson = named_or_current(&checker, lesson)?;
-            println!(
-                "{}",
-                show::fitted(&hint::next(course, lesson, &checker.verdict(lesson)?)?)
-            );
+            println!("{}", show::fitted(&hint::next(&checker, lesson)?));
         }
         Command::Solution { lesson, force } => {
             let lesson = course.lesson(&lesson)?;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use course::{Course, Lesson, Part, Side};
 use plumbing::files;
 
-use crate::{hint, show};
+use crate::show;
 
 /// Outside `target/`, which `cargo clean` deletes.
 const BACKUPS: &str = ".backups";
@@ -41,7 +41,7 @@ pub fn run(course: &Course, lesson: &Lesson) -> Result<String> {
         }
     }
     files::write(&path, starter)?;
-    hint::forget(course, lesson);
+    checker::hints::forget(course, lesson);
     Ok(message)
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use checker::{Status, StepVerdict, Verdict};
+use checker::{Status, StepVerdict, Trace, Verdict};
 use course::{Course, Lesson};
 use plumbing::text::without_colour;
 use textwrap::{Options, WordSplitter};
@@ -81,18 +81,22 @@ pub fn progress(verdicts: &[Verdict]) -> String {
     format!("Progress {bar} {done}/{}", verdicts.len())
 }
 
+fn compile_errors(verdict: &Verdict) -> String {
+    let errors = without_colour(&verdict.message);
+    let unwrapped = [
+        "`Result<Tensor,",
+        "`Result<candle_core::Tensor,",
+        "for `Result<",
+        "&Result<",
+    ];
+    let tip = errors.contains("Tensor") && unwrapped.iter().any(|sign| errors.contains(sign));
+    format!("{}{}", if tip { RESULT_TIP } else { "" }, verdict.message)
+}
+
 /// The steps, what is wrong with them, and the plots.
 pub fn details(course: &Course, verdict: &Verdict) -> String {
-    if verdict.status == Status::CompileError {
-        let errors = without_colour(&verdict.message);
-        let unwrapped = [
-            "`Result<Tensor,",
-            "`Result<candle_core::Tensor,",
-            "for `Result<",
-            "&Result<",
-        ];
-        let tip = errors.contains("Tensor") && unwrapped.iter().any(|sign| errors.contains(sign));
-        return format!("{}{}", if tip { RESULT_TIP } else { "" }, verdict.message);
+    if !verdict.has_steps_to_show() {
+        return compile_errors(verdict);
     }
     let width = verdict
         .steps
@@ -109,13 +113,20 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
             .collect::<Vec<_>>()
             .join("\n"),
     ];
+    if verdict.status == Status::CompileError {
+        blocks.push(compile_errors(verdict));
+    }
     let current = verdict.current_step().map(|step| &step.name);
     for step in &verdict.steps {
         let worth_telling = step.status != Status::Todo || Some(&step.name) == current;
         match step.status {
-            Status::Blocked => blocks.push(format!("`{}` is blocked. {}", step.name, step.message)),
-            Status::Passed => {}
-            _ if worth_telling => blocks.push(diagnosis(step)),
+            Status::Blocked => {
+                blocks.push(format!("`{}` is blocked. {}", step.name, step.message()))
+            }
+            Status::Passed | Status::CompileError => {}
+            _ if worth_telling => {
+                blocks.extend([diagnosis(step)].into_iter().chain(findings(step)))
+            }
             _ => {}
         }
     }
@@ -139,18 +150,67 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
 }
 
 fn diagnosis(step: &StepVerdict) -> String {
-    let mut text = match (step.message.split_once('\n'), &step.mistake) {
-        (Some((cause, rest)), Some(_)) => {
-            let name = format!("`{}`: ", step.name);
-            let cause = cause.strip_prefix(&name).unwrap_or(cause);
-            format!("{BOLD}In {name}{cause}{BOLD:#}\n{rest}")
-        }
-        _ => step.message.clone(),
-    };
-    if !step.output.is_empty() {
-        text += &format!("\n{}", printed("It", &step.output));
+    let mut lines = Vec::new();
+    if let Some(diagnosis) = &step.diagnosis {
+        let explained = |cause| format!("{BOLD}In `{}`: {cause}{BOLD:#}", step.name);
+        lines.extend(diagnosis.explanations().into_iter().map(explained));
+        lines.extend(diagnosis.observations(&step.name));
+        lines.extend(diagnosis.evidence());
     }
-    text
+    if !step.output.is_empty() {
+        lines.push(printed("It", &step.output));
+    }
+    lines.join("\n")
+}
+
+/// What the investigation of a step found: its suspect lines, or failing those its values.
+pub fn findings(step: &StepVerdict) -> Option<String> {
+    let pointer = |(sentence, suspect): (String, &checker::Suspect)| {
+        let (line, code) = (suspect.place.line, &suspect.place.code);
+        format!(
+            "{BOLD}{sentence}{BOLD:#}\n{FAINT}{line:5} |{FAINT:#} {code}\n{}",
+            suspect.question
+        )
+    };
+    match step.suspects.is_empty() {
+        true => Some(trace(&step.name, step.trace.as_ref()?)),
+        false => Some(step.pointers().map(pointer).collect::<Vec<_>>().join("\n")),
+    }
+}
+
+pub fn trace(step: &str, trace: &Trace) -> String {
+    let mut lines = vec![format!(
+        "{BOLD}The values in `{step}`, on {}:{BOLD:#}",
+        trace.input.label
+    )];
+    lines.extend(
+        trace
+            .input
+            .arguments
+            .iter()
+            .map(|argument| format!("  {argument}")),
+    );
+    let (plain, reached) = (AnsiColor::Cyan.on_default(), style(Status::Passed));
+    for line in &trace.lines {
+        lines.push(format!("{FAINT}{:5} |{FAINT:#} {}", line.number, line.code));
+        let indent = " ".repeat(line.code.len() - line.code.trim_start().len());
+        for value in &line.values {
+            let (style, mark) = if value.is_reached {
+                (reached, Trace::MARK)
+            } else {
+                (plain, '→')
+            };
+            lines.push(format!(
+                "        {indent}{style}{mark} {}{style:#}",
+                value.text
+            ));
+        }
+    }
+    lines.extend([
+        trace.ending.clone(),
+        format!("{FAINT}{}{FAINT:#}", Trace::LEGEND),
+    ]);
+    lines.join("\n")
 }
 
 fn printed(who: &str, output: &str) -> String {

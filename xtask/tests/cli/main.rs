@@ -7,6 +7,7 @@ mod runaways;
 #[cfg(unix)]
 mod terminal;
 mod tutor;
+mod typos;
 mod watch;
 mod wrong_answers;
 

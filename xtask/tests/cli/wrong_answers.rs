@@ -239,3 +239,32 @@ fn an_answers_text_cannot_drive_the_terminal() {
     assert_says(&text, &["]0;title", "[2J"]);
     assert!(!text.contains("\x1b[2J") && !text.contains("\x1b]") && !text.contains('\x07'));
 }
+
+#[test]
+fn a_method_is_not_a_call_of_the_step_with_its_name() {
+    let course = TestCourse::new(23);
+    let wrong = [
+        ("pub fn split(", "pub fn split_("),
+        ("pub fn parse(", "pub fn parse_("),
+    ];
+    let steps = "pub fn split(_: &Dataset, _: f64) -> Result<(Dataset, Dataset)> { todo!() }
+        pub fn parse(csv: &str) -> Result<Dataset> { parse_(csv.split(',').next().unwrap()) }";
+    let id = "23_real_data";
+    answer(&course, id, course.solution_with(id, &wrong) + steps);
+    assert_eq!(statuses(&verdict(&course, id))[..2], ["failed", "todo"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_step_that_was_killed_from_outside_is_not_remembered() {
+    let course = TestCourse::new(2);
+    course.write("danger", "");
+    let killed = format!(
+        "unsafe extern \"C\" {{ safe fn raise(signal: i32); }}
+        if std::fs::exists({:?})? {{ raise(9); }} {MSE}",
+        course.root.join("danger")
+    );
+    assert_eq!(with_mse(&course, &killed)["status"], "crashed");
+    std::fs::remove_file(course.root.join("danger")).unwrap();
+    assert_eq!(verdict(&course, CUBIC)["status"], "passed");
+}

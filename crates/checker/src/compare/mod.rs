@@ -5,17 +5,18 @@ mod plots;
 
 use course::Tolerance;
 use record::{Case, Value};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use numbers::across_cases;
 
-/// The first place where two values differ.
-#[derive(Debug)]
+/// The first place where one part of a result differs from the expected one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Difference {
     pub summary: String,
     /// Something regular about the difference, such as a constant factor.
     pub pattern: Option<String>,
     /// The id of a mistake that any plot can have.
-    pub mistake: Option<&'static str>,
+    pub mistake: Option<String>,
     pub expected: String,
     pub actual: String,
 }
@@ -30,11 +31,19 @@ impl Difference {
             actual: actual.preview(),
         }
     }
+
+    pub fn sentence(&self) -> String {
+        match &self.pattern {
+            Some(pattern) => format!("{} {pattern}", self.summary),
+            None => self.summary.clone(),
+        }
+    }
 }
 
 pub struct Mismatch {
     pub case: usize,
-    pub difference: Difference,
+    /// Never empty.
+    pub differences: Vec<Difference>,
 }
 
 /// The first wrong result among the calls that returned.
@@ -43,46 +52,60 @@ pub fn first_mismatch(
     actual: &[Case],
     tolerance: Tolerance,
 ) -> Option<Mismatch> {
-    expected
-        .iter()
-        .zip(actual)
-        .enumerate()
-        .find_map(|(case, (expected, actual))| {
-            let difference = difference(&expected.value, &actual.value, tolerance)?;
-            Some(Mismatch { case, difference })
-        })
+    let mut pairs = expected.iter().zip(actual).enumerate();
+    pairs.find_map(|(case, (expected, actual))| {
+        let differences = differences(&expected.value, &actual.value, tolerance);
+        (!differences.is_empty()).then_some(Mismatch { case, differences })
+    })
 }
 
-pub fn difference(expected: &Value, actual: &Value, tolerance: Tolerance) -> Option<Difference> {
-    difference_at("", expected, actual, tolerance)
+/// One for each wrong field or series. Of a list, only the first wrong item is described.
+pub fn differences(expected: &Value, actual: &Value, tolerance: Tolerance) -> Vec<Difference> {
+    differences_at("", expected, actual, tolerance)
+}
+
+pub fn agree(expected: &Value, actual: &Value, tolerance: Tolerance) -> bool {
+    differences(expected, actual, tolerance).is_empty()
 }
 
 /// Whether two results of one answer differ in their numbers.
 pub(crate) fn values_vary(first: &Value, second: &Value, tolerance: Tolerance) -> bool {
     // A series whose x and y do not pair up differs even from itself.
-    difference(first, first, tolerance).is_none() && difference(first, second, tolerance).is_some()
+    agree(first, first, tolerance) && !agree(first, second, tolerance)
 }
 
 /// `path` is like `losses[2]`, and empty for the whole result.
-fn difference_at(
+fn differences_at(
     path: &str,
     expected: &Value,
     actual: &Value,
     tolerance: Tolerance,
-) -> Option<Difference> {
+) -> Vec<Difference> {
     let subject = match path {
         "" => "the result".into(),
         _ if path.starts_with(['[', '.']) => format!("`result{path}`"),
+        _ if path.starts_with("the ") => path.into(),
+        _ if path.contains(' ') => format!("the result's `{path}`"),
         _ => format!("`{path}`"),
     };
-    let differ = |summary: String| Some(Difference::new(summary, expected, actual));
-    let count =
-        |e: usize, a: usize| differ(format!("{subject} has {a} items, where {e} are expected."));
+    let differ = |summary: String| vec![Difference::new(summary, expected, actual)];
     match (expected, actual) {
-        (Value::Nothing, Value::Nothing) => None,
-        (Value::Exact(e), Value::Exact(a)) if e == a => None,
+        (Value::Nothing, Value::Nothing) => Vec::new(),
+        (Value::Exact(e), Value::Exact(a)) if e == a => Vec::new(),
+        (Value::Exact(e), Value::Exact(_)) if path.ends_with("is an error") => {
+            let [ok, error] = ["`Ok`", "an `Err`"];
+            let (expected, actual) = if e == "true" {
+                (error, ok)
+            } else {
+                (ok, error)
+            };
+            let summary =
+                format!("it returns {actual} on this input, where {expected} is expected.");
+            let plain = |words: &str| Value::Exact(words.replace('`', ""));
+            vec![Difference::new(summary, &plain(expected), &plain(actual))]
+        }
         (Value::Numbers { .. }, Value::Numbers { .. }) => {
-            numbers::difference(&subject, expected, actual, tolerance)
+            Vec::from_iter(numbers::difference(&subject, expected, actual, tolerance))
         }
         (Value::Indices(e), Value::Indices(a)) => {
             let plain = |indices: &[usize]| Value::Numbers {
@@ -94,23 +117,44 @@ fn difference_at(
                 relative: 0.0,
                 absolute: 0.0,
             };
-            numbers::difference(&subject, &plain(e), &plain(a), exact)
+            Vec::from_iter(numbers::difference(&subject, &plain(e), &plain(a), exact))
         }
-        (Value::List(e), Value::List(a)) if e.len() != a.len() => count(e.len(), a.len()),
-        (Value::List(e), Value::List(a)) => e
-            .iter()
-            .zip(a)
-            .enumerate()
-            .find_map(|(i, (e, a))| difference_at(&format!("{path}[{i}]"), e, a, tolerance)),
+        (Value::List(e), Value::List(a)) if e.len() != a.len() => differ(format!(
+            "{subject} has {} items, where {} are expected.",
+            a.len(),
+            e.len()
+        )),
+        (Value::List(e), Value::List(a)) => {
+            let item = |(i, (e, a))| differences_at(&format!("{path}[{i}]"), e, a, tolerance);
+            let mut wrong = e
+                .iter()
+                .zip(a)
+                .enumerate()
+                .map(item)
+                .filter(|it| !it.is_empty());
+            let mut first = wrong.next().unwrap_or_default();
+            if let (Some(last), others @ 1..) = (first.last_mut(), wrong.count()) {
+                let (count, all) = (others + 1, e.len());
+                last.summary += &format!(" In all, {count} of the {all} items differ.");
+            }
+            first
+        }
         (Value::Fields(e), Value::Fields(a)) if e.len() == a.len() => {
-            e.iter().zip(a).find_map(|((name, e), (_, a))| {
+            let field = |((name, e), (_, a)): (&(String, Value), &(String, Value))| {
                 let named = path.is_empty() && name.parse::<usize>().is_err();
                 let dot = if named { "" } else { "." };
-                difference_at(&format!("{path}{dot}{name}"), e, a, tolerance)
-            })
+                differences_at(&format!("{path}{dot}{name}"), e, a, tolerance)
+            };
+            e.iter().zip(a).flat_map(field).collect()
         }
-        (Value::Figure(e), Value::Figure(a)) => plots::difference(e, a, tolerance),
-        _ => differ(format!("{subject} is not the expected one.")),
+        (Value::Figure(e), Value::Figure(a)) => plots::differences(e, a, tolerance),
+        _ => {
+            let [is, should_be] = [actual, expected].map(|value| match value {
+                Value::Nothing | Value::Exact(_) => format!("`{:.80}`", value.preview()),
+                _ => "a value".into(),
+            });
+            differ(format!("{subject} is {is}, where {should_be} is expected."))
+        }
     }
 }
 

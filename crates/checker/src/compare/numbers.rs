@@ -2,7 +2,7 @@
 //!
 //! A pattern is named only if every number bears it out.
 
-use record::{Case, Value, number, shape};
+use record::{Case, Value, number, number_unlike, shape};
 
 use super::{Difference, Tolerance};
 
@@ -66,7 +66,10 @@ pub(super) fn difference(
         _ if subject.contains("losses") => format!("epoch {i}"),
         _ => format!("index {i}"),
     };
-    let (is, should_be) = distinct_numbers(got[first], wanted[first]);
+    let (is, should_be) = (
+        number_unlike(got[first], wanted[first]),
+        number_unlike(wanted[first], got[first]),
+    );
     let summary = match dims {
         [] => format!("{subject} is {is}, where {should_be} is expected."),
         _ => format!(
@@ -85,15 +88,12 @@ pub(super) fn difference(
             order_pattern(wanted, got, dims, tolerance).or_else(|| pattern(wanted, got, tolerance))
         }
     };
-    described(summary, pattern)
-}
-
-/// Two numbers, with enough digits to tell them apart.
-pub(super) fn distinct_numbers(a: f64, b: f64) -> (String, String) {
-    match number(a) == number(b) {
-        true => (format!("{a:?}"), format!("{b:?}")),
-        false => (number(a), number(b)),
-    }
+    let preview = |value: &Value, other: f64| value.preview_around(first, other);
+    Some(Difference {
+        expected: preview(expected, got[first]),
+        actual: preview(actual, wanted[first]),
+        ..described(summary, pattern)?
+    })
 }
 
 fn shape_pattern(

@@ -2,48 +2,22 @@
 //!
 //! Wording, colours, ranges, the order of series and `Role::Note` series are the learner's own.
 
-use figure::{Figure, Mark, Role, Scale, Series};
+use figure::{Axis, Figure, Mark, Role, Scale, Series};
 use record::{Value, number};
 
 use super::{Difference, Tolerance, numbers};
 
+const MOST_SERIES_TOLD: usize = 3;
+
 type Point = (f64, f64);
 
-pub(super) fn difference(
+pub(super) fn differences(
     expected: &Figure,
     actual: &Figure,
     tolerance: Tolerance,
-) -> Option<Difference> {
+) -> Vec<Difference> {
     let (wanted, got) = (judged(expected), judged(actual));
-    let whole = |mistake, summary: String| {
-        Some(Difference {
-            summary,
-            pattern: None,
-            mistake,
-            expected: roles(&wanted),
-            actual: roles(&got),
-        })
-    };
-    let with_role = |all: &[&Series], role: &Role| all.iter().filter(|s| s.role == *role).count();
-    for series in &wanted {
-        if with_role(&got, &series.role) < with_role(&wanted, &series.role) {
-            let summary = format!(
-                "a series is missing from the plot: `{}`.",
-                series.role.code()
-            );
-            return whole(Some("series_missing"), summary);
-        }
-    }
-    if let Some(extra) = got
-        .iter()
-        .find(|s| with_role(&got, &s.role) > with_role(&wanted, &s.role))
-    {
-        let summary = format!(
-            "the plot has one `{}` too many. Give additions of your own `Role::Note`.",
-            extra.role.code()
-        );
-        return whole(None, summary);
-    }
+    let mut found = Vec::from_iter(wrong_roles(&wanted, &got));
 
     // Series of one role may come in any order, so set the equal ones aside first.
     let (mut unmatched, mut spare) = (Vec::new(), got.clone());
@@ -57,45 +31,78 @@ pub(super) fn difference(
             None => unmatched.push(*series),
         }
     }
-    if let Some(series) = unmatched.first() {
-        let other = spare.iter().find(|other| other.role == series.role)?;
-        return Some(series_difference(series, other, &wanted, tolerance));
+    let pair = |series: &Series| {
+        let other = spare.remove(spare.iter().position(|other| other.role == series.role)?);
+        Some(series_difference(series, other, &wanted, tolerance))
+    };
+    let mut wrong: Vec<Difference> = unmatched.into_iter().filter_map(pair).collect();
+    if wrong.len() > MOST_SERIES_TOLD {
+        let count = wrong.len();
+        wrong.truncate(1);
+        wrong[0].summary += &format!(" In all, {count} series differ.");
     }
+    found.extend(wrong);
+    found.extend(wrong_axis("x", &expected.x, &actual.x));
+    found.extend(wrong_axis("y", &expected.y, &actual.y));
+    found
+}
 
-    for (name, wanted, got) in [("x", &expected.x, &actual.x), ("y", &expected.y, &actual.y)] {
-        let scale = |scale| {
-            if scale == Scale::Log {
-                "logarithmic"
-            } else {
-                "linear"
-            }
-        };
-        let (summary, mistake, expected, actual) = if wanted.scale != got.scale {
-            let summary = format!(
-                "the {name} axis should have a {} scale. `.log_{name}()` makes it logarithmic.",
-                scale(wanted.scale)
-            );
-            (
-                summary,
-                "wrong_scale",
-                scale(wanted.scale),
-                scale(got.scale),
-            )
-        } else if got.label.trim().is_empty() && !wanted.label.is_empty() {
-            let summary = format!("the {name} axis has no label: `.{name}_label(…)` gives it one.");
-            (summary, "no_axis_labels", "a label, in any words", "none")
-        } else {
-            continue;
-        };
-        return Some(Difference {
-            summary,
-            pattern: None,
-            mistake: Some(mistake),
-            expected: expected.into(),
-            actual: actual.into(),
-        });
+fn described(
+    summary: String,
+    mistake: Option<&str>,
+    [expected, actual]: [String; 2],
+) -> Difference {
+    Difference {
+        summary,
+        pattern: None,
+        mistake: mistake.map(String::from),
+        expected,
+        actual,
     }
-    None
+}
+
+fn wrong_roles(wanted: &[&Series], got: &[&Series]) -> Option<Difference> {
+    let surplus = |these: &[&Series], those: &[&Series]| {
+        let count = |all: &[&Series], role: &Role| all.iter().filter(|s| s.role == *role).count();
+        let mut roles = these.iter().map(|series| &series.role);
+        roles
+            .find(|role| count(these, role) > count(those, role))
+            .map(Role::code)
+    };
+    let (summary, mistake) = match surplus(wanted, got) {
+        Some(role) => (
+            format!("a series is missing from the plot: `{role}`."),
+            Some("series_missing"),
+        ),
+        None => {
+            let role = surplus(got, wanted)?;
+            let advice = "Give additions of your own `Role::Note`.";
+            (
+                format!("the plot has one `{role}` too many. {advice}"),
+                None,
+            )
+        }
+    };
+    Some(described(summary, mistake, [wanted, got].map(roles)))
+}
+
+fn wrong_axis(name: &str, wanted: &Axis, got: &Axis) -> Option<Difference> {
+    let scales = [wanted, got].map(|axis| match axis.scale {
+        Scale::Log => String::from("logarithmic"),
+        _ => "linear".into(),
+    });
+    if wanted.scale != got.scale {
+        let summary = format!(
+            "the {name} axis should have a {} scale. `.log_{name}()` makes it logarithmic.",
+            scales[0]
+        );
+        return Some(described(summary, Some("wrong_scale"), scales));
+    }
+    (got.label.trim().is_empty() && !wanted.label.is_empty()).then(|| {
+        let summary = format!("the {name} axis has no label: `.{name}_label(…)` gives it one.");
+        let labels = ["a label, in any words", "none"].map(String::from);
+        described(summary, Some("no_axis_labels"), labels)
+    })
 }
 
 fn judged(figure: &Figure) -> Vec<&Series> {
@@ -240,24 +247,34 @@ fn series_difference(
             found.map_or(format!("{name} has other points."), |found| found.summary),
         )
     };
+    let mut pairs = expected.iter().zip(&actual);
+    let first_gap = pairs.position(|(&a, &b)| !agree(a, b, tolerance));
+    let start = first_gap
+        .unwrap_or(expected.len().min(actual.len()))
+        .saturating_sub(1);
+    let previews = [&expected, &actual].map(|points| preview(points, start));
     Difference {
-        summary,
         pattern,
-        mistake,
-        expected: preview(&expected),
-        actual: preview(&actual),
+        ..described(summary, mistake, previews)
     }
 }
 
-fn preview(points: &[Point]) -> String {
-    let first = points
-        .iter()
-        .take(3)
-        .map(|&(x, y)| format!("({}, {})", number(x), number(y)));
-    let more = if points.len() > 3 { " …" } else { "" };
+/// A few points from `start` on.
+fn preview(points: &[Point], start: usize) -> String {
+    const SHOWN: usize = 3;
+    let shown = points.iter().skip(start).take(SHOWN);
+    let shown: Vec<_> = shown
+        .map(|&(x, y)| format!("({}, {})", number(x), number(y)))
+        .collect();
+    let before = if start > 0 { "… " } else { "" };
+    let after = if points.len() > start + SHOWN {
+        " …"
+    } else {
+        ""
+    };
     format!(
-        "{} points: {}{more}",
+        "{} points: {before}{}{after}",
         points.len(),
-        first.collect::<Vec<_>>().join(" ")
+        shown.join(" ")
     )
 }

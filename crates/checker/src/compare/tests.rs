@@ -16,7 +16,9 @@ fn column(values: &[f64]) -> Value {
 }
 
 fn found(expected: &Value, actual: &Value) -> Option<Difference> {
-    difference(expected, actual, Tolerance::default())
+    differences(expected, actual, Tolerance::default())
+        .into_iter()
+        .next()
 }
 
 #[test]
@@ -57,6 +59,48 @@ fn an_irregular_difference_gets_no_pattern() {
 #[test]
 fn a_record_whose_shape_lies_does_not_pass() {
     assert!(found(&column(&[1.0, 2.0]), &tensor(&[2, 1], &[])).is_some());
+}
+
+#[test]
+fn the_differing_entry_is_always_shown() {
+    for (shape, at) in [([60, 1], 41), ([12, 9], 70), ([2, 40], 79), ([3, 2], 4)] {
+        for wrong in [777.0, at as f64 + 1e-6] {
+            let mut values: Vec<f64> = (0..shape[0] * shape[1]).map(|i| i as f64).collect();
+            let expected = tensor(&shape, &values);
+            values[at] = wrong;
+            let difference = found(&expected, &tensor(&shape, &values)).unwrap();
+            assert!(
+                difference.actual.contains(&wrong.to_string()),
+                "{difference:?}"
+            );
+            assert!(
+                difference.expected.contains(&at.to_string()),
+                "{difference:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_wrong_field_is_mentioned_in_plain_words() {
+    let result = |number: f64, flag: &str| {
+        Value::Fields(vec![
+            ("weights".into(), column(&[number, 2.0])),
+            ("right".into(), column(&[1.0])),
+            ("is an error".into(), Value::Exact(flag.into())),
+        ])
+    };
+    let all = differences(
+        &result(1.0, "true"),
+        &result(3.0, "false"),
+        Tolerance::default(),
+    );
+    let sentences: Vec<_> = all.iter().map(Difference::sentence).collect();
+    assert!(sentences[0].starts_with("`weights` first differs at row 0"));
+    assert_eq!(
+        sentences[1..],
+        ["it returns `Ok` on this input, where an `Err` is expected."]
+    );
 }
 
 const X: [f64; 4] = [0.0, 1.0, 2.0, 3.0];
@@ -107,7 +151,7 @@ fn mistakes_in_any_plot_are_named() {
         (with_truth(&X, &TRUTH).y_label(" "), "no_axis_labels"),
         (with_truth(&X, &TRUTH).log_y(), "wrong_scale"),
     ] {
-        assert_eq!(plot_difference(actual).unwrap().mistake, Some(mistake));
+        assert_eq!(plot_difference(actual).unwrap().mistake.unwrap(), mistake);
     }
     assert!(plot_difference(with_truth(&X, &TRUTH).with(data())).is_some());
     assert!(plot_difference(with_truth(&[0.0, 1.0, 2.0, 3.0, 4.0], &TRUTH)).is_some());

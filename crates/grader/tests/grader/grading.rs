@@ -1,9 +1,5 @@
 //! What earns points, and what a student gets to see.
 
-use checker::{Kit, Workbench};
-use course::{Course, Part, Side};
-use plumbing::files;
-
 use crate::{Classroom, L1, L2, L3, L4, assert_has, each};
 
 const GRID: &str = "let gap = ";
@@ -24,7 +20,7 @@ fn the_example_class() {
         format!("student,name,total,max,{L1},{L2},{L3},{L4},notes")
     );
     assert_eq!(rows[1], "all-right,all-right,31,31,10,10,1,10,");
-    assert_has(rows[2], ",23.25,31,7.5,5,0.75,10,");
+    assert_has(rows[2], ",25.75,31,7.5,7.5,0.75,10,");
     assert_has(
         rows[3],
         ",7.5,31,7.5,0,0,0,\"01_generate_data: wrong on hidden data (grid);",
@@ -35,10 +31,10 @@ fn the_example_class() {
     );
 
     let steps = &room.student("classic-mistakes")["lessons"][1]["steps"];
-    assert_eq!(each(steps, "status"), "passed failed blocked passed");
+    assert_eq!(each(steps, "status"), "passed failed passed passed");
     assert_eq!(each(steps, "mistake"), "null sum_instead_of_mean null null");
     let page = room.0.read("out/feedback/classic-mistakes.html");
-    for part in ["23.25 of 31", "class=\"mistake\"", "The loss falls fast"] {
+    for part in ["25.75 of 31", "class=\"mistake\"", "The loss falls fast"] {
         assert_has(&page, part);
     }
     assert_eq!(
@@ -93,7 +89,7 @@ fn a_loop_or_a_crash_costs_only_its_own_step() {
     room.run("grade class --out out --lessons 1-3 --points 1", 0);
     let lessons = &room.student("ada")["lessons"];
     assert_eq!(each(lessons, "status"), "timed_out crashed not_written");
-    assert_eq!(each(lessons, "points"), "0.75 0.75 0.5");
+    assert_eq!(each(lessons, "points"), "0.75 0.75 0.75");
 }
 
 #[test]
@@ -228,53 +224,42 @@ fn a_forged_record_is_a_wrong_answer() {
         ],
     );
     room.run("grade class --out out --lessons 1", 0);
-    assert_eq!(room.student("ada")["total"], 0.0);
+    let steps = &room.student("ada")["lessons"][0]["steps"];
+    // `observe` is right, and only calls a forged step.
+    assert_eq!(each(steps, "points"), "0.0 0.0 2.5 0.0");
     let page = room.0.read("out/feedback/ada.html");
     assert!(!page.contains("<script>") && !page.contains('\x1b'));
 }
 
 #[test]
-fn steps_that_share_a_process_get_the_inputs_that_they_would_alone() {
-    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let bench = Workbench::new(Kit::ready(&course).unwrap(), folder.path().into());
-    let (lesson, seed) = (&course.lessons[2], Some(7));
-    let source = files::read_text(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
-    let built = bench
-        .compile_all(Side::Solutions, &[(lesson, &source)])
-        .remove(0);
-    let program = built.unwrap().ok().unwrap();
-    let alone = lesson
-        .steps
-        .iter()
-        .map(|step| bench.run(&program, &step.name, seed).unwrap());
-    let alone: Vec<_> = alone.collect();
-    let calls: Vec<_> = alone.iter().map(|run| run.cases.len()).collect();
-    let together = bench
-        .run_together(lesson, &program, &calls, seed)
-        .unwrap()
-        .unwrap();
-    assert_eq!(together.len(), 4);
-    for (together, alone) in together.iter().zip(&alone) {
-        assert_eq!(
-            format!("{:?}", together.cases),
-            format!("{:?}", alone.cases)
-        );
-    }
-}
-
-#[test]
-fn a_forbidden_call_costs_only_the_step_that_may_not_make_it() {
+fn a_mistake_is_charged_once_and_the_reference_stays_out_of_sight() {
     let room = Classroom::new();
-    let ready_made = "return polyreg::powers(x, degree); let mut columns";
-    room.hand_in("ada", L2, &[("let mut columns", ready_made)]);
+    let summed = ("mean_all", "sum_all");
+    let peek = "println!(\"{}\", include_str!(\"02_fit_cubic.rs\")); let loss = mse";
+    let lean = "#[allow(unused)] use __reference::private::*; let loss = mse";
+    room.hand_in("once", L2, &[summed]);
     room.hand_in(
-        "bo",
+        "typo",
         L2,
-        &[("let mut losses", "polyreg::mse(y, y)?; let mut losses")],
+        &[("mean_all", "mean_al"), ("let data =", "let data: u8 =")],
     );
+    room.hand_in("twice", L2, &[summed, ("0..epochs", "1..epochs")]);
+    room.hand_in(
+        "peeks",
+        L2,
+        &[summed, ("let loss = mse", peek), ("0..epochs", "1..epochs")],
+    );
+    room.hand_in("leans", L2, &[summed, ("let loss = mse", lean)]);
     room.run("grade class --out out --lessons 2", 0);
-    assert_eq!(
-        each(&room.json("out/grades.json")["students"], "total"),
-        "7.5 10.0"
-    );
+    for (student, statuses) in [
+        ("once", "passed failed passed passed"),
+        ("typo", "passed compile_error passed passed"),
+        ("twice", "passed failed blocked passed"),
+        ("peeks", "passed failed blocked passed"),
+        ("leans", "passed failed compile_error passed"),
+    ] {
+        let steps = &room.student(student)["lessons"][0]["steps"];
+        assert_eq!(each(steps, "status"), statuses, "{student}");
+    }
+    assert!(!room.0.read("out/feedback/peeks.html").contains("mean_all"));
 }

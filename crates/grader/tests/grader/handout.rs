@@ -152,7 +152,7 @@ fn a_part_of_the_course_has_its_examples_and_still_names_mistakes() {
         .check(&handout.lessons[0], Side::Exercises, wrong.as_bytes())
         .unwrap();
     assert_eq!(
-        checked.verdict.steps[1].mistake.as_deref(),
+        checked.verdict.steps[1].mistake(),
         Some("sum_instead_of_mean")
     );
 }

@@ -112,7 +112,7 @@ fn a_running_program_is_kept_in() {
     let program = oldest
         .compile(lesson, Side::Exercises, source.as_bytes())
         .unwrap();
-    let program = program.unwrap_or_else(|failure| panic!("{}", failure.0));
+    let program = program.whole().unwrap();
     let run = |bench: &Workbench, attempt: &str| {
         let index = attempts.iter().position(|known| *known == attempt).unwrap();
         bench.run(&program, "grid", Some(index as u64)).unwrap()
@@ -212,10 +212,8 @@ fn the_oldest_landlock_still_explains_a_changed_signature() {
     let bench = confined(&course, &open, Walls::Landlock(ABI::V1));
     let failure = bench
         .compile(&course.lessons[0], Side::Exercises, b"")
-        .unwrap()
-        .err()
         .unwrap();
-    assert_has(&failure.0, "Step `grid` is missing");
+    assert_has(&failure.errors.concat(), "Step `grid` is missing");
 }
 
 /// The processes, other than dead ones, that were started from a program inside `folder`.
@@ -352,16 +350,6 @@ fn a_process_that_is_killed_from_outside_gets_another_try() {
     bench.confinement = Some(Arc::new(Unlucky(sandbox, Default::default())));
     let lesson = &course.lessons[0];
     let source = files::read(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
-    let program = bench
-        .compile(lesson, Side::Exercises, &source)
-        .unwrap()
-        .ok()
-        .unwrap();
-    assert!(
-        bench
-            .judge(lesson, &program, false)
-            .unwrap()
-            .verdict
-            .passed()
-    );
+    let checked = bench.check(lesson, Side::Exercises, &source).unwrap();
+    assert!(checked.verdict.passed());
 }

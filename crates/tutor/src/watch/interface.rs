@@ -3,8 +3,8 @@
 use std::{env, io, process::Command, sync::mpsc::Sender};
 
 use anyhow::{Context, Result};
-use checker::{Status, Verdict};
-use course::{Lesson, Part, Side, Step};
+use checker::{Checker, Status, Verdict, hints};
+use course::{Lesson, Part, Side};
 use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::{
@@ -70,12 +70,12 @@ impl Interface {
     }
 
     /// For a hint, or the place of a backup, which the next save should not take away.
-    fn pin(&mut self, notice: String, lesson: &Lesson, step: Option<&Step>) {
+    fn pin(&mut self, notice: String, lesson: &Lesson, step: Option<&String>) {
         self.tell(notice);
         if let Some(step) = step {
             self.lasts = Lasts::UntilItPasses {
                 lesson: lesson.id.clone(),
-                step: step.name.clone(),
+                step: step.clone(),
             };
         }
     }
@@ -170,7 +170,11 @@ impl Interface {
             if matches!(key.code, KeyCode::Char('y' | 'Y')) {
                 (progress.current, self.drawn_lesson, self.list) = (lesson, lesson, None);
                 let lesson = &course.lessons[lesson];
-                self.pin(reset::run(course, lesson)?, lesson, lesson.steps.first());
+                self.pin(
+                    reset::run(course, lesson)?,
+                    lesson,
+                    lesson.steps.first().map(|step| &step.name),
+                );
             }
         } else if let Some(list) = &mut self.list {
             self.notice.clear();
@@ -198,8 +202,8 @@ impl Interface {
             KeyCode::Char('n') if passed => progress.current = next_open(progress).unwrap_or(progress.current),
             KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
             KeyCode::Char('h') => {
-                let (lesson, verdict) = (progress.lesson(), progress.verdict());
-                self.pin(hint::next(course, lesson, verdict)?, lesson, hint::step(lesson, verdict));
+                let (lesson, step) = (progress.lesson(), hints::step(progress.verdict()).map(|step| &step.name));
+                self.pin(hint::next(&Checker::new(course, Side::Exercises)?, lesson)?, lesson, step);
             }
             KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(crate::solution(course, progress.lesson())?),
             KeyCode::Char('s') => self.tell(format!(

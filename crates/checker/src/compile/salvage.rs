@@ -1,0 +1,128 @@
+//! Empties the functions that do not compile, so that the others can be judged.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use plumbing::text::printable_in_colour;
+
+use crate::{Outline, source::Function};
+
+/// In the body that replaces one that does not compile.
+pub(super) const EMPTIED: &str = "::core::unreachable!";
+const EMPTY_BODY: &str = "{ ::core::unreachable!() }";
+
+/// How much of a function is taken out. Each is tried if the one before does not compile.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cut {
+    Body,
+    /// The starter's signature stands in, for the sake of its callers.
+    Signature,
+    Whole,
+}
+
+pub(super) struct Salvage<'a> {
+    source: &'a str,
+    outline: Outline,
+    starter: &'a str,
+    /// By the function's place in the outline.
+    cuts: BTreeMap<usize, Cut>,
+}
+
+impl<'a> Salvage<'a> {
+    pub fn new(source: &'a str, starter: &'a str) -> Self {
+        Self {
+            source,
+            outline: Outline::of(source),
+            starter,
+            cuts: BTreeMap::new(),
+        }
+    }
+
+    /// Returns whether there were any. The compiler's places are no guide to these: it finds a
+    /// missing brace at the end of the file.
+    pub fn cut_unparsed(&mut self) -> bool {
+        let before = self.cuts.len();
+        for (i, function) in self.outline.functions.iter().enumerate() {
+            if !function.parses {
+                self.cuts.entry(i).or_insert(Cut::Body);
+            }
+        }
+        self.cuts.len() > before
+    }
+
+    /// Cuts more of the functions that hold these bytes of [`text`](Self::text). `None` if one is
+    /// outside every function.
+    pub fn cut_at(&mut self, bytes: &[usize]) -> Option<()> {
+        let (_, places) = self.text_and_places();
+        let holder = |byte| places.iter().position(|place| place.contains(byte));
+        let mut holders: Vec<usize> = bytes.iter().map(holder).collect::<Option<_>>()?;
+        holders.sort();
+        holders.dedup();
+        for i in holders {
+            let deeper = match self.cuts.get(&i) {
+                None => Cut::Body,
+                Some(Cut::Body) => Cut::Signature,
+                Some(_) => Cut::Whole,
+            };
+            self.cuts.insert(i, deeper);
+        }
+        Some(())
+    }
+
+    pub fn cut_functions(&self) -> impl Iterator<Item = &String> {
+        self.cuts.keys().map(|&i| &self.outline.functions[i].name)
+    }
+
+    /// The answer after the cuts, with its line numbers.
+    pub fn text(&self) -> String {
+        self.text_and_places().0
+    }
+
+    fn text_and_places(&self) -> (String, Vec<Range<usize>>) {
+        let (mut text, mut places, mut copied) = (String::new(), Vec::new(), 0);
+        for (i, function) in self.outline.functions.iter().enumerate() {
+            text += &self.source[copied..function.whole.start];
+            let (start, old) = (text.len(), &self.source[function.whole.clone()]);
+            let new = self.cuts.get(&i).map(|&cut| self.remains(function, cut));
+            text += new.as_deref().unwrap_or(old);
+            places.push(start..text.len());
+            let lines = |text: &str| text.matches('\n').count();
+            text += &"\n".repeat(lines(old) - lines(&text[start..]));
+            copied = function.whole.end;
+        }
+        (text + &self.source[copied..], places)
+    }
+
+    fn remains(&self, function: &Function, cut: Cut) -> String {
+        match (cut, signature(self.starter, &function.name)) {
+            (Cut::Body, _) => {
+                self.source[function.whole.start..function.body.start].to_owned() + EMPTY_BODY
+            }
+            (Cut::Signature, Some(head)) => format!("{} {EMPTY_BODY}", head.replace('\n', " ")),
+            _ => String::new(),
+        }
+    }
+
+    /// For a step that its probe cannot call.
+    pub fn why_uncallable(&self, step: &str) -> String {
+        let shown = |source| {
+            let head = signature(source, step)?.replace('\n', "\n    ");
+            Some(printable_in_colour(&format!("    pub {head}")))
+        };
+        let expected = shown(self.starter).unwrap_or_default();
+        match shown(self.source) {
+            Some(found) => format!(
+                "The signature of step `{step}` has changed. The checker calls it as\n\n\
+                 {expected}\n\nwith the types that the starter imports, but yours is\n\n{found}"
+            ),
+            None => format!(
+                "Step `{step}` is missing. The checker expects this signature, at the top level \
+                 of the file:\n\n{expected}"
+            ),
+        }
+    }
+}
+
+fn signature<'a>(source: &'a str, function: &str) -> Option<&'a str> {
+    let head = Outline::of(source).function(function)?.head.clone();
+    Some(source[head].trim_end())
+}

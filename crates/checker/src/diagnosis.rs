@@ -1,0 +1,223 @@
+//! What is wrong with a step, and how that is put into words.
+
+use plumbing::text::{abridged, printable};
+use record::{Call, Stop, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::compare::Difference;
+
+const MOST_ARGUMENTS: usize = 12;
+/// Parts of a sentence come from the answer, and can be of any length.
+const LONGEST_SENTENCE: usize = 1500;
+const VARIES: &str = "Its results differ between runs on the same input. Look for randomness that \
+    does not come from the arguments, such as `Tensor::randn` or `rand::rng()`.";
+const READ_STDIN: &str = "It read from standard input (stdin), where nobody types during a check.";
+const ONLY_PUBLIC: &str = "It is right on the inputs that `cargo xtask check` uses, but not on the \
+    grader's hidden data. Look for numbers or sizes that are written into the code, in place of the arguments.";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Cause {
+    Todo,
+    /// The starter's own code is at fault, and is still there.
+    Unmended,
+    /// In this function, or with `None` outside every function.
+    CompileError(Option<String>),
+    Blocked {
+        callee: String,
+        /// Whether it was seen to fail with the reference's callee too.
+        wrong_anyway: bool,
+    },
+    /// To this library function.
+    HandedOver(String),
+    /// One for each wrong part of the result.
+    Differs(Vec<Difference>),
+    Stopped(Stop),
+    /// With a sentence that says why.
+    NoResult(String),
+    OnlyPublic,
+}
+
+/// A line of the answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    pub code: String,
+}
+
+impl Place {
+    pub(crate) fn new(file: &str, source: &str, line: usize) -> Option<Self> {
+        let code = source.lines().nth(line.checked_sub(1)?)?;
+        Some(Self {
+            file: file.into(),
+            line,
+            code: printable(&abridged(code, 2)),
+        })
+    }
+}
+
+/// What a step was called with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    /// Which of the probe's calls it is.
+    pub case: usize,
+    pub label: String,
+    /// Each as `name = value`.
+    pub arguments: Vec<String>,
+}
+
+impl Input {
+    pub(crate) fn new(case: usize, call: &Call) -> Self {
+        let argument = |(name, value): &(String, Value)| format!("{name} = {}", value.preview());
+        Self {
+            case,
+            label: call.label.clone(),
+            arguments: call
+                .inputs
+                .iter()
+                .take(MOST_ARGUMENTS)
+                .map(argument)
+                .collect(),
+        }
+    }
+}
+
+/// A mistake that the course knows by name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Known {
+    pub id: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub cause: Cause,
+    /// Those that give the same results as the step does.
+    pub known: Vec<Known>,
+    pub place: Option<Place>,
+    pub input: Option<Input>,
+    pub varies: bool,
+    pub read_stdin: bool,
+}
+
+impl From<Cause> for Diagnosis {
+    fn from(cause: Cause) -> Self {
+        Self {
+            cause,
+            known: Vec::new(),
+            place: None,
+            input: None,
+            varies: false,
+            read_stdin: false,
+        }
+    }
+}
+
+impl Diagnosis {
+    /// The id of the known mistake, be it the lesson's or one that any plot can have.
+    pub fn mistake(&self) -> Option<&str> {
+        let known = self.known.first().map(|known| known.id.as_str());
+        known.or_else(|| {
+            self.differences()
+                .iter()
+                .find_map(|one| one.mistake.as_deref())
+        })
+    }
+
+    /// Why it probably went wrong, in sentences to stand out.
+    pub fn explanations(&self) -> Vec<String> {
+        let known = self.known.iter().map(|known| known.message.clone());
+        known.chain(self.varies.then(|| VARIES.into())).collect()
+    }
+
+    /// What was seen of `step`, in sentences in which backticks mark code.
+    pub fn observations(&self, step: &str) -> Vec<String> {
+        let at = self
+            .place
+            .as_ref()
+            .map(|at| format!(" at {}:{}", at.file, at.line));
+        let at = at.unwrap_or_default();
+        let first = match &self.cause {
+            Cause::Todo => format!("`{step}` is still to write: replace the `todo!()`{at}."),
+            Cause::Unmended => format!("`{step}`{at} is still to mend."),
+            Cause::CompileError(None) => "The lesson did not build.".into(),
+            Cause::CompileError(Some(function)) if function == step => {
+                format!("`{step}` does not compile.")
+            }
+            Cause::CompileError(Some(helper)) => {
+                let helper = helper.trim_start_matches('.');
+                format!("`{step}` calls `{helper}`, which does not compile.")
+            }
+            Cause::Blocked {
+                callee,
+                wrong_anyway,
+            } => match wrong_anyway {
+                false => format!("It calls `{callee}`, which has to pass first."),
+                true => format!(
+                    "It calls `{callee}`, which has to pass first. Given a right `{callee}`, it \
+                     still does not pass."
+                ),
+            },
+            Cause::HandedOver(function) => handed_over(step, function),
+            Cause::Differs(differences) => {
+                let sentences: Vec<_> = differences.iter().map(Difference::sentence).collect();
+                format!("`{step}`: {}", sentences.join("\nAlso, "))
+            }
+            Cause::Stopped(stop) => {
+                let verb = if stop.panicked {
+                    "panicked"
+                } else {
+                    "returned an error"
+                };
+                format!("`{step}` {verb}{at}: {}", abridged(&stop.message, 10))
+            }
+            Cause::NoResult(why) => format!("`{step}` did not return. {why}"),
+            Cause::OnlyPublic => ONLY_PUBLIC.into(),
+        };
+        let first = printable(&first.chars().take(LONGEST_SENTENCE).collect::<String>());
+        let stdin = self.read_stdin.then_some(READ_STDIN);
+        first.lines().chain(stdin).map(String::from).collect()
+    }
+
+    /// Indented lines under short headings, for a fixed-width font.
+    pub fn evidence(&self) -> Vec<String> {
+        let mut rows: Vec<(&str, &str)> = Vec::new();
+        if let (Cause::Stopped(_), Some(place)) = (&self.cause, &self.place) {
+            rows.push(("line", place.code.trim()));
+        }
+        if let Some(input) = &self.input {
+            rows.push(("input", &input.label));
+            rows.extend(input.arguments.iter().map(|text| ("", text.as_str())));
+        }
+        for difference in self.differences() {
+            rows.extend([
+                ("expected", &*difference.expected),
+                ("actual", &difference.actual),
+            ]);
+        }
+        let line = |(heading, text): (&str, &str)| {
+            let text = printable(&text.replace('\n', " "));
+            format!("  {heading:<9}{text:.LONGEST_SENTENCE$}")
+        };
+        rows.into_iter().map(line).collect()
+    }
+
+    fn differences(&self) -> &[Difference] {
+        match &self.cause {
+            Cause::Differs(differences) => differences,
+            _ => &[],
+        }
+    }
+}
+
+fn handed_over(step: &str, function: &str) -> String {
+    let owner = match function.starts_with("Tensor::") {
+        true => "candle_core",
+        false => "polyreg",
+    };
+    format!(
+        "`{step}` hands its job to `{owner}::{function}`, directly or through another function. \
+         That is the very thing that this step asks you to write yourself, so take the call out. \
+         You may still use it from `main`, to compare."
+    )
+}
