@@ -22,7 +22,7 @@ fn main() -> ExitCode {
             Command::Learner(command) => tutor::run(&course, command),
             Command::Instructor(_) => hand_over(&course, "grader"),
             Command::Lab(lab::Command::Fit(_)) => hand_over(&course, "fit"),
-            Command::Lab(lab::Command::Play { .. }) => hand_over(&course, "site"),
+            Command::Lab(_) => hand_over(&course, "site"),
             Command::Author(_) => hand_over(&course, "author"),
         }
     })

@@ -1,4 +1,4 @@
-//! Commands for experiments of one's own.
+//! Commands for the browser, and for experiments of one's own.
 
 use std::path::PathBuf;
 
@@ -8,17 +8,37 @@ pub const MAX_DEGREE: usize = 25;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Open the lab in your browser: click to add points, and the fit follows
-    Play {
-        /// The port on 127.0.0.1 [default: any that is free]
-        #[arg(long, value_name = "N")]
-        port: Option<u16>,
-        /// Only print the page's address
+    /// Open the course in your browser: the lessons with their sliders, and the playground
+    Play(Play),
+    /// Write one file with the lessons, your verdicts and your plots beside the targets
+    Report {
+        /// Report on the reference answers in place of yours
+        #[arg(long)]
+        solutions: bool,
+        /// Only print the page's path
         #[arg(long)]
         no_open: bool,
     },
     /// Fit a polynomial to columns of a CSV file
     Fit(Fit),
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// The lesson to open at [default: the playground]
+    pub lesson: Option<String>,
+    /// The port on 127.0.0.1 [default: the same each time, if it is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the page's address
+    #[arg(long)]
+    pub no_open: bool,
+    /// Run the reference answers in place of yours
+    #[arg(long)]
+    pub solutions: bool,
+    /// Open each lesson that standard input names, and end when that does
+    #[arg(long, hide = true)]
+    pub for_watch: bool,
 }
 
 #[derive(Args)]

@@ -28,6 +28,9 @@ pub enum Command {
     Run {
         /// The lesson [default: the first that does not pass]
         lesson: Option<String>,
+        /// Set one of the sliders of its `main`; give this once for each
+        #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+        set: Vec<(String, f64)>,
     },
     /// Show every lesson, with its status
     List,
@@ -49,13 +52,11 @@ pub enum Command {
         /// The lesson
         lesson: String,
     },
-    /// Write a page with the lessons, your verdicts and your plots beside the targets
-    Report {
-        /// Report on the reference answers in place of yours
-        #[arg(long)]
-        solutions: bool,
-        /// Only print the page's path
-        #[arg(long)]
-        no_open: bool,
-    },
+}
+
+fn setting(text: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    let value = value.trim().parse();
+    let value = value.map_err(|_| "expected a slider's name and a number, such as rate=0.01")?;
+    Ok((name.trim().into(), value))
 }

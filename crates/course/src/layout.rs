@@ -157,6 +157,11 @@ impl Course {
         self.root.join("target").join("polylings")
     }
 
+    /// What the learner chose in the lessons' questions, which `cargo clean` must not take.
+    pub fn questions_file(&self) -> PathBuf {
+        self.root.join(".questions.json")
+    }
+
     /// The files and folders that the [`LIBRARIES`] are built from.
     pub fn library_sources(&self) -> Result<Vec<PathBuf>> {
         let mut sources = files::entries(&self.root.join(LESSONS))?;

@@ -9,18 +9,19 @@ use crate::{
     clip::{self, Point},
     legend::{Entry, Legend},
     pen::{self, FEW_POINTS, INK, Pen, ZOOM, text_width},
+    sheet::Sheet,
 };
 
-const WIDTH: f64 = 680.0;
-const RIGHT: f64 = WIDTH - 24.0;
-const TOP: f64 = 46.0;
-const BOTTOM: f64 = 386.0;
-const LEGEND_TOP: f64 = BOTTOM + 54.0;
 const TICK_SIZE: f64 = 12.5;
+const LABEL_SIZE: f64 = 14.0;
+const LINE_HEIGHT: f64 = 17.0;
 const GRID: RGBColor = RGBColor(232, 232, 232);
+/// Pale, and unlike any colour of the palette.
+const TARGET: RGBColor = RGBColor(250, 214, 110);
 
-pub(crate) fn svg(figure: &Figure) -> Result<String> {
-    let frame = Frame::new(figure);
+/// The `target` series are drawn broad and pale, under the figure's own.
+pub(crate) fn svg(figure: &Figure, target: &[Series], sheet: Sheet) -> Result<String> {
+    let frame = Frame::new(figure, sheet);
     let colours = pen::colours(figure);
     let placed: Vec<_> = figure.series.iter().map(|s| frame.place(s)).collect();
     let entries = figure.series.iter().enumerate().map(|(i, series)| Entry {
@@ -28,14 +29,24 @@ pub(crate) fn svg(figure: &Figure) -> Result<String> {
         colour: colours[i],
         text: legend_text(series, &placed[i]),
     });
-    let legend = Legend::new(entries.collect(), WIDTH - 32.0);
-    let height = (LEGEND_TOP + legend.height() + 10.0).round();
+    let swatch = Series::bars(Role::Note, &[]);
+    let target_entry = (!target.is_empty()).then(|| Entry {
+        series: &swatch,
+        colour: TARGET,
+        text: "the target, where yours differs".into(),
+    });
+    let legend = Legend::new(entries.chain(target_entry).collect(), sheet);
+    let legend_top = frame.x_label_top() + LINE_HEIGHT * frame.x_label.len() as f64;
+    let (width, height) = (sheet.width, (legend_top + legend.height() + 10.0).round());
 
     let mut svg = String::new();
-    let size = ((WIDTH * ZOOM) as u32, (height * ZOOM) as u32);
+    let size = ((width * ZOOM) as u32, (height * ZOOM) as u32);
     let pen = Pen(SVGBackend::with_string(&mut svg, size).into_drawing_area());
     pen.0.fill(&WHITE)?;
     frame.draw_axes(&pen)?;
+    for series in target {
+        frame.draw_target(&pen, series)?;
+    }
     let mut order: Vec<usize> = (0..placed.len()).collect();
     order.sort_by_key(|&i| figure.series[i].mark == Mark::Points && placed[i].len() <= FEW_POINTS);
     for i in order {
@@ -43,12 +54,12 @@ pub(crate) fn svg(figure: &Figure) -> Result<String> {
     }
     let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)];
     pen.line(&corners.map(|at| frame.on_page(at)), INK, 1.0, false)?;
-    legend.draw(&pen, 16.0, LEGEND_TOP)?;
+    legend.draw(&pen, legend_top)?;
     pen.0.present()?;
     drop(pen);
 
     let drawn = format!(r#"width="{}" height="{}""#, size.0, size.1);
-    let shown = format!(r#"width="{WIDTH}" height="{height}" stroke-linejoin="round""#);
+    let shown = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
     Ok(svg.replacen(&drawn, &shown, 1))
 }
 
@@ -99,25 +110,74 @@ fn is_visible(series: &Series, points: &[Option<Point>]) -> bool {
 
 struct Frame<'a> {
     figure: &'a Figure,
+    sheet: Sheet,
     x: Span,
     y: Span,
     y_ticks: Vec<(f64, String)>,
+    title: Vec<String>,
+    x_label: Vec<String>,
+    y_label: Vec<String>,
     left: f64,
+    top: f64,
+    bottom: f64,
 }
 
 impl<'a> Frame<'a> {
-    fn new(figure: &'a Figure) -> Self {
+    fn new(figure: &'a Figure, sheet: Sheet) -> Self {
         let (x, y) = axis::spans(figure);
         let y_ticks = y.ticks(&figure.y.names, false);
         let widths = y_ticks.iter().map(|(_, text)| text_width(text, TICK_SIZE));
-        let left = 46.0 + widths.fold(24.0, f64::max).min(150.0);
+        let title = sheet.lines(&figure.title, sheet.title_size, sheet.width - 16.0);
+        let y_label = sheet.lines(&figure.y.label, LABEL_SIZE, sheet.frame_height + 50.0);
+        let further = |lines: &[String]| LINE_HEIGHT * (lines.len() - 1) as f64;
+        let left =
+            sheet.label_x + further(&y_label) + 26.0 + widths.fold(24.0, f64::max).min(150.0);
+        let top = sheet.top + further(&title);
         Self {
             figure,
+            sheet,
             x,
             y,
             y_ticks,
+            title,
+            x_label: sheet.lines(&figure.x.label, LABEL_SIZE, sheet.width - left),
+            y_label,
             left,
+            top,
+            bottom: top + sheet.frame_height,
         }
+    }
+
+    /// Each tick's fraction and text, and how many ticks on the next text has room.
+    fn x_ticks(&self) -> (Vec<(f64, String)>, usize) {
+        let plotted = self
+            .figure
+            .series
+            .iter()
+            .filter(|s| s.mark != Mark::Vertical);
+        let whole_numbers = plotted.flat_map(|s| &s.x).all(|x| x.fract() == 0.0);
+        let ticks = self.x.ticks(&self.figure.x.names, whole_numbers);
+        let apart = |(a, b): (&(f64, String), &(f64, String))| {
+            let needed = (text_width(&a.1, TICK_SIZE) + text_width(&b.1, TICK_SIZE)) / 2.0 + 6.0;
+            (b.0 - a.0) * (self.sheet.right - self.left) >= needed
+        };
+        let fits =
+            |&stride: &usize| !self.sheet.tight || ticks.iter().zip(&ticks[stride..]).all(apart);
+        let stride = (1..ticks.len()).find(fits).unwrap_or(ticks.len().max(1));
+        (ticks, stride)
+    }
+
+    /// Names cannot be guessed from their neighbours as numbers can, so crowded ones take turns
+    /// in several rows.
+    fn tick_rows(&self) -> usize {
+        match self.figure.x.names.is_empty() {
+            true => 1,
+            false => self.x_ticks().1.min(4),
+        }
+    }
+
+    fn x_label_top(&self) -> f64 {
+        self.bottom + 22.0 + 15.0 * self.tick_rows() as f64
     }
 
     /// The points of a series, with the frame as the unit square.
@@ -134,39 +194,81 @@ impl<'a> Frame<'a> {
     fn on_page(&self, (x, y): Point) -> Point {
         let (x, y) = (x.clamp(0.0, 1.0), y.clamp(0.0, 1.0));
         (
-            self.left + x * (RIGHT - self.left),
-            BOTTOM - y * (BOTTOM - TOP),
+            self.left + x * (self.sheet.right - self.left),
+            self.bottom - y * self.sheet.frame_height,
         )
     }
 
     fn draw_axes(&self, pen: &Pen) -> Result<()> {
-        let figure = self.figure;
-        let plotted = figure.series.iter().filter(|s| s.mark != Mark::Vertical);
-        let whole_numbers = plotted.flat_map(|s| &s.x).all(|x| x.fract() == 0.0);
-        for (fraction, text) in self.x.ticks(&figure.x.names, whole_numbers) {
-            let x = self.on_page((fraction, 0.0)).0;
-            pen.line(&[(x, TOP), (x, BOTTOM)], GRID, 1.0, false)?;
-            pen.line(&[(x, BOTTOM), (x, BOTTOM + 4.0)], INK, 1.0, false)?;
-            pen.text(&text, (x, BOTTOM + 15.0), TICK_SIZE, HPos::Center)?;
+        let Self {
+            sheet, top, bottom, ..
+        } = *self;
+        let ((ticks, stride), rows) = (self.x_ticks(), self.tick_rows());
+        for (i, (fraction, text)) in ticks.iter().enumerate() {
+            let x = self.on_page((*fraction, 0.0)).0;
+            pen.line(&[(x, top), (x, bottom)], GRID, 1.0, false)?;
+            pen.line(&[(x, bottom), (x, bottom + 4.0)], INK, 1.0, false)?;
+            let row = i % stride;
+            if row < rows {
+                pen.text(
+                    text,
+                    (x, bottom + 15.0 * (row + 1) as f64),
+                    TICK_SIZE,
+                    HPos::Center,
+                )?;
+            }
         }
         for (fraction, text) in &self.y_ticks {
             let (x, y) = self.on_page((0.0, *fraction));
-            pen.line(&[(x, y), (RIGHT, y)], GRID, 1.0, false)?;
+            pen.line(&[(x, y), (sheet.right, y)], GRID, 1.0, false)?;
             pen.line(&[(x - 4.0, y), (x, y)], INK, 1.0, false)?;
             pen.text(text, (x - 8.0, y), TICK_SIZE, HPos::Right)?;
         }
         let (middle_x, middle_y) = self.on_page((0.5, 0.5));
-        let room = 2.0 * (WIDTH - middle_x) - 10.0;
-        let title_size = (room / text_width(&figure.title, 1.0)).clamp(9.0, 17.0);
-        pen.text(&figure.title, (middle_x, 24.0), title_size, HPos::Center)?;
-        pen.text(
-            &figure.x.label,
-            (middle_x, BOTTOM + 37.0),
-            14.0,
-            HPos::Center,
-        )?;
-        let turn = FontTransform::Rotate270;
-        pen.turned_text(&figure.y.label, (20.0, middle_y), 14.0, HPos::Center, turn)
+        let title_x = if sheet.tight {
+            sheet.width / 2.0
+        } else {
+            middle_x
+        };
+        let room = 2.0 * (sheet.width - title_x) - 10.0;
+        let from = |start: f64| (0..).map(move |i| start + LINE_HEIGHT * f64::from(i));
+        for (line, y) in self.title.iter().zip(from(sheet.top / 2.0 + 1.0)) {
+            let size = (room / text_width(line, 1.0)).clamp(9.0, sheet.title_size);
+            pen.text(line, (title_x, y), size, HPos::Center)?;
+        }
+        for (line, y) in self.x_label.iter().zip(from(self.x_label_top())) {
+            pen.text(line, (middle_x, y), LABEL_SIZE, HPos::Center)?;
+        }
+        for (line, x) in self.y_label.iter().zip(from(sheet.label_x)) {
+            let turn = FontTransform::Rotate270;
+            pen.turned_text(line, (x, middle_y), LABEL_SIZE, HPos::Center, turn)?;
+        }
+        Ok(())
+    }
+
+    fn draw_target(&self, pen: &Pen, series: &Series) -> Result<()> {
+        let points = self.place(series);
+        let band = |line: &[Point]| {
+            let line: Vec<Point> = line.iter().map(|&at| self.on_page(at)).collect();
+            pen.line(&line, TARGET, 7.0, false)
+        };
+        let mut visible = points.iter().flatten().filter(|&&at| clip::inside(at));
+        match series.mark {
+            Mark::Line => clip::pieces(&points)
+                .iter()
+                .try_for_each(|piece| band(piece)),
+            Mark::Points => {
+                let radius = if points.len() <= FEW_POINTS { 6.0 } else { 4.0 };
+                visible.try_for_each(|&at| pen.dot(self.on_page(at), radius, TARGET, &Role::Note))
+            }
+            Mark::Vertical => visible.try_for_each(|&(x, _)| band(&[(x, 0.0), (x, 1.0)])),
+            Mark::Horizontal => visible.try_for_each(|&(_, y)| band(&[(0.0, y), (1.0, y)])),
+            // A level at each bar's height, wider than the bars that may hide it.
+            Mark::Bars => {
+                let half = 0.48 * (self.x.fraction(1.0) - self.x.fraction(0.0));
+                visible.try_for_each(|&(x, y)| band(&[(x - half, y), (x + half, y)]))
+            }
+        }
     }
 
     fn draw_series(

@@ -6,11 +6,13 @@ use plotters::style::{RGBColor, text_anchor::HPos};
 use crate::{
     Mark, Series,
     pen::{Pen, text_width},
+    sheet::Sheet,
 };
 
 const TEXT_SIZE: f64 = 13.0;
 const SAMPLE_WIDTH: f64 = 28.0;
 const ROW_HEIGHT: f64 = 21.0;
+const MARGIN: f64 = 16.0;
 const GAP: f64 = 20.0;
 
 pub(crate) struct Entry<'a> {
@@ -45,12 +47,14 @@ pub(crate) struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    pub fn new(entries: Vec<Entry<'a>>, width: f64) -> Self {
+    pub fn new(entries: Vec<Entry<'a>>, sheet: Sheet) -> Self {
+        let width = sheet.width - 2.0 * MARGIN;
         let mut rows: Vec<Vec<Entry>> = Vec::new();
         for entry in entries.into_iter().filter(|entry| !entry.text.is_empty()) {
+            let lines = sheet.lines(&entry.text, TEXT_SIZE, width - SAMPLE_WIDTH);
             match rows.last_mut() {
                 Some(row) if row_width(row) + entry.width() <= width => row.push(entry),
-                _ => rows.push(vec![entry]),
+                _ => rows.extend(lines.into_iter().map(|text| vec![Entry { text, ..entry }])),
             }
         }
         Self { rows, width }
@@ -60,9 +64,9 @@ impl<'a> Legend<'a> {
         self.rows.len() as f64 * ROW_HEIGHT
     }
 
-    pub fn draw(&self, pen: &Pen, left: f64, top: f64) -> Result<()> {
+    pub fn draw(&self, pen: &Pen, top: f64) -> Result<()> {
         for (i, row) in self.rows.iter().enumerate() {
-            let mut x = left + ((self.width - row_width(row) + GAP) / 2.0).max(0.0);
+            let mut x = MARGIN + ((self.width - row_width(row) + GAP) / 2.0).max(0.0);
             for entry in row {
                 entry.draw(pen, x, top + (i as f64 + 0.5) * ROW_HEIGHT)?;
                 x += entry.width();

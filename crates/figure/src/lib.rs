@@ -24,6 +24,7 @@ pub mod numbers;
 mod pen;
 mod save;
 mod series;
+mod sheet;
 mod slider;
 
 pub use axis::{Axis, Scale};
@@ -32,6 +33,7 @@ pub use series::{Mark, Role, Series};
 pub use slider::{Slider, SliderNumber, slider};
 
 use serde::{Deserialize, Serialize};
+use sheet::Sheet;
 
 /// A title, two axes and the series drawn on them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -114,6 +116,11 @@ impl Figure {
 
     /// The figure as an SVG document.
     pub fn to_svg(&self) -> anyhow::Result<String> {
-        draw::svg(self)
+        draw::svg(self, &[], Sheet::WIDE)
+    }
+
+    /// The same for a narrow column or a phone, laid over the series of a target, if any.
+    pub fn to_small_svg(&self, target: &[Series]) -> anyhow::Result<String> {
+        draw::svg(self, target, Sheet::SMALL)
     }
 }

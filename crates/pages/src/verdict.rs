@@ -1,8 +1,6 @@
-//! A verdict and its plots.
+//! A verdict.
 
-use anyhow::Result;
-use checker::{Diagnosis, Picture, Status, StepVerdict, Trace, Verdict};
-use figure::Figure;
+use checker::{Diagnosis, Status, StepVerdict, Trace, Verdict};
 use plumbing::text::without_colour;
 
 use crate::escape;
@@ -16,7 +14,7 @@ pub fn badge(status: Status) -> String {
 }
 
 /// Text in which `backticks` mark code.
-fn prose(text: &str) -> String {
+pub fn prose(text: &str) -> String {
     let piece = |(i, piece)| match i % 2 {
         0 => escape(piece),
         _ => format!("<code>{}</code>", escape(piece)),
@@ -110,34 +108,5 @@ pub fn verdict(verdict: &Verdict) -> String {
     format!(
         "{errors}<ol class=\"steps\">{steps}</ol>{}",
         folded("What <code>main</code> printed", &verdict.output)
-    )
-}
-
-/// Each of the answer's plots beside its target, on the target's axes.
-pub fn pictures(pictures: &[Picture]) -> Result<String> {
-    let panel = |heading: &str, figure: Option<&Figure>| -> Result<String> {
-        let content = match figure {
-            Some(figure) => plot(&figure.to_svg()?, &figure.title),
-            None => "<div class=\"blank\">Not drawn</div>".into(),
-        };
-        Ok(format!("<div><h4>{heading}</h4>{content}</div>"))
-    };
-    let pair = |picture: &Picture| {
-        let mut panels = panel("Yours", picture.yours_on_target_axes().as_ref())?;
-        if picture.target.is_some() {
-            panels += &panel("Target", picture.target.as_ref())?;
-        }
-        let caption = prose(&picture.caption);
-        Ok(format!(
-            "<figure><figcaption>{caption}</figcaption><div class=\"pair\">{panels}</div></figure>"
-        ))
-    };
-    pictures.iter().map(pair).collect()
-}
-
-pub(crate) fn plot(svg: &str, description: &str) -> String {
-    format!(
-        "<span class=\"plot\" role=\"img\" aria-label=\"{}\">{svg}</span>",
-        escape(description)
     )
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask play`: a page that draws, and a server that does all its sums.
+//! The course in a browser: `cargo xtask play` serves it, and `report` writes it to one file.
 
 /// The name and text of each of these files, in a folder of `assets`.
 macro_rules! assets {
@@ -10,29 +10,107 @@ macro_rules! assets {
     };
 }
 
+mod answers;
+mod experiment;
+mod frame;
+mod live;
+mod panel;
 pub mod playground;
+mod report;
+mod routes;
 mod server;
+pub mod text;
+mod views;
 
 use std::{
-    io::ErrorKind,
+    ffi::OsStr,
+    io::{ErrorKind, stdin},
     net::{Ipv4Addr, TcpListener},
+    process, thread,
 };
 
 use anyhow::{Context, Result, bail};
+use checker::Checker;
+use cli::lab::Play;
+use course::{Course, Lesson, Side};
+use plumbing::Digest;
+
+use crate::{live::Live, text::Place};
 
 /// Serves until the process is ended.
-pub fn run(port: Option<u16>, open_browser: bool) -> Result<()> {
-    let port = port.unwrap_or(0);
-    let listener = match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+pub fn play(course: &Course, options: &Play) -> Result<()> {
+    let lesson = options.lesson.as_ref().map(|word| course.lesson(word));
+    let lesson = lesson.transpose()?;
+    let live = Live::new(course, checker(course, options.solutions)?.side);
+    let listener = listen(course, options.port)?;
+    let origin = format!("http://{}", listener.local_addr()?);
+    let announce = |lesson: Option<&Lesson>| {
+        let path = lesson.map_or("/".into(), |it| frame::address(it, Place::Site));
+        println!("The site is at {origin}{path}");
+        if !options.no_open {
+            open_in_browser(format!("{origin}{path}"));
+        }
+    };
+    thread::scope(|scope| {
+        if options.for_watch {
+            scope.spawn(|| {
+                for word in stdin().lines().map_while(Result::ok) {
+                    announce(course.lesson(&word).ok());
+                }
+                process::exit(0)
+            });
+        } else {
+            announce(lesson);
+            println!("Press Ctrl+C to stop it.");
+        }
+        server::serve(&live, listener)
+    })
+}
+
+pub fn report(course: &Course, solutions: bool, open: bool) -> Result<()> {
+    let path = report::write(&checker(course, solutions)?)?;
+    println!("{}", path.display());
+    if open {
+        open_in_browser(&path);
+    }
+    Ok(())
+}
+
+fn checker(course: &Course, solutions: bool) -> Result<Checker<'_>> {
+    Checker::new(
+        course,
+        if solutions {
+            Side::Solutions
+        } else {
+            Side::Exercises
+        },
+    )
+}
+
+fn open_in_browser(address: impl AsRef<OsStr>) {
+    if let Err(error) = open::that_detached(address) {
+        eprintln!("Could not start a browser ({error}). Open it yourself.");
+    }
+}
+
+/// Unless told, on a port that follows from the course's folder, so that a tab which was left open
+/// finds the site again.
+fn listen(course: &Course, port: Option<u16>) -> Result<TcpListener> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let Some(port) = port else {
+        let mut digest = Digest::default();
+        digest.add(course.root.as_os_str().as_encoded_bytes());
+        // Below the ports that systems hand out by themselves.
+        let usual = 20_000 + u16::from_str_radix(&digest.key()[..3], 16)?;
+        let free = (usual..usual + 16).find_map(|port| bind(port).ok());
+        return free
+            .map_or_else(|| bind(0), Ok)
+            .context("could not listen on any port");
+    };
+    match bind(port) {
         Err(error) if error.kind() == ErrorKind::AddrInUse => {
             bail!("port {port} is in use: choose another, or leave out --port to get a free one")
         }
-        other => other.with_context(|| format!("could not listen on port {port}"))?,
-    };
-    let url = format!("http://{}/", listener.local_addr()?);
-    println!("The lab is at {url}\nPress Ctrl+C to stop it.");
-    if open_browser && let Err(error) = open::that_detached(&url) {
-        eprintln!("Could not start a browser ({error}). Open that address yourself.");
+        other => other.with_context(|| format!("could not listen on port {port}")),
     }
-    server::serve(listener)
 }

@@ -7,13 +7,12 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
+use checker::Cancelled;
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use crate::playground;
+use crate::{live::Live, routes};
 
 const MAX_BODY_BYTES: usize = 4 << 20;
-/// So that one slow request does not hold up the page.
-const WORKERS: usize = 4;
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; \
                       frame-ancestors 'none'";
 
@@ -40,23 +39,25 @@ impl Reply {
     }
 }
 
-pub fn serve(listener: TcpListener) -> Result<()> {
+pub fn serve(live: &Live, listener: TcpListener) -> Result<()> {
     let port = listener.local_addr()?.port();
     let server = Server::from_listener(listener, None).map_err(|error| anyhow!(error))?;
-    let work = || {
+    // A thread each, so that no number of slow checks can hold up a page.
+    thread::scope(|scope| {
         for mut request in server.incoming_requests() {
-            let reply = answer(&mut request, port);
-            // It fails only if the page has gone.
-            let _ = send(request, reply);
+            scope.spawn(move || {
+                let reply = answer(live, &mut request, port);
+                // It fails only if the page has gone.
+                let _ = send(request, reply);
+            });
         }
-    };
-    thread::scope(|scope| (0..WORKERS).for_each(|_| drop(scope.spawn(work))));
+    });
     Err(anyhow!("the server stopped"))
 }
 
-fn answer(request: &mut Request, port: u16) -> Reply {
+fn answer(live: &Live, request: &mut Request, port: u16) -> Reply {
     if !is_from_our_page(request, port) {
-        return Reply::refusal(403, "the lab answers only its own page, on this computer");
+        return Reply::refusal(403, "the site answers only its own pages, on this computer");
     }
     let too_large = || Reply::refusal(413, "it is over the limit of 4 MiB");
     if request.body_length() > Some(MAX_BODY_BYTES) {
@@ -70,31 +71,18 @@ fn answer(request: &mut Request, port: u16) -> Reply {
         Err(error) => return Reply::refusal(400, &error.to_string()),
     }
     let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-    match (request.method(), path) {
-        (Method::Get, "/" | "/playground") => Reply::ok(
-            "text/html",
-            pages::document("Polylings lab", playground::PAGE),
-        ),
-        (Method::Get, _)
-            if let Some((name, text)) = playground::FILES
-                .iter()
-                .find(|file| path.strip_prefix('/') == Some(file.0)) =>
-        {
-            Reply::ok(
-                if name.ends_with(".css") {
-                    "text/css"
-                } else {
-                    "text/javascript"
-                },
-                *text,
-            )
-        }
-        (Method::Post, _) => match playground::answer(path, query, &body) {
-            Ok(Some(json)) => Reply::ok("application/json", json),
-            Ok(None) => Reply::refusal(404, "there is no such page"),
-            Err(error) => Reply::refusal(400, &format!("{error:#}")),
-        },
-        _ => Reply::refusal(404, "there is no such page"),
+    let json = |json: String| ("application/json", json);
+    let found = match request.method() {
+        Method::Get => routes::get(live, path),
+        Method::Post => routes::post(live, path, query, &body).map(|found| found.map(json)),
+        _ => Ok(None),
+    };
+    match found {
+        Ok(Some((content_type, content))) => Reply::ok(content_type, content),
+        Ok(None) => Reply::refusal(404, "there is no such page"),
+        // By a later save, about which the page will ask.
+        Err(error) if error.is::<Cancelled>() => Reply::ok("application/json", "null"),
+        Err(error) => Reply::refusal(400, &format!("{error:#}")),
     }
 }
 

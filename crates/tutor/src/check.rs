@@ -74,7 +74,7 @@ fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
         }
         Side::Exercises => format!(
             "{task}.\n      `cargo xtask watch` checks each time you save.\n      \
-             `cargo xtask report` shows the lesson in a browser, with its maths typeset.\n      \
+             `cargo xtask play {number}` shows the lesson in a browser, with its sliders.\n      \
              `cargo xtask hint {number}` helps if you are stuck."
         ),
     }

@@ -1,8 +1,8 @@
-//! The learner's commands: check, watch, hints and the report.
+//! The learner's commands: check, watch, run and hints.
 
 mod check;
+mod experiment;
 mod hint;
-mod report;
 mod reset;
 mod show;
 mod watch;
@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use anstream::{eprintln, println};
 use anyhow::{Context, Result, ensure};
-use checker::{Checker, Verdict, platform};
+use checker::{Checker, Verdict};
 use cli::learner::Command;
 use course::{Course, Lesson, Part, Side};
 
@@ -38,11 +38,9 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
             let lesson = lesson.map(|word| course.lesson(&word)).transpose()?;
             watch::run(course, lesson, poll)?;
         }
-        Command::Run { lesson } => {
-            let lesson = named_or_current(&checker(false)?, lesson)?;
-            let mut cargo = checker::cargo(course);
-            cargo.args(["run", "--bin", &lesson.id]);
-            return Err(platform::hand_over(&mut cargo)).context("could not run `cargo`");
+        Command::Run { lesson, set } => {
+            let checker = checker(false)?;
+            return experiment::run(&checker, named_or_current(&checker, lesson)?, &set);
         }
         Command::List => {
             let verdicts = all_verdicts(&checker(false)?)?;
@@ -72,14 +70,6 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
             println!("{}", reference.trim_end());
         }
         Command::Reset { lesson } => println!("{}", reset::run(course, course.lesson(&lesson)?)?),
-        Command::Report { solutions, no_open } => {
-            let checker = checker(solutions)?;
-            let path = report::write(&checker, &all_verdicts(&checker)?)?;
-            println!("{}", path.display());
-            if !no_open && let Err(error) = open::that_detached(&path) {
-                eprintln!("Could not start a browser ({error}). Open that file yourself.");
-            }
-        }
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,7 +1,6 @@
 //! Drives the real `xtask` on temporary copies of the course.
 
 mod commands;
-mod report;
 mod right_answers;
 mod runaways;
 #[cfg(unix)]

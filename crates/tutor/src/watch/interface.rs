@@ -17,12 +17,13 @@ use crate::{
     show::{self, BOLD, FAINT},
 };
 
-const KEYS: &str = "n:next  h:hint  l:list  r:report  x:reset  s:solution  e:edit  c:check  q:quit";
+const KEYS: &str =
+    "n:next  h:hint  l:list  r:browser  x:reset  s:solution  e:edit  c:check  q:quit";
 
 /// What a key asks of the session.
 pub enum Request {
     CheckAll,
-    Report,
+    Site,
     Quit,
 }
 
@@ -197,7 +198,7 @@ impl Interface {
         let page = self.terminal.size().1 / 2;
         match key {
             KeyCode::Char('q') => return Ok(Some(Request::Quit)),
-            KeyCode::Char('r') => return Ok(Some(Request::Report)),
+            KeyCode::Char('r') => return Ok(Some(Request::Site)),
             KeyCode::Char('c') => return Ok(Some(Request::CheckAll)),
             KeyCode::Char('n') if passed => progress.current = next_open(progress).unwrap_or(progress.current),
             KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
@@ -262,7 +263,7 @@ fn lesson_heading(progress: &Progress) -> String {
     let lesson = progress.lesson();
     let (page, file) = (lesson.page(), lesson.file(Side::Exercises));
     format!(
-        "{}\n{FAINT}Read {page} (r typesets it) · edit {file}{FAINT:#}",
+        "{}\n{FAINT}Read {page} (r opens it) · edit {file}{FAINT:#}",
         show::heading(lesson, progress.verdict())
     )
 }

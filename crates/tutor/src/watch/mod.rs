@@ -6,6 +6,7 @@
 mod interface;
 mod list;
 mod saves;
+mod site;
 mod terminal;
 
 use std::{
@@ -13,7 +14,7 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
-        mpsc::{self, Receiver, Sender},
+        mpsc::{self, Sender},
     },
     thread::{self, Scope},
     time::Duration,
@@ -25,8 +26,9 @@ use checker::{Cancelled, Checker, Status, Verdict};
 use course::{Course, Lesson, Side};
 use interface::{Interface, Request};
 use saves::Saves;
+use site::Site;
 
-use crate::{all_verdicts, report};
+use crate::all_verdicts;
 
 /// How often the loop looks for a signal, and with `--poll` for saves.
 const TICK: Duration = Duration::from_millis(50);
@@ -38,7 +40,7 @@ enum Event {
     CourseChanged,
     Input(crossterm::event::Event),
     InputClosed,
-    Failed(anyhow::Error),
+    SiteSaid(String),
     Checked(usize, Result<Verdict>),
 }
 
@@ -65,8 +67,7 @@ struct Session<'a> {
     /// `None` without a terminal.
     interface: Option<Interface>,
     sender: Sender<Event>,
-    /// The report is written on a thread of its own, so that the next save need not wait for it.
-    to_report: Sender<Vec<Verdict>>,
+    site: Option<Site>,
     /// Lessons to check, the most urgent last.
     waiting: Vec<usize>,
     /// The lesson being checked, and the flag that calls its check off.
@@ -93,10 +94,8 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
     let interactive = stdin().is_terminal() && stdout().is_terminal();
-    let (to_report, for_report) = mpsc::channel();
-    let complaints = sender.clone();
     let mut session = Session {
-        to_report,
+        site: None,
         progress: Progress {
             course,
             verdicts,
@@ -111,7 +110,6 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         running: None,
     };
     thread::scope(move |scope| {
-        scope.spawn(move || keep_report_fresh(course, &for_report, &complaints));
         let mut serve = || {
             while !stop.load(Ordering::Relaxed) {
                 session.start_next_check(scope);
@@ -132,16 +130,6 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         session.cancel();
         outcome
     })
-}
-
-fn keep_report_fresh(course: &Course, updates: &Receiver<Vec<Verdict>>, events: &Sender<Event>) {
-    while let Ok(verdicts) = updates.recv() {
-        let verdicts = updates.try_iter().last().unwrap_or(verdicts);
-        let checker = Checker::new(course, Side::Exercises);
-        if let Err(error) = checker.and_then(|checker| report::write(&checker, &verdicts)) {
-            let _ = events.send(Event::Failed(error));
-        }
-    }
 }
 
 impl<'a> Session<'a> {
@@ -229,7 +217,10 @@ impl<'a> Session<'a> {
                 Ok(())
             }
             Event::Checked(lesson, verdict) => self.checked(lesson, verdict),
-            Event::Failed(error) => Err(error),
+            Event::SiteSaid(text) => {
+                self.tell(text);
+                Ok(())
+            }
             Event::InputClosed => return Ok(false),
             Event::Input(input) => match self
                 .interface
@@ -241,7 +232,7 @@ impl<'a> Session<'a> {
                     self.enqueue_all();
                     Ok(())
                 }
-                Some(Ok(Some(Request::Report))) => self.open_report(),
+                Some(Ok(Some(Request::Site))) => self.open_site(),
                 Some(Err(error)) => Err(error),
                 Some(Ok(None)) | None => Ok(()),
             },
@@ -281,22 +272,16 @@ impl<'a> Session<'a> {
             }
         }
         self.progress.verdicts[lesson] = verdict;
-        self.draw()?;
-        if self.waiting.is_empty() && report::path(self.progress.course, Side::Exercises).exists() {
-            self.to_report.send(self.progress.verdicts.clone())?;
-        }
         Ok(())
     }
 
-    fn open_report(&mut self) -> Result<()> {
-        let path = report::write(&self.checker()?, &self.progress.verdicts)?;
-        let opened = open::that_detached(&path).is_ok();
-        let advice = if opened {
-            "It follows each save."
-        } else {
-            "Open it in a browser: it follows each save."
-        };
-        self.tell(format!("The report is {}\n{advice}", path.display()));
+    fn open_site(&mut self) -> Result<()> {
+        let lesson = self.progress.lesson();
+        if !self.site.as_mut().is_some_and(|site| site.open(lesson)) {
+            let site = Site::start(self.progress.course, self.sender.clone())?;
+            self.site.insert(site).open(lesson);
+            self.tell("Starting the site. The first time, it has to be built.".into());
+        }
         Ok(())
     }
 }

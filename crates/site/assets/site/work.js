@@ -1,0 +1,61 @@
+// The panel beside a lesson: its verdict, its hints and its experiment.
+import { complain, element, fill, post, reachOverflow } from "./page.js";
+import { Experiment } from "./sliders.js";
+
+/**
+ * @typedef {object} Shown
+ * @property {string} status
+ * @property {string} verdict
+ * @property {{html: string, more: boolean} | null} hints
+ * @property {boolean} passed
+ */
+
+export class Work {
+  #address;
+  #experiment;
+  /** Counts the questions to the server, so that a late reply cannot replace a newer one. */
+  #latest = 0;
+
+  /** @param {string} lesson */
+  constructor(lesson) {
+    this.#address = `/lessons/${lesson}`;
+    this.#experiment = new Experiment(this.#address);
+    element("hint").onclick = () => post(`${this.#address}/hint`).catch(complain);
+    const unfold = element("unfold");
+    unfold.onclick = () => {
+      const open = unfold.ariaExpanded !== "true";
+      unfold.ariaExpanded = String(open);
+      unfold.textContent = open ? "Hide" : "Show";
+      reachOverflow(element("sheet"));
+    };
+  }
+
+  /** Shows the verdict at once, and then what takes longer. */
+  async saved() {
+    element("work").ariaBusy = "true";
+    const shown = await this.#show("verdict");
+    if (shown) await Promise.all([this.#experiment.load(), shown.passed || this.#show("suspects")]);
+  }
+
+  /** A hint was given, here or in the terminal. */
+  async hinted() {
+    if (element("work").ariaBusy === "true") return this.saved();
+    await this.#show("suspects");
+  }
+
+  /** @param {string} question */
+  async #show(question) {
+    const number = ++this.#latest;
+    /** @type {Shown | null} */
+    const shown = await post(`${this.#address}/${question}`);
+    if (!shown || number !== this.#latest) return null;
+    fill(element("status"), shown.status);
+    fill(element("verdict"), shown.verdict);
+    if (shown.hints) {
+      fill(element("hints"), shown.hints.html);
+      element("hint").hidden = !shown.hints.more;
+    }
+    element("work").ariaBusy = "false";
+    return shown;
+  }
+}

@@ -1,0 +1,97 @@
+//! The verdict and the hints, for the panel beside a lesson.
+
+use anyhow::Result;
+use checker::{Checker, Status, Verdict, hints};
+use course::{Course, Lesson};
+use pages::{badge, escape, prose};
+use serde::Serialize;
+
+use crate::views;
+
+#[derive(Serialize)]
+pub struct Panel {
+    passed: bool,
+    /// The line that is always in view.
+    status: String,
+    verdict: String,
+    /// `None` if they are not known yet.
+    hints: Option<Hints>,
+}
+
+#[derive(Default, Serialize)]
+struct Hints {
+    html: String,
+    more: bool,
+}
+
+impl Panel {
+    pub fn quick(checker: &Checker, lesson: &Lesson) -> Result<Self> {
+        Ok(Self::of(checker.course, lesson, checker.verdict(lesson)?))
+    }
+
+    /// With the suspect lines, the traced values and the hints.
+    pub fn full(checker: &Checker, lesson: &Lesson) -> Result<Self> {
+        let panel = Self::of(checker.course, lesson, checker.investigate(lesson)?);
+        let given = hints::given(checker, lesson)?.map(|hints| Hints::of(&hints));
+        Ok(Self {
+            hints: Some(given.unwrap_or_default()),
+            ..panel
+        })
+    }
+
+    fn of(course: &Course, lesson: &Lesson, mut verdict: Verdict) -> Self {
+        // The experiment shows what `main` prints, wherever the sliders are.
+        verdict.output.clear();
+        let (done, all) = (
+            verdict
+                .steps
+                .iter()
+                .filter(|it| it.status == Status::Passed)
+                .count(),
+            verdict.steps.len(),
+        );
+        let news = match verdict
+            .current_step()
+            .filter(|_| verdict.has_steps_to_show())
+        {
+            Some(step) => format!(
+                "Step <code>{}</code>. {done} of {all} steps pass.",
+                escape(&step.name)
+            ),
+            None if verdict.passed() => {
+                views::next(course, lesson).unwrap_or("That is the last lesson.".into())
+            }
+            None => "Start with the first error.".into(),
+        };
+        Self {
+            passed: verdict.passed(),
+            status: format!("{} {news}", badge(verdict.status)),
+            verdict: pages::verdict(&verdict),
+            hints: verdict.passed().then(Hints::default),
+        }
+    }
+}
+
+impl Hints {
+    fn of(hints: &hints::Hints) -> Self {
+        let item = |hint: &String| {
+            let (words, code) = hint.split_once("\n  ").unwrap_or((hint, ""));
+            let code = match code {
+                "" => String::new(),
+                _ => format!("<pre>{}</pre>", escape(&code.replace("\n  ", "\n"))),
+            };
+            format!("<li>{}{code}</li>", prose(words))
+        };
+        let html = match hints.shown.len() {
+            0 => String::new(),
+            count => format!(
+                "<h2>Hints for <code>{}</code>: {count} of {}</h2><ol>{}</ol>",
+                escape(&hints.step),
+                hints.in_all,
+                hints.shown.iter().map(item).collect::<String>()
+            ),
+        };
+        let more = hints.shown.len() < hints.in_all;
+        Self { html, more }
+    }
+}

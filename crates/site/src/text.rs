@@ -1,0 +1,190 @@
+//! A lesson's page as HTML, in sections, with its questions picked out.
+
+mod markdown;
+mod maths;
+
+use anyhow::Result;
+use course::{Course, Lesson, Part};
+use plumbing::Digest;
+
+use crate::answers::{Answer, Answers};
+use markdown::Chunk;
+
+const TARGET: &str = "The target";
+/// The section that asks about the target, and so would give it away too.
+const AFTER_TARGET: &str = "Questions";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Site,
+    /// One file, with every lesson in it and no server behind it.
+    Report,
+}
+
+pub struct Text {
+    pub sections: Vec<Section>,
+    place: Place,
+}
+
+#[derive(Default)]
+pub struct Section {
+    pub title: String,
+    heading: String,
+    blocks: Vec<Block>,
+}
+
+enum Block {
+    Html(String),
+    Question(Question),
+}
+
+pub struct Question {
+    pub prompt: String,
+    pub choices: Vec<Choice>,
+}
+
+pub struct Choice {
+    pub summary: String,
+    pub explanation: String,
+}
+
+impl Text {
+    pub fn read(course: &Course, lesson: &Lesson, place: Place) -> Result<Self> {
+        Self::parse(course, lesson, &lesson.read(Part::Page)?, place)
+    }
+
+    pub fn parse(course: &Course, lesson: &Lesson, markdown: &str, place: Place) -> Result<Self> {
+        let (mut sections, mut section) = (Vec::new(), Section::default());
+        for chunk in markdown::chunks(course, lesson, markdown, place)? {
+            match (chunk, section.blocks.last_mut()) {
+                (Chunk::Heading { title, html }, _) => {
+                    sections.push(std::mem::take(&mut section));
+                    (section.title, section.heading) = (title, html);
+                }
+                (Chunk::Prompt(prompt), _) => section.blocks.push(Block::Question(Question {
+                    prompt,
+                    choices: Vec::new(),
+                })),
+                (Chunk::Fold(choice), Some(Block::Question(question))) => {
+                    question.choices.push(choice)
+                }
+                (Chunk::Fold(fold), _) => section.blocks.push(Block::Html(fold.html(""))),
+                (Chunk::Html(html), Some(Block::Question(question)))
+                    if question.choices.is_empty() =>
+                {
+                    question.prompt += &html;
+                }
+                (Chunk::Html(html), _) => section.blocks.push(Block::Html(html)),
+            }
+        }
+        sections.push(section);
+        Ok(Self { sections, place })
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        self.sections.iter().flat_map(Section::questions)
+    }
+
+    /// The section with the plots that the questions are about, without its heading.
+    pub fn target(&self) -> String {
+        let target = self.sections.iter().find(|section| section.title == TARGET);
+        target.map_or(String::new(), |section| section.body(&Answers::default()))
+    }
+
+    /// What follows a prediction is folded until that has been answered or skipped.
+    pub fn html(&self, answers: &Answers) -> String {
+        let whole = |sections: &[Section]| -> String {
+            let each = sections.iter();
+            each.map(|it| it.heading.clone() + &it.body(answers))
+                .collect()
+        };
+        let is_target = |section: &Section| section.title == TARGET;
+        let start = self.sections.iter().position(is_target).unwrap_or_default();
+        let (before, rest) = self.sections.split_at(start);
+        let Some(prediction) = before.last().and_then(|it| it.questions().last()) else {
+            return whole(&self.sections);
+        };
+        let asks_about_it = rest.get(1).is_some_and(|it| it.title == AFTER_TARGET);
+        let (hidden, after) = rest.split_at(1 + usize::from(asks_about_it));
+        let settled = answers.skipped || answers.questions.contains_key(&prediction.id());
+        format!(
+            "{}<details class=\"target\" data-after=\"{}\"{}><summary>{}<span>{}</span></summary>{}{}</details>{}",
+            whole(before),
+            prediction.id(),
+            if settled { " open" } else { "" },
+            hidden[0].heading,
+            match self.place {
+                Place::Site => "Answer the prediction to see it, or click to skip.",
+                Place::Report => "Make your prediction, then click to see it.",
+            },
+            hidden[0].body(answers),
+            whole(&hidden[1..]),
+            whole(after),
+        )
+    }
+}
+
+impl Section {
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Question(question) => Some(question),
+            Block::Html(_) => None,
+        })
+    }
+
+    fn body(&self, answers: &Answers) -> String {
+        let html = |block: &Block| match block {
+            Block::Html(html) => html.clone(),
+            Block::Question(question) => question.html(answers.questions.get(&question.id())),
+        };
+        self.blocks.iter().map(html).collect()
+    }
+}
+
+impl Question {
+    /// From its choices, so that an answer is not carried over to a question that was rewritten.
+    /// Only the prompt's letters count, since its links and pictures are made anew.
+    pub fn id(&self) -> String {
+        let mut digest = Digest::default();
+        let words = self
+            .prompt
+            .split('<')
+            .filter_map(|tagged| tagged.split_once('>'));
+        words.for_each(|(_, text)| digest.add(text));
+        for choice in &self.choices {
+            digest.add(&choice.summary);
+        }
+        digest.key()[..12].into()
+    }
+
+    pub fn html(&self, answer: Option<&Answer>) -> String {
+        let choice = |(i, choice): (usize, &Choice)| {
+            let kind = if choice.is_right() { "right" } else { "wrong" };
+            choice.html(
+                &match answer.is_some_and(|answer| answer.tried.contains(&i)) {
+                    true => format!(" class=\"{kind} tried\" open"),
+                    false => format!(" class=\"{kind}\""),
+                },
+            )
+        };
+        let choices: String = self.choices.iter().enumerate().map(choice).collect();
+        format!(
+            "<div class=\"question\" data-question=\"{}\">{}{choices}</div>",
+            self.id(),
+            self.prompt
+        )
+    }
+}
+
+impl Choice {
+    pub fn is_right(&self) -> bool {
+        self.explanation.starts_with("<p>Yes.")
+    }
+
+    fn html(&self, attributes: &str) -> String {
+        format!(
+            "<details{attributes}><summary>{}</summary>{}</details>",
+            self.summary, self.explanation
+        )
+    }
+}

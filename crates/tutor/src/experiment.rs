@@ -1,0 +1,36 @@
+//! `cargo xtask run`: a lesson's `main` in the terminal, with its sliders set.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use checker::{Checker, Ending, platform};
+use course::Lesson;
+use figure::Slider;
+
+pub fn run(checker: &Checker, lesson: &Lesson, settings: &[(String, f64)]) -> Result<ExitCode> {
+    let mut cargo = checker::cargo(checker.course);
+    cargo.args(["run", "--bin", &lesson.id]);
+    if !settings.is_empty() {
+        cargo.envs([environment(checker, lesson, settings)?]);
+    }
+    Err(platform::hand_over(&mut cargo)).context("could not run `cargo`")
+}
+
+/// Only a run shows which sliders there are.
+fn environment(
+    checker: &Checker,
+    lesson: &Lesson,
+    settings: &[(String, f64)],
+) -> Result<(String, String)> {
+    let id = &lesson.id;
+    let program = checker.experiment(lesson)?;
+    let program = program
+        .with_context(|| format!("{id} does not compile: `cargo xtask check {id}` says why"))?;
+    let trial = checker.run_main(&program, &[])?;
+    let environment = Slider::environment(&trial.sliders, settings);
+    match trial.ending {
+        Ending::Finished => environment,
+        _ => environment
+            .context("`main` stops before its end, and perhaps before some of its sliders"),
+    }
+}
