@@ -11,7 +11,7 @@ fn author(course: &TestCourse, arguments: &[&str]) -> (bool, String) {
 
 #[test]
 fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
-    let course = TestCourse::new(23);
+    let course = TestCourse::new(usize::MAX);
     let (made, said) = author(&course, &["new", "99_splines"]);
     assert!(made, "{said}");
     assert!(

@@ -103,7 +103,14 @@ fn main() -> Result<()> {
     println!("s = {s:.2}, t = {t:.2}");
     let (confidence, prediction) = bands(&fit, &errors, s, t)?;
     let truth = Series::line(Role::Truth, &x, &values(&recipe.truth(&grid)?)?);
-    let figure = plot(&data, &x, &confidence, &prediction)?;
+    let mut figure = plot(&data, &x, &confidence, &prediction)?;
+    for (name, colour) in [("confidence", [0, 114, 178]), ("prediction", [213, 94, 0])] {
+        let edges = figure
+            .series
+            .iter_mut()
+            .filter(|s| s.role == Role::named(name));
+        edges.for_each(|edge| edge.colour = Some(colour));
+    }
     figure.with(truth).save("24_bands")?;
 
     let resampled = bootstrap(&features, &data.y, &at, &resamples(n, 200, seed))?;
