@@ -26,7 +26,12 @@ pub fn split(
 ) -> Result<()> {
     let n = probe.count(13, 11..=17);
     for (label, data, order, held_out) in [
-        ("five rows", awkward_data(probe)?, vec![3, 0, 4, 1, 2], 2),
+        (
+            "five rows (each part is shown by rising y)",
+            awkward_data(probe)?,
+            vec![3, 0, 4, 1, 2],
+            2,
+        ),
         (
             "two inputs, with most rows held out",
             random_rows(probe, n, 2)?,
