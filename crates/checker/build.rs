@@ -1,8 +1,10 @@
 //! Names this version of the checker, since another may judge differently. Every program that is
 //! built with it gets the same name, and so they share their verdicts.
+//!
+//! It also passes on the configured linker and flags, which cargo tells only to a build script.
 
 use std::{
-    fs,
+    env, fs,
     hash::{DefaultHasher, Hash, Hasher},
     io,
     path::Path,
@@ -22,5 +24,10 @@ fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     add(Path::new("src"), &mut hasher)?;
     println!("cargo::rustc-env=CHECKER_VERSION={:x}", hasher.finish());
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    println!("cargo::rustc-env=CONFIGURED_RUSTFLAGS={flags}");
+    if let Ok(linker) = env::var("RUSTC_LINKER") {
+        println!("cargo::rustc-env=CONFIGURED_LINKER={linker}");
+    }
     Ok(())
 }

@@ -17,7 +17,7 @@ use course::Course;
 use plumbing::{Digest, files};
 use serde::Deserialize;
 
-use crate::{Toolchain, cargo, platform};
+use crate::{Toolchain, cargo, platform, toolchain::flags};
 
 /// What an answer can `use`: the dependencies of `exercises/Cargo.toml`, and our entry point's.
 const CRATES: [&str; 9] = [
@@ -31,6 +31,8 @@ const CRATES: [&str; 9] = [
     "rand",
     "rand_distr",
 ];
+/// Nightly cargo leaves the metadata out of the first.
+const LIBRARY_FILES: [&str; 2] = ["rlib", "rmeta"];
 /// All of [`CRATES`] as one shared library, which links much faster than they do one by one.
 const RUNTIME: &str = "polylings_runtime";
 /// That library's own code.
@@ -38,12 +40,13 @@ const PRECOMPILED: &str = include_str!("../assets/precompiled.rs");
 /// The folder with that library and Rust's own, which is all that a compiled answer needs to read.
 const SHARED: &str = "shared";
 /// Raised when kits are put together differently.
-const LAYOUT: &str = "1";
+const LAYOUT: &str = "2";
 const KITS_KEPT: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Kit {
     pub folder: PathBuf,
+    pub(crate) course_folder: PathBuf,
     pub toolchain: Toolchain,
     /// Changes with the toolchain and with anything that answers are linked to.
     pub key: String,
@@ -69,6 +72,7 @@ impl Kit {
         let key = digest.key();
         Ok(Self {
             folder: course.target_folder().join("polylings-kits").join(&key),
+            course_folder: course.root.clone(),
             toolchain,
             key,
         })
@@ -107,7 +111,9 @@ impl Kit {
         files::create_folder(&staging)?;
         for (name, path) in libraries {
             let name = match CRATES.contains(&name.as_str()) {
-                true => format!("lib{name}.rlib").into(),
+                true => Path::new(&format!("lib{name}"))
+                    .with_extension(path.extension().unwrap_or_default())
+                    .into(),
                 false => OsString::from(path.file_name().unwrap_or_default()),
             };
             link_or_copy(&path, &staging.join(name))?;
@@ -159,11 +165,14 @@ impl Kit {
         let mut command = Command::new(&self.toolchain.rustc);
         command
             .arg("--edition=2024")
+            .args(&self.toolchain.link_flags)
             .arg("-L")
             .arg(pair("dependency", folder));
         for name in CRATES {
-            let library = folder.join(format!("lib{name}.rlib"));
-            command.arg("--extern").arg(pair(name, &library));
+            for end in LIBRARY_FILES {
+                let file = folder.join(format!("lib{name}.{end}"));
+                command.arg("--extern").arg(pair(name, &file));
+            }
         }
         command
     }
@@ -211,7 +220,7 @@ fn pair(name: &str, path: &Path) -> OsString {
     pair
 }
 
-/// Each library's crate name and file.
+/// Each library's crate name, with each of its files.
 fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
     #[derive(Deserialize)]
     struct Artifact {
@@ -229,7 +238,13 @@ fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
             "build",
             "--package=lessons",
             "--message-format=json-render-diagnostics",
+            // A step's panic is caught, to say where it happened.
+            "--config=profile.dev.panic='unwind'",
         ])
+        .env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            flags::for_libraries(flags::CONFIGURED),
+        )
         .stdin(Stdio::null())
         .stderr(Stdio::inherit())
         .output()
@@ -243,13 +258,18 @@ fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
         let Ok(Artifact { target, filenames }) = serde_json::from_str(line) else {
             continue;
         };
-        let wanted = match target.kind.iter().any(|kind| kind == "proc-macro") {
-            true => env::consts::DLL_EXTENSION,
-            false => "rlib",
+        let wanted: &[&str] = match target.kind.iter().any(|kind| kind == "proc-macro") {
+            true => &[env::consts::DLL_EXTENSION],
+            false => &LIBRARY_FILES,
         };
-        let mut files = filenames.into_iter();
-        let library = files.find(|file| file.extension().is_some_and(|end| end == wanted));
-        libraries.extend(library.map(|path| (target.name, path)));
+        for file in filenames {
+            if wanted
+                .iter()
+                .any(|&end| file.extension() == Some(end.as_ref()))
+            {
+                libraries.push((target.name.clone(), file));
+            }
+        }
     }
     Ok(libraries)
 }

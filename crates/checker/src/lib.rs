@@ -21,8 +21,14 @@ mod memory;
 mod mistake;
 mod picture;
 pub mod platform;
+mod private;
 mod process;
 mod run;
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+pub mod sandbox;
 pub mod snapshot;
 mod source;
 mod toolchain;
@@ -40,6 +46,7 @@ pub use learner::Checker;
 pub use memory::{Memo, conditions};
 pub use mistake::Fingerprint;
 pub use picture::Picture;
+pub use private::PrivatePaths;
 pub use process::{Cancelled, Limits};
 pub use run::{Ending, Run};
 pub use source::Outline;

@@ -77,7 +77,7 @@ impl Workbench {
         step: &str,
         variables: &[(&str, String)],
     ) -> Result<(Run, Exit)> {
-        let scratch = self.new_scratch()?;
+        let scratch = self.new_run_scratch()?;
         // We share this file's position with the child, which shows whether it read from it.
         let mut stdin = tempfile::tempfile_in(scratch.path())?;
         stdin.write_all(b"\n")?;
@@ -118,6 +118,7 @@ impl Workbench {
             sliders: Vec::new(),
         };
         let events = read_events(&scratch.path().join(EVENTS_FILE), limits.file_bytes);
+        let events = self.private.hide(events);
         for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
             run.apply(event, &ended);
         }

@@ -1,5 +1,7 @@
 //! The Rust installation in use.
 
+pub(crate) mod flags;
+
 use std::{
     env,
     path::{Path, PathBuf},
@@ -20,15 +22,17 @@ pub fn cargo(course: &Course) -> Command {
 pub struct Toolchain {
     /// The compiler itself: rustup's stand-in would slow every check.
     pub rustc: PathBuf,
-    /// Changes when the compiler does.
+    /// Changes when the compiler or its flags do.
     pub(crate) identity: String,
+    /// Those of cargo's flags that a program needs, to be linked as the libraries were.
+    pub link_flags: Vec<String>,
 }
 
 impl Toolchain {
     pub fn find(course: &Course) -> Result<Self> {
         if let Some(rustc) = env::var_os("RUSTC").map(PathBuf::from) {
             let identity = ask(course, &rustc, "-vV")?;
-            return Ok(Self { rustc, identity });
+            return Ok(Self::new(rustc, identity));
         }
         // Starting rustc to ask takes longer than all the rest of a check with nothing to do.
         let cargo = env::var_os("CARGO").map(PathBuf::from);
@@ -41,6 +45,28 @@ impl Toolchain {
             .with_context(|| format!("there is no rustc in {sysroot}"))
     }
 
+    fn new(rustc: PathBuf, identity: String) -> Self {
+        let linker = option_env!("CONFIGURED_LINKER").map(|linker| format!("-Clinker={linker}"));
+        let link_flags: Vec<_> = linker
+            .into_iter()
+            .chain(flags::for_answers(flags::CONFIGURED))
+            .collect();
+        let identity = format!("{identity} {} {link_flags:?}", flags::CONFIGURED);
+        Self {
+            rustc,
+            identity,
+            link_flags,
+        }
+    }
+
+    /// The name or the path of the program that links.
+    pub fn linker(&self) -> &str {
+        let mut flags = self.link_flags.iter().rev();
+        flags
+            .find_map(|flag| flag.strip_prefix("-Clinker="))
+            .unwrap_or("cc")
+    }
+
     fn in_sysroot(sysroot: &Path) -> Option<Self> {
         let rustc = sysroot
             .join("bin")
@@ -50,7 +76,7 @@ impl Toolchain {
         sysroot
             .join("lib/rustlib")
             .is_dir()
-            .then_some(Self { rustc, identity })
+            .then(|| Self::new(rustc, identity))
     }
 
     /// A folder that rustc knows: `sysroot`, or `target-libdir` for the standard library.

@@ -1,6 +1,7 @@
 //! Where, and under what limits, answers are compiled and run.
 
 use std::{
+    ffi::OsStr,
     path::{Path, PathBuf},
     process::Command,
     sync::{Arc, atomic::AtomicBool},
@@ -8,9 +9,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use plumbing::{cores, files};
+use record::{MAIN, STEP_VARIABLE};
 use tempfile::TempDir;
 
-use crate::{Kit, Limits, platform, process};
+use crate::{Kit, Limits, PrivatePaths, platform, process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -45,6 +47,12 @@ pub struct Workbench {
     /// sees to it that one answer at a time is compiled and run there.
     pub incremental: Option<PathBuf>,
     pub confinement: Option<Arc<dyn Confinement>>,
+    /// Whether, without a `confinement`, steps still run as they would in the grader's.
+    pub rehearses: bool,
+    /// Where programs run, if not in `scratch`. They can see this path.
+    pub run_scratch: Option<PathBuf>,
+    /// What must not show in a message or a record.
+    pub private: PrivatePaths,
     pub compiler_limits: Limits,
     pub step_limits: Limits,
     /// How many of one answer's steps run at a time.
@@ -56,13 +64,16 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// For one's own answers: the usual limits, and no sandbox.
+    /// For one's own answers: the usual limits, and no promise of a sandbox.
     pub fn new(kit: Kit, scratch: PathBuf) -> Self {
         Self {
             kit,
             scratch,
             incremental: None,
             confinement: None,
+            rehearses: true,
+            run_scratch: None,
+            private: PrivatePaths::default(),
             compiler_limits: Limits::COMPILER,
             step_limits: Limits::STEP,
             jobs: cores(),
@@ -81,11 +92,11 @@ impl Workbench {
     }
 
     pub(crate) fn new_scratch(&self) -> Result<TempDir> {
-        files::create_folder(&self.scratch)?;
-        let folder = tempfile::Builder::new()
-            .prefix("run-")
-            .tempdir_in(&self.scratch);
-        folder.with_context(|| format!("could not write in {}", self.scratch.display()))
+        new_folder_in(&self.scratch)
+    }
+
+    pub(crate) fn new_run_scratch(&self) -> Result<TempDir> {
+        new_folder_in(self.run_scratch.as_ref().unwrap_or(&self.scratch))
     }
 
     pub(crate) fn execute(
@@ -96,12 +107,32 @@ impl Workbench {
         limits: &Limits,
     ) -> Result<process::Ended> {
         command.current_dir(scratch);
+        if phase == Phase::Run {
+            command.env(platform::TEMPORARY_FOLDER, scratch);
+        }
         // Limits come first: a confined process may no longer set them.
         platform::limit(&mut command, limits);
         let guard = match &self.confinement {
             Some(confinement) => Some(confinement.confine(&mut command, phase, scratch)?),
+            None if self.rehearses && phase == Phase::Run && !runs_main(&command) => {
+                platform::rehearse(&self.kit, &mut command, scratch)?
+            }
             None => None,
         };
-        process::run(command, limits, guard.as_deref(), &self.cancel)
+        let mut ended = process::run(command, limits, guard.as_deref(), &self.cancel)?;
+        ended.output = self.private.hide(ended.output);
+        Ok(ended)
     }
+}
+
+fn new_folder_in(parent: &Path) -> Result<TempDir> {
+    files::create_folder(parent)?;
+    let folder = tempfile::Builder::new().prefix("run-").tempdir_in(parent);
+    folder.with_context(|| format!("could not write in {}", parent.display()))
+}
+
+/// `main` earns no points, so it may do as it likes.
+fn runs_main(command: &Command) -> bool {
+    let main = (OsStr::new(STEP_VARIABLE), Some(OsStr::new(MAIN)));
+    command.get_envs().any(|variable| variable == main)
 }

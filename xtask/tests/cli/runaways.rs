@@ -40,18 +40,25 @@ fn stack_overflow() {
     assert_says(message(&verdict, 3), &["stack overflow"]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn an_endless_loop_and_the_process_that_it_started() {
-    let course = TestCourse::new(1);
-    let body = format!(
-        "let child = std::process::Command::new(\"/bin/sleep\").arg(\"300\").spawn()?;
-         std::fs::write({:?}, format!(\"{{}} {{}}\", child.id(), std::process::id()))?; loop {{}}",
-        course.root.join("ids")
-    );
-    let verdict = plot_that(&course, &body);
+fn an_endless_loop() {
+    let verdict = plot_that(&TestCourse::new(1), "loop {}");
     assert_eq!(verdict["status"], "timed_out");
     assert_says(message(&verdict, 3), &["5 seconds of CPU time"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_endless_main_and_the_process_that_it_started() {
+    let course = TestCourse::new(1);
+    let main = format!(
+        "fn main() -> Result<()> {{
+            let child = std::process::Command::new(\"/bin/sleep\").arg(\"300\").spawn()?;
+            std::fs::write({:?}, format!(\"{{}} {{}}\", child.id(), std::process::id()))?; loop {{}}
+        }} fn old_main",
+        course.root.join("ids")
+    );
+    edited(&course, FIRST, &[("fn main", &main)]);
     for id in course.read("ids").split(' ') {
         // A process that has ended has no command line, even before it is reaped.
         assert!(

@@ -15,6 +15,25 @@ pub(crate) use unix::{Family, how_it_ended, limit};
 #[cfg(windows)]
 pub(crate) use windows::{Family, how_it_ended, limit};
 
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+pub(crate) use crate::sandbox::rehearse;
+
+/// There is no sandbox here to rehearse in.
+#[cfg(not(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
+pub(crate) fn rehearse(
+    _: &crate::Kit,
+    _: &mut std::process::Command,
+    _: &std::path::Path,
+) -> anyhow::Result<Option<Box<dyn crate::Guard>>> {
+    Ok(None)
+}
+
 /// Whether answers link to one shared library. Elsewhere they link statically, which is slower.
 pub(crate) const SHARED_RUNTIME: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 
@@ -29,6 +48,9 @@ pub(crate) const KEPT_VARIABLES: &[&str] = match cfg!(windows) {
     true => &["SystemRoot"],
     false => &[],
 };
+
+/// The variable that `env::temp_dir` reads first.
+pub(crate) const TEMPORARY_FOLDER: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 /// The signals that ask a program to end: hang-up, interrupt, quit and terminate, or those of them
 /// that the system has.

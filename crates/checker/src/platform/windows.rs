@@ -3,6 +3,7 @@ use std::{
     os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle},
     process::{Child, Command, ExitStatus},
     ptr,
+    sync::atomic::{AtomicU64, Ordering},
     time::Duration,
 };
 
@@ -21,6 +22,12 @@ pub(crate) struct Family {
 
 impl Family {
     pub fn spawn(command: &mut Command, limits: &Limits) -> io::Result<Self> {
+        // Linkers share one `mspdbsrv.exe`, which would end with the job of the first, and fail the
+        // rest. Given a name of its own, each linker starts its own.
+        static STARTED: AtomicU64 = AtomicU64::new(0);
+        let number = STARTED.fetch_add(1, Ordering::Relaxed);
+        let name = format!("polylings_{}_{number}", std::process::id());
+        command.env("_MSPDBSRV_ENDPOINT_", name);
         // SAFETY: both arguments may be null, and the result is ours to close.
         let job =
             unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(ptr::null(), ptr::null())) };

@@ -1,5 +1,7 @@
 //! The grader, on made-up classes. Archives are built to each platform's published naming.
 
+#[cfg(target_os = "linux")]
+mod agreement;
 mod exports;
 mod gradebooks;
 #[cfg(target_os = "linux")]

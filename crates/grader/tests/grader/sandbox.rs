@@ -17,10 +17,12 @@ use std::{
     time::Duration,
 };
 
-use checker::{Confinement, Ending, Guard, Kit, Phase, Workbench};
+use checker::{
+    Confinement, Ending, Guard, Kit, Phase, Workbench,
+    sandbox::{Sandbox, Walls},
+};
 use course::{Course, Part, Side};
-use grader::sandbox::{Sandbox, Walls, workbench};
-use landlock::ABI;
+use grader::sandbox::workbench;
 use plumbing::files;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
@@ -55,11 +57,12 @@ const DENIED: [&str; 25] = [
     "map much memory",
 ];
 /// Each with what the student is told.
-const LIMITED: [(&str, &str); 5] = [
+const LIMITED: [(&str, &str); 6] = [
     ("allocate", "out of memory"),
-    ("write a large file", "limit of 4 MB"),
+    ("write a large file", "limit of 16 MB"),
     ("write many files", "more than 200 files"),
-    ("fill the disk", "more than 32 MB"),
+    ("fill the disk", "more than 64 MB"),
+    ("map a deleted file", "deleted file"),
     ("start many threads", "more than 64 threads"),
 ];
 
@@ -106,8 +109,9 @@ fn a_running_program_is_kept_in() {
     }
     constants!(O_TRUNC O_TMPFILE SIGCONT F_SETOWN RLIMIT_CORE PR_SET_PDEATHSIG MAP_SHARED MAP_ANONYMOUS);
 
-    let open = workbench(Kit::ready(&course).unwrap(), &path("scratch"));
-    let oldest = confined(&course, &open, Walls::Landlock(ABI::V1));
+    let mut open = workbench(Kit::ready(&course).unwrap(), &path("scratch"));
+    open.rehearses = false;
+    let oldest = confined(&course, &open, Walls::Landlock(1));
     let mut newest = confined(&course, &open, Walls::landlock().unwrap());
     let program = oldest
         .compile(lesson, Side::Exercises, source.as_bytes())
@@ -209,20 +213,22 @@ fn the_compiler_reads_nothing_of_the_instructors() {
 fn the_oldest_landlock_still_explains_a_changed_signature() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
     let open = workbench(Kit::ready(&course).unwrap(), folder.path());
-    let bench = confined(&course, &open, Walls::Landlock(ABI::V1));
+    let bench = confined(&course, &open, Walls::Landlock(1));
     let failure = bench
         .compile(&course.lessons[0], Side::Exercises, b"")
         .unwrap();
     assert_has(&failure.errors.concat(), "Step `grid` is missing");
 }
 
-/// The processes, other than dead ones, that were started from a program inside `folder`.
-fn running_from(folder: &Path) -> usize {
+/// The live processes that were started from a program inside `folder`, with this `argument`.
+fn running_from(folder: &Path, argument: &str) -> usize {
     let processes = fs::read_dir("/proc").unwrap().flatten();
-    let programs = processes.filter_map(|process| fs::read_link(process.path().join("exe")).ok());
-    programs
-        .filter(|program| program.starts_with(folder))
-        .count()
+    let is_one = |process: &fs::DirEntry| {
+        let [program, arguments] = ["exe", "cmdline"].map(|name| process.path().join(name));
+        fs::read_link(program).is_ok_and(|it| it.starts_with(folder))
+            && fs::read_to_string(arguments).is_ok_and(|it| it.contains(argument))
+    };
+    processes.filter(is_one).count()
 }
 
 #[test]
@@ -231,7 +237,7 @@ fn nothing_outlives_a_grader_that_is_killed() {
     // A program that replaces itself from a second thread loses the signal for its parent's death.
     let linger = "if std::env::args().len() == 1 { \
             let _ = std::os::unix::process::CommandExt::exec(std::process::Command::new(std::env::current_exe()?).arg(\"again\")); \
-        } std::fs::write(\"lingering\", \"\")?; std::thread::sleep(std::time::Duration::from_secs(60)); let gap";
+        } std::thread::sleep(std::time::Duration::from_secs(60)); let gap";
     room.hand_in("ada", L1, &[("let gap", linger)]);
     let mut grader = room
         .command("grade class --out out --lessons 1")
@@ -242,18 +248,15 @@ fn nothing_outlives_a_grader_that_is_killed() {
         .canonicalize()
         .unwrap_or(room.path("target"));
     let pause = || thread::sleep(Duration::from_millis(20));
-    while !files::below(&scratch)
-        .is_ok_and(|files| files.iter().any(|file| file.ends_with("lingering")))
-    {
+    while running_from(&scratch, "again") == 0 {
         assert_eq!(grader.try_wait().unwrap(), None);
         pause();
     }
-    assert_eq!(running_from(&scratch), 1);
     grader.kill().unwrap();
     grader.wait().unwrap();
     let gone = (0..1000).any(|_| {
         pause();
-        running_from(&scratch) == 0
+        running_from(&scratch, "") == 0
     });
     assert!(gone);
 }

@@ -10,9 +10,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use checker::{Guard, Phase};
-
-use super::linux::succeeded;
+use super::succeeded;
+use crate::{Guard, Phase};
 
 /// The kernel's own limit is for each user, and spares root.
 const MOST_THREADS: u64 = 64;
@@ -63,9 +62,13 @@ impl Watch {
         let (mut files, mut bytes) = (0, 0);
         let mut folders = vec![self.scratch.clone()];
         while let Some(folder) = folders.pop() {
-            for entry in fs::read_dir(folder)? {
-                let entry = entry?;
-                let data = entry.metadata()?;
+            for entry in still_there(fs::read_dir(folder))?.into_iter().flatten() {
+                let Some(entry) = still_there(entry)? else {
+                    break;
+                };
+                let Some(data) = still_there(entry.metadata())? else {
+                    continue;
+                };
                 (files, bytes) = (files + 1, bytes + data.len());
                 if files > MOST_FILES || bytes > most_bytes {
                     return Ok(false);
@@ -74,6 +77,40 @@ impl Watch {
             }
         }
         Ok(true)
+    }
+
+    /// A file that is mapped stays on the disk, though it is deleted and closed.
+    fn maps_a_deleted_file(&self, process: u32) -> bool {
+        let threads = fs::read_dir(format!("/proc/{process}/task"));
+        let mut maps = threads
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|thread| {
+                // A thread that has ended shows none.
+                fs::read(thread.path().join("maps"))
+                    .ok()
+                    .filter(|maps| !maps.is_empty())
+            });
+        let folder = self
+            .scratch
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let is_hidden = |line: &str| line.ends_with("(deleted)") && line.contains(&*folder);
+        String::from_utf8_lossy(&maps.next().unwrap_or_default())
+            .lines()
+            .any(is_hidden)
+    }
+}
+
+/// Files are deleted as we count them.
+fn still_there<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        result => result.map(Some),
     }
 }
 
@@ -84,13 +121,15 @@ impl Guard for Watch {
         if self.phase == Phase::Run && tasks.is_some_and(|tasks| tasks.nlink() > MOST_THREADS + 2) {
             return Some(format!("It ran more than {MOST_THREADS} threads at once."));
         }
+        if self.phase == Phase::Run && process.is_some_and(|id| self.maps_a_deleted_file(id)) {
+            return Some("It kept a deleted file mapped into its memory.".into());
+        }
         let megabytes = match self.phase {
             Phase::Compile => 512,
-            Phase::Run => 32,
+            Phase::Run => 64,
         };
-        // The compiler deletes files as we count them.
         let within = self.disk_is_within(megabytes << 20);
-        (!within.unwrap_or_else(|error| error.kind() == ErrorKind::NotFound))
+        (!within.unwrap_or(false))
             .then(|| format!("It wrote more than {MOST_FILES} files, or more than {megabytes} MB."))
     }
 }

@@ -1,29 +1,37 @@
-//! Confines a process, between its fork and its exec.
+//! The sandbox around the compiler and students' programs. A process enters it between its fork
+//! and its exec.
+//!
+//! Landlock says which files may be opened, seccomp which system calls may be made, and a watch
+//! kept on each process limits what the kernel has no per-process limit for.
+
+mod calls;
+mod landlock;
+mod rehearsal;
+mod watch;
 
 use std::{
+    env,
     fs::{self, Permissions},
     io,
-    os::{
-        fd::{AsRawFd, OwnedFd},
-        unix::{self, fs::PermissionsExt, process::CommandExt},
-    },
+    os::unix::{self, fs::PermissionsExt, process::CommandExt},
     path::{Path, PathBuf},
     process::Command,
+    sync::LazyLock,
 };
 
-use anyhow::{Context, Result, ensure};
-use checker::{Confinement, Guard, Kit, Phase};
+use anyhow::{Context, Result, anyhow, ensure};
 use course::Course;
-use landlock::{
-    ABI, Access, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
-};
 use plumbing::files;
-use seccompiler::BpfProgram;
 
-use super::{calls, watch::Watch};
+use crate::{Confinement, Guard, Kit, Phase};
+use calls::Filters;
+use landlock::Ruleset;
+pub(crate) use rehearsal::rehearse;
+use watch::Watch;
 
+const PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
 /// Where the system's linker and its libraries are.
-const LINKER: [&str; 7] = [
+const LINKER: [&str; 10] = [
     "/bin",
     "/lib",
     "/lib64",
@@ -31,6 +39,9 @@ const LINKER: [&str; 7] = [
     "/usr/lib",
     "/usr/lib64",
     "/usr/libexec",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/usr/local/libexec",
 ];
 /// A program may open these and no other library. Given a whole folder, a hidden run could spell
 /// out its seed in the files' access times.
@@ -49,16 +60,14 @@ const NOBODY: u32 = 65534;
 /// What keeps a process from the files that are not its own.
 #[derive(Clone, Copy)]
 pub enum Walls {
-    /// As much of this version as the kernel has. The filter on system calls makes up for all
-    /// that the first version lacks.
-    Landlock(ABI),
+    /// Of this version. The filter on system calls makes up for all that the first one lacks.
+    Landlock(u32),
     AnotherUser,
 }
 
 impl Walls {
     pub fn landlock() -> Option<Self> {
-        let ruleset = Ruleset::default().handle_access(AccessFs::Execute).ok()?;
-        Option::<OwnedFd>::from(ruleset.create().ok()?).map(|_| Self::Landlock(ABI::V5))
+        landlock::version().map(Self::Landlock)
     }
 
     /// Closes the `private` folders to everyone but their owner.
@@ -78,11 +87,14 @@ impl Walls {
 }
 
 struct Rules {
+    phase: Phase,
     readable: Vec<PathBuf>,
-    in_scratch: BitFlags<AccessFs>,
-    filter: BpfProgram,
+    /// Where it finds programs.
+    path: Vec<PathBuf>,
     /// The data limit that the checker sets leaves out shared mappings and stacks.
     address_space: u64,
+    /// This bounds what it can keep on the disk in files that it has deleted.
+    open_files: u64,
 }
 
 pub struct Sandbox {
@@ -93,29 +105,10 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(course: &Course, kit: &Kit, walls: Walls) -> Result<Self> {
-        let sysroot = kit.toolchain.folder(course, "sysroot")?;
-        let mut tools = vec![kit.folder.clone(), sysroot.join("bin"), sysroot.join("lib")];
-        tools.extend(LINKER.into_iter().chain([LOADER_CACHE]).map(PathBuf::from));
-        let mut libraries = c_libraries()?;
-        libraries.extend([kit.shared_folder(), LOADER_CACHE.into()]);
-
-        use AccessFs::*;
-        // A program deletes nothing, so all that it keeps on the disk can be counted.
-        let add = ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir;
         Ok(Self {
             walls,
-            compile: Rules {
-                readable: tools,
-                in_scratch: add | RemoveFile | RemoveDir | Refer,
-                filter: calls::filter(Phase::Compile)?,
-                address_space: 16 << 30,
-            },
-            run: Rules {
-                readable: libraries,
-                in_scratch: add,
-                filter: calls::filter(Phase::Run)?,
-                address_space: 768 << 20,
-            },
+            compile: Rules::to_compile(course, kit)?,
+            run: Rules::to_run(kit)?,
         })
     }
 
@@ -149,10 +142,63 @@ impl Confinement for Sandbox {
             Phase::Compile => &self.compile,
             Phase::Run => &self.run,
         };
-        let ruleset = match self.walls {
-            Walls::Landlock(abi) => {
-                Some(rules.ruleset(abi, command.get_program().as_ref(), scratch)?)
-            }
+        rules.confine(self.walls, command, scratch)
+    }
+}
+
+impl Rules {
+    fn to_compile(course: &Course, kit: &Kit) -> Result<Self> {
+        let sysroot = kit.toolchain.folder(course, "sysroot")?;
+        let mut readable = vec![kit.folder.clone(), sysroot.join("bin"), sysroot.join("lib")];
+        readable.extend(LINKER.into_iter().chain([LOADER_CACHE]).map(PathBuf::from));
+        // The linker that is in use may be outside the system's folders.
+        let own_path = env::var_os("PATH").unwrap_or_default();
+        let places = env::split_paths(&own_path).map(|it| it.join(kit.toolchain.linker()));
+        let linker = places.into_iter().find(|file| file.is_file());
+        let mut path = PATH.map(PathBuf::from).to_vec();
+        path.extend(linker.as_deref().and_then(Path::parent).map(PathBuf::from));
+        readable.extend(linker);
+        Ok(Self {
+            phase: Phase::Compile,
+            readable,
+            path,
+            address_space: 16 << 30,
+            open_files: 1024,
+        })
+    }
+
+    fn to_run(kit: &Kit) -> Result<Self> {
+        static LIBRARIES: LazyLock<Result<Vec<PathBuf>>> = LazyLock::new(c_libraries);
+        let mut readable = LIBRARIES
+            .as_ref()
+            .map_err(|error| anyhow!("{error:#}"))?
+            .clone();
+        readable.extend([
+            kit.shared_folder(),
+            LOADER_CACHE.into(),
+            "/dev/urandom".into(),
+        ]);
+        Ok(Self {
+            phase: Phase::Run,
+            readable,
+            path: PATH.map(PathBuf::from).into(),
+            address_space: 768 << 20,
+            open_files: 32,
+        })
+    }
+
+    fn confine(
+        &self,
+        walls: Walls,
+        command: &mut Command,
+        scratch: &Path,
+    ) -> Result<Box<dyn Guard>> {
+        let program = PathBuf::from(command.get_program());
+        if self.phase == Phase::Run {
+            make_executable(&program)?;
+        }
+        let ruleset = match walls {
+            Walls::Landlock(version) => Some(self.ruleset(version, &program, scratch)?),
             Walls::AnotherUser => {
                 unix::fs::chown(scratch, Some(NOBODY), Some(NOBODY))?;
                 command.uid(NOBODY).gid(NOBODY);
@@ -160,63 +206,76 @@ impl Confinement for Sandbox {
             }
         };
         own_variables_only(command);
-        command.env("PATH", "/usr/bin:/bin").env("TMPDIR", scratch);
+        command
+            .env("PATH", env::join_paths(&self.path)?)
+            .env("TMPDIR", scratch);
         // Otherwise each thread reserves a heap of its own, out of the address space.
         command.env("MALLOC_ARENA_MAX", "1");
 
-        let watch = Watch::new(phase, scratch)?;
-        let (lifeline, address_space) = (watch.lifeline(), rules.address_space);
-        let mut filter = rules.filter.clone();
+        let watch = Watch::new(self.phase, scratch)?;
+        let lifeline = watch.lifeline();
+        let limits = [
+            (libc::RLIMIT_AS, self.address_space),
+            (libc::RLIMIT_NOFILE, self.open_files),
+        ];
+        let mut filters = Filters::of(self.phase)?;
         let enter = move || {
             lifeline.tie()?;
             give_up_privileges()?;
-            let limit = libc::rlimit {
-                rlim_cur: address_space as _,
-                rlim_max: address_space as _,
-            };
-            // SAFETY: `limit` outlives its call, and the others take no pointer.
-            unsafe {
-                // This fails only if a stricter limit is set.
-                libc::setrlimit(libc::RLIMIT_AS, &limit);
-                // Files that we inherited ourselves would be open to it, whatever the rules.
-                let closed = libc::syscall(
+            for (resource, most) in limits {
+                let limit = libc::rlimit {
+                    rlim_cur: most,
+                    rlim_max: most,
+                };
+                // SAFETY: `limit` outlives the call. It fails only if a stricter limit is set.
+                unsafe { libc::setrlimit(resource, &limit) };
+            }
+            // Files that we inherited ourselves would be open to it, whatever the rules.
+            // SAFETY: takes no pointer.
+            let closed = unsafe {
+                libc::syscall(
                     libc::SYS_close_range,
                     3,
                     u32::MAX,
                     libc::CLOSE_RANGE_CLOEXEC,
-                );
-                if let Some(ruleset) = &ruleset {
-                    succeeded(closed)?;
-                    succeeded(libc::syscall(
-                        libc::SYS_landlock_restrict_self,
-                        ruleset.as_raw_fd(),
-                        0,
-                    ))?;
-                }
+                )
+            };
+            if let Some(ruleset) = &ruleset {
+                succeeded(closed)?;
+                ruleset.enforce()?;
             }
-            calls::apply(&mut filter)
+            filters.apply()
         };
         // SAFETY: the closure only makes system calls: it neither allocates nor locks.
         unsafe { command.pre_exec(enter) };
         Ok(Box::new(watch))
     }
+
+    fn ruleset(&self, version: u32, program: &Path, scratch: &Path) -> Result<Ruleset> {
+        let ruleset = Ruleset::new(version).context("Landlock is not available")?;
+        for path in self.readable.iter().map(PathBuf::as_path).chain([program]) {
+            ruleset.allow(path, landlock::READ)?;
+        }
+        ruleset.allow("/dev/null".as_ref(), landlock::EDIT)?;
+        ruleset.allow(scratch, landlock::OWN)?;
+        Ok(ruleset)
+    }
 }
 
-impl Rules {
-    fn ruleset(&self, abi: ABI, program: &Path, scratch: &Path) -> Result<OwnedFd> {
-        let known = AccessFs::from_all(abi);
-        let readable = self.readable.iter().map(PathBuf::as_path).chain([program]);
-        let ruleset = Ruleset::default()
-            .handle_access(known)?
-            .create()?
-            .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
-            .add_rules(path_beneath_rules(
-                ["/dev/null"],
-                AccessFs::ReadFile | AccessFs::WriteFile,
-            ))?
-            .add_rules(path_beneath_rules([scratch], self.in_scratch & known))?;
-        Option::from(ruleset).context("Landlock is not available")
+/// GNU ld does this itself as its last act, but a confined process cannot change a file's mode.
+fn make_executable(program: &Path) -> Result<()> {
+    let data = program.symlink_metadata();
+    if let Ok(data) = data
+        && data.is_file()
+        && data.permissions().mode() & 0o100 == 0
+    {
+        fs::set_permissions(
+            program,
+            Permissions::from_mode(data.permissions().mode() | 0o111),
+        )
+        .with_context(|| format!("could not make {} executable", program.display()))?;
     }
+    Ok(())
 }
 
 /// The loader and the C libraries, found beside those that we run with.
@@ -273,7 +332,7 @@ fn give_up_privileges() -> io::Result<()> {
     }
 }
 
-pub(super) fn succeeded(result: impl Into<i64>) -> io::Result<()> {
+fn succeeded(result: impl Into<i64>) -> io::Result<()> {
     match result.into() {
         -1 => Err(io::Error::last_os_error()),
         _ => Ok(()),

@@ -1,34 +1,24 @@
-//! The sandbox around the compiler and students' programs.
-//!
-//! Landlock says which files may be opened, seccomp which system calls may be made, and a watch
-//! kept on each process limits what the kernel has no per-process limit for.
+//! Which sandbox students' code gets. The sandbox itself is the checker's.
 
-#[cfg(target_os = "linux")]
-mod calls;
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(target_os = "linux")]
-mod watch;
-
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Result, anyhow};
-use checker::{Confinement, Kit, Limits, Workbench};
-use course::Course;
-
 #[cfg(target_os = "linux")]
-pub use linux::{Sandbox, Walls};
+use checker::sandbox::{Sandbox, Walls};
+use checker::{Confinement, Kit, Limits, PrivatePaths, Workbench};
+use course::Course;
 
 /// A workbench for other people's code, so far without a sandbox.
 pub fn workbench(kit: Kit, scratch: &Path) -> Workbench {
     Workbench {
         // Students are graded side by side, and each one's steps in turn.
         jobs: 1,
-        // A record is read into the grader's own memory.
-        step_limits: Limits {
-            file_bytes: 4 << 20,
-            ..Limits::STEP
-        },
+        private: PrivatePaths::around(&kit, scratch),
+        // The same on every machine, so a step that prints its folder tells nothing of this one.
+        run_scratch: Some(PathBuf::from("/tmp")).filter(|it| tempfile::tempdir_in(it).is_ok()),
         compiler_limits: Limits {
             file_bytes: 128 << 20,
             ..Limits::COMPILER

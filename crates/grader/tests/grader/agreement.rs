@@ -1,0 +1,153 @@
+//! A grade agrees with the student's own check, and tells nothing of the instructor's machine.
+
+use std::{env, fs, os::unix::fs::PermissionsExt, sync::Arc};
+
+use checker::{
+    Kit, Workbench,
+    sandbox::{Sandbox, Walls},
+};
+use course::{Course, Part, Side};
+use grader::sandbox::workbench;
+
+use crate::{Classroom, L1, assert_has};
+
+/// What a right step might also do. `OUTSIDE` is a folder of the test's.
+const HARMLESS: [&str; 9] = [
+    r#"fs::write("a", "b")?; fs::remove_file("a")?"#,
+    r#"let file = env::temp_dir().join("a"); fs::write(&file, "b")?; fs::remove_file(file)?"#,
+    r#"fs::create_dir_all("a/b")?; fs::write("c", "")?; fs::rename("c", "d")?; fs::remove_dir_all("a")?"#,
+    r#"fs::write("a", "b")?; fs::copy("a", "c")?; assert_eq!(fs::read("c")?, b"b")"#,
+    r#"let file = fs::File::create("a")?; file.lock()?; file.set_modified(time::UNIX_EPOCH)?; file.sync_all()?"#,
+    r#"fs::create_dir_all("a")?; env::set_current_dir("a")?; env::set_current_dir("..")?"#,
+    r#"fs::write("a", vec![0; 10 << 20])?"#,
+    r#"thread::available_parallelism()?; thread::scope(|scope| (0..16).for_each(|_| drop(scope.spawn(|| ()))))"#,
+    r#"io::Read::read_exact(&mut fs::File::open("/dev/urandom")?, &mut [0])?"#,
+];
+const REFUSED: [&str; 5] = [
+    r#"fs::write(format!("{OUTSIDE}/a"), "b")?"#,
+    r#"fs::read_dir(OUTSIDE)?"#,
+    r#"process::Command::new("/bin/true").status()?"#,
+    r#"net::TcpListener::bind("127.0.0.1:0")?"#,
+    r#"os::unix::fs::symlink("a", "b")?"#,
+];
+
+fn grading_bench(course: &Course, kit: Kit, scratch: &std::path::Path) -> Workbench {
+    let sandbox = Sandbox::new(course, &kit, Walls::landlock().unwrap()).unwrap();
+    Workbench {
+        confinement: Some(Arc::new(sandbox)),
+        ..workbench(kit, scratch)
+    }
+}
+
+#[test]
+fn what_passes_a_check_is_graded_and_the_rest_is_refused_in_the_same_words() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let (lesson, kit) = (&course.lessons[0], Kit::ready(&course).unwrap());
+    let deeds = [&HARMLESS[..], &REFUSED].concat();
+    let arms = deeds.iter().enumerate();
+    let arms: String = arms
+        .map(|(i, deed)| format!("{i} => {{ {deed}; }}"))
+        .collect();
+    let choice = format!(
+        "{{ use std::*; const OUTSIDE: &str = {:?}; match env::var({:?})?.parse()? {{ {arms} _ => {{}} }} }} let gap",
+        folder.path(),
+        record::SEED_VARIABLE
+    );
+    let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
+    let source = solution.replace("let gap", &choice);
+
+    let scratch = folder.path().join("scratch");
+    let checking = Workbench::new(kit.clone(), scratch.clone());
+    let grading = grading_bench(&course, kit, &scratch);
+    let program = grading.compile(lesson, Side::Exercises, source.as_bytes());
+    let program = program.unwrap().unwrap_or_else(|it| panic!("{}", it.0));
+    for (i, deed) in deeds.iter().enumerate() {
+        let [checked, graded] = [&checking, &grading].map(|bench| {
+            let run = bench.run(&program, "grid", Some(i as u64)).unwrap();
+            format!("{:?}", (run.cases, run.ending))
+        });
+        assert_eq!(checked, graded, "{deed}");
+        assert_eq!(
+            graded.contains("os error"),
+            i >= HARMLESS.len(),
+            "{deed}: {graded}"
+        );
+    }
+}
+
+#[test]
+fn every_linker_makes_a_program_that_runs() {
+    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let lesson = &course.lessons[0];
+    let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
+    // A configured linker outside the system's folders, which has the last word on the kind.
+    let configured = folder.path().join("my cc");
+    fs::write(&configured, "#!/bin/sh\nexec cc \"$@\" -fuse-ld=bfd\n").unwrap();
+    fs::set_permissions(&configured, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut linkers = vec![
+        ("-Clink-arg=-fuse-ld=bfd".to_string(), false),
+        (format!("-Clinker={}", configured.display()), false),
+    ];
+    // rustup's compiler for this processor brings its own.
+    if cfg!(target_arch = "x86_64") && env::var_os("RUSTUP_HOME").is_some() {
+        linkers.push(("-Clink-arg=-fuse-ld=lld".into(), true));
+    }
+    for (flag, is_lld) in linkers {
+        let mut kit = Kit::ready(&course).unwrap();
+        kit.toolchain.link_flags.push(flag.clone());
+        let scratch = tempfile::tempdir().unwrap();
+        let bench = grading_bench(&course, kit, scratch.path());
+        let program = bench.compile(lesson, Side::Exercises, solution.as_bytes());
+        let program = program.unwrap().unwrap_or_else(|it| panic!("{}", it.0));
+        let run = bench.run(&program, "grid", None).unwrap();
+        assert!(
+            matches!(run.ending, checker::Ending::Finished),
+            "{flag}: {run:?}"
+        );
+        let made = plumbing::files::below(scratch.path()).unwrap();
+        let signed =
+            |file| String::from_utf8_lossy(&fs::read(file).unwrap()).contains("Linker: LLD");
+        assert_eq!(made.iter().any(signed), is_lld, "{flag}");
+    }
+}
+
+#[test]
+fn feedback_shows_no_path_of_the_instructors() {
+    let room = Classroom::new();
+    let surroundings =
+        "(std::env::current_dir(), std::env::current_exe(), std::env::vars().collect::<Vec<_>>())";
+    let slips = [
+        "candle_core::Tensor::zeros(1);".to_string(),
+        "polyreg::linspace(1);".into(),
+        "let _: f64 = [1].iter().sum();".into(),
+        "unsafe extern \"C\" { safe fn absent(); } absent();".into(),
+        format!("println!(\"{{:#?}}\", {surroundings}); panic!();"),
+        format!("anyhow::bail!(\"{{:?}}\", {surroundings});"),
+        "println!(\"{}\", std::backtrace::Backtrace::force_capture()); panic!();".into(),
+        "panic!(\"{:?}\", std::env::current_dir()?.iter().collect::<Vec<_>>());".into(),
+        "compile_error!(env!(\"TMPDIR\"));".into(),
+    ];
+    for (i, slip) in slips.iter().enumerate() {
+        room.hand_in(
+            &i.to_string(),
+            L1,
+            &[("let gap", &format!("{slip} let gap"))],
+        );
+    }
+    room.run("grade class --out out --lessons 1", 0);
+    assert_has(&room.0.read("out/feedback/0.html"), "/tensor.rs");
+    let real = Course::find().unwrap();
+    let home = env::home_dir().unwrap().join("");
+    let private = [
+        real.root.as_path(),
+        &real.target_folder(),
+        &home,
+        "my course".as_ref(),
+    ]
+    .map(|path| path.display().to_string());
+    for (name, page) in room.contents("out/feedback") {
+        for path in private.iter().filter(|path| *path != "/") {
+            assert!(!page.contains(path), "{name:?} shows {path}");
+        }
+    }
+}
