@@ -124,6 +124,7 @@ impl Workbench {
             Some(folder) => (folder.as_path(), "-Cincremental=cache"),
             None => (scratch.path(), "-Ccodegen-units=1"),
         };
+        crate::platform::forget_old_objects(folder);
         let name = format!("answer{}", env::consts::EXE_SUFFIX);
         let wrapped = Wrapped::new(&self.kit, lesson, file, source, entries);
         let flags = [reuse, "-o", &name];

@@ -12,6 +12,10 @@ const LONGEST_SENTENCE: usize = 1500;
 const VARIES: &str = "Its results differ between runs on the same input. Look for randomness that \
     does not come from the arguments, such as `Tensor::randn` or `rand::rng()`.";
 const READ_STDIN: &str = "It read from standard input (stdin), where nobody types during a check.";
+/// How the sandbox's refusals read.
+const REFUSALS: [&str; 2] = ["Permission denied", "Function not implemented"];
+const SANDBOXED: &str = "\nA step may use files only in its own folder, `std::env::temp_dir()`, and \
+    may start no program and open no connection. `main` may.";
 const ONLY_PUBLIC: &str = "It is right on the inputs that `cargo xtask check` uses, but not on the \
     grader's hidden data. Look for numbers or sizes that are written into the code, in place of the arguments.";
 
@@ -169,7 +173,9 @@ impl Diagnosis {
                 } else {
                     "returned an error"
                 };
-                format!("`{step}` {verb}{at}: {}", abridged(&stop.message, 10))
+                let is_refusal = REFUSALS.iter().any(|words| stop.message.contains(words));
+                let rule = if is_refusal { SANDBOXED } else { "" };
+                format!("`{step}` {verb}{at}: {}{rule}", abridged(&stop.message, 10))
             }
             Cause::NoResult(why) => format!("`{step}` did not return. {why}"),
             Cause::OnlyPublic => ONLY_PUBLIC.into(),

@@ -115,11 +115,11 @@ fn a_broken_or_missing_lesson_affects_no_other() {
 fn a_verdict_is_kept_until_something_that_it_depends_on_changes() {
     let course = TestCourse::new(1);
     let log = course.root.join("calls.log");
-    let note_call = format!("std::fs::write({log:?}, \"\")?; let gap");
+    let note_call = format!("std::fs::write({log:?}, \"\")?; let spread");
     answer(
         &course,
         FIRST,
-        course.solution_with(FIRST, &[("let gap", &note_call)]),
+        course.solution_with(FIRST, &[("let spread", &note_call)]),
     );
     let runs = || verdict(&course, FIRST)["status"] == "passed" && fs::remove_file(&log).is_ok();
     assert!(runs());
@@ -128,7 +128,7 @@ fn a_verdict_is_kept_until_something_that_it_depends_on_changes() {
     let snapshot = "crates/lessons/01_generate_data/grid.snap";
     course.write(
         snapshot,
-        course.read(snapshot).replace("-1.0 0.5", "-1.0 0.6"),
+        course.read(snapshot).replace("-0.5 1.0", "-0.5 1.1"),
     );
     assert_eq!(verdict(&course, FIRST)["status"], "failed");
 

@@ -7,6 +7,8 @@ mod runaways;
 mod terminal;
 mod tutor;
 mod typos;
+#[cfg(unix)]
+mod updating;
 mod watch;
 mod wrong_answers;
 

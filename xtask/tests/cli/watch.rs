@@ -90,16 +90,18 @@ fn a_save_during_a_check_wins() {
     let course = TestCourse::new(1);
     let watch = Watch::start(&course, "watch");
     watch.wait_for("01_generate_data todo (step grid)");
-    let started = course.root.join("started");
-    let hang =
-        format!("std::fs::write({started:?}, \"\")?; loop {{ std::thread::park() }} let gap");
+    let hang = "std::fs::write(\"started\", \"\")?; loop { std::thread::park() } let gap";
+    let has_started = || {
+        let files = plumbing::files::below(&course.root.join("target")).unwrap_or_default();
+        files.iter().any(|file| file.ends_with("started"))
+    };
     answer(
         &course,
         FIRST,
-        course.solution_with(FIRST, &[("let gap", &hang)]),
+        course.solution_with(FIRST, &[("let gap", hang)]),
     );
     let mut naps = 0..PATIENCE.as_millis() / 10;
-    while !started.exists() {
+    while !has_started() {
         naps.next().expect("the check never started");
         thread::sleep(Duration::from_millis(10));
     }

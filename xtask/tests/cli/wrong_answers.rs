@@ -268,3 +268,21 @@ fn a_step_that_was_killed_from_outside_is_not_remembered() {
     std::fs::remove_file(course.root.join("danger")).unwrap();
     assert_eq!(verdict(&course, CUBIC)["status"], "passed");
 }
+
+#[test]
+fn what_the_grader_would_refuse_does_not_pass() {
+    let course = TestCourse::new(2);
+    let verdict = with_mse(
+        &course,
+        &format!("let _ = env!(\"CARGO_TARGET_DIR\"); {MSE}"),
+    );
+    assert_eq!(verdict["status"], "compile_error");
+    if cfg!(target_os = "linux") {
+        let outside = course.root.join("debug.csv");
+        let verdict = with_mse(
+            &course,
+            &format!("std::fs::write({outside:?}, \"\")?; {MSE}"),
+        );
+        assert_says(message(&verdict, 1), &["Permission denied", "temp_dir()"]);
+    }
+}

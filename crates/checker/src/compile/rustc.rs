@@ -1,6 +1,6 @@
 //! One call of the compiler, and what it said.
 
-use std::{ops::Range, path::Path, process::Stdio};
+use std::{env, ops::Range, path::Path, process::Stdio};
 
 use anyhow::Result;
 use plumbing::{files, text::printable_in_colour};
@@ -102,6 +102,16 @@ impl Workbench {
     ) -> Result<Report> {
         files::write(&folder.join(file), source)?;
         let mut command = self.kit.rustc();
+        // `env!("HOME")` finds nothing in the grader, so it must find nothing in a check.
+        let source = String::from_utf8_lossy(source);
+        for after in source.split("env!").skip(1) {
+            let variable = after.split('"').nth(1).unwrap_or_default();
+            if !["PATH", "TMPDIR"].contains(&variable)
+                && env::vars_os().any(|(set, _)| set == variable)
+            {
+                command.env_remove(variable);
+            }
+        }
         command
             .args([file, "--crate-name", name])
             .args(["--cap-lints=warn", "-Adead_code", "-Aunused_imports"])

@@ -1,10 +1,14 @@
 //! All that differs between Linux, macOS and Windows.
 
+mod editor;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::{fs, path::Path};
+
+pub use editor::editor;
 #[cfg(unix)]
 pub use unix::hand_over;
 #[cfg(windows)]
@@ -29,7 +33,7 @@ pub(crate) use crate::sandbox::rehearse;
 pub(crate) fn rehearse(
     _: &crate::Kit,
     _: &mut std::process::Command,
-    _: &std::path::Path,
+    _: &Path,
 ) -> anyhow::Result<Option<Box<dyn crate::Guard>>> {
     Ok(None)
 }
@@ -42,6 +46,15 @@ pub(crate) const RUSTC_FLAGS: &[&str] = match cfg!(target_os = "macos") {
     true => &["-Csplit-debuginfo=unpacked"],
     false => &[],
 };
+
+/// With those flags, each build leaves its object files in `folder`, under new names.
+pub(crate) fn forget_old_objects(folder: &Path) {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if file.file_name().as_encoded_bytes().ends_with(b".rcgu.o") {
+            let _ = fs::remove_file(file.path());
+        }
+    }
+}
 
 /// The variables that a program cannot start without.
 pub(crate) const KEPT_VARIABLES: &[&str] = match cfg!(windows) {

@@ -60,7 +60,7 @@ fn what_passes_a_check_is_graded_and_the_rest_is_refused_in_the_same_words() {
     let checking = Workbench::new(kit.clone(), scratch.clone());
     let grading = grading_bench(&course, kit, &scratch);
     let program = grading.compile(lesson, Side::Exercises, source.as_bytes());
-    let program = program.unwrap().unwrap_or_else(|it| panic!("{}", it.0));
+    let program = program.unwrap().program.unwrap();
     for (i, deed) in deeds.iter().enumerate() {
         let [checked, graded] = [&checking, &grading].map(|bench| {
             let run = bench.run(&program, "grid", Some(i as u64)).unwrap();
@@ -98,7 +98,7 @@ fn every_linker_makes_a_program_that_runs() {
         let scratch = tempfile::tempdir().unwrap();
         let bench = grading_bench(&course, kit, scratch.path());
         let program = bench.compile(lesson, Side::Exercises, solution.as_bytes());
-        let program = program.unwrap().unwrap_or_else(|it| panic!("{}", it.0));
+        let program = program.unwrap().program.unwrap();
         let run = bench.run(&program, "grid", None).unwrap();
         assert!(
             matches!(run.ending, checker::Ending::Finished),

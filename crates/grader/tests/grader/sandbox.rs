@@ -182,7 +182,7 @@ fn the_compiler_reads_nothing_of_the_instructors() {
             "std::arch::global_asm!(r#\".incbin {}\"#);",
             path("private.rs")
         ),
-        "const S: &str = env!(\"INSTRUCTORS_TOKEN\");".into(),
+        "const S: &str = env!(concat!(\"INSTRUCTORS\", \"_TOKEN\"));".into(),
     ];
     for (i, attempt) in attempts.iter().enumerate() {
         room.hand_in(

@@ -1,6 +1,6 @@
 //! What `watch` shows in a terminal, and what its keys do.
 
-use std::{env, io, process::Command, sync::mpsc::Sender};
+use std::{io, sync::mpsc::Sender};
 
 use anyhow::{Context, Result};
 use checker::{Checker, Status, Verdict, hints};
@@ -239,17 +239,12 @@ impl Interface {
 
     fn edit(&mut self, progress: &Progress) -> Result<()> {
         let path = progress.lesson().path(Part::Answer(Side::Exercises));
-        let editor = env::var("VISUAL")
-            .or_else(|_| env::var("EDITOR"))
-            .unwrap_or_default();
-        let mut words = editor.split_whitespace();
-        let program = words
-            .next()
+        let mut editor = checker::platform::editor()
             .context("to edit from here, set the variable EDITOR to your editor's command")?;
-        let ended = self.aside(|| Command::new(program).args(words).arg(&path).status())?;
+        let ended = self.aside(|| editor.arg(&path).status())?;
         ended
             .map(drop)
-            .with_context(|| format!("could not start `{program}`"))
+            .with_context(|| format!("could not start `{}`", editor.get_program().display()))
     }
 }
 
