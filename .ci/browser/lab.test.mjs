@@ -1,269 +1,315 @@
 // The playground, by real clicks, drags, touches and keys.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createInterface } from "node:readline";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { after, test } from "node:test";
-import { launch, root, visit } from "./chromium.mjs";
+import { PHONE, assertAccessible, inEachBrowser, serve } from "./browsers.mjs";
 
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { KeyInput, Page } from "puppeteer-core" */
 /** @import { TestContext } from "node:test" */
+/** @import { Screen } from "./browsers.mjs" */
+/** @typedef {[number, number]} Place */
 
-const server = spawn("cargo", ["xtask", "play", "--no-open"], {
-  cwd: root,
-  stdio: ["ignore", "pipe", "inherit"],
-});
-const [announcement] = await once(createInterface(server.stdout), "line");
-const url = announcement.split(" ").at(-1);
-const browser = await launch();
+const site = await serve();
+const folder = mkdtempSync(path.join(tmpdir(), "playground-"));
 after(async () => {
-  server.kill();
-  await browser.close();
+  rmSync(folder, { recursive: true });
+  await site.stop();
 });
 
 /** @param {Page} page */
-const settled = (page) => page.waitForSelector('#lab[aria-busy="false"]');
-
-/**
- * @param {TestContext} t
- * @param {BrowserContextOptions} [options]
- */
-async function open(t, options) {
-  const page = await visit(t, browser, url, { viewport: { width: 1280, height: 800 }, ...options });
-  await settled(page);
-  return page;
-}
+const settled = (page) =>
+  page.waitForFunction(() => document.querySelector("#lab")?.ariaBusy === "false", { polling: 10 });
 
 /** @type {(page: Page, id: string) => Promise<string>} */
-const text = (page, id) => settled(page).then(() => page.locator(`#${id}`).innerText());
+const text = (page, id) =>
+  settled(page).then(() => page.$eval(`#${id}`, (found) => found.textContent ?? ""));
 /** @type {(page: Page, id: string) => Promise<number>} */
 const number = async (page, id) => Number((await text(page, id)).replaceAll("−", "-"));
 /** @type {(page: Page) => Promise<number>} */
 const count = async (page) => parseInt(await text(page, "about-data"));
+/** @type {(page: Page, id: string) => Promise<string>} */
+const value = (page, id) =>
+  page.$eval(`#${id}`, (found) => /** @type {HTMLInputElement} */ (found).value);
+/** @type {(page: Page, selector: string) => Promise<unknown>} */
+const click = (page, selector) => page.click(selector).then(() => settled(page));
+/** @type {(page: Page) => Promise<(string | null)[]>} */
+const ticks = (page) =>
+  page.$$eval('#stage > text[text-anchor="middle"]', (all) => all.map((t) => t.textContent));
 
-/** @type {(page: Page, name: string) => Promise<unknown>} */
-const press = (page, name) =>
-  page
-    .getByRole("button", { name, exact: true })
-    .click()
-    .then(() => settled(page));
+/** @type {(page: Page, id: string, ...keys: KeyInput[]) => Promise<void>} */
+async function press(page, id, ...keys) {
+  await page.$eval(`#${id}`, (found) => /** @type {HTMLElement} */ (found).focus());
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+/** @type {(page: Page, id: string, to: string) => Promise<void>} */
+const set = (page, id, to) =>
+  page.$eval(
+    `#${id}`,
+    (field, typed) =>
+      void Object.assign(field, { value: typed }).dispatchEvent(
+        new Event("input", { bubbles: true }),
+      ),
+    to,
+  );
 
 /**
  * The place on the screen that is this far across and down the plot.
- * @type {(page: Page, across: number, down: number) => Promise<[number, number]>}
+ * @type {(page: Page, across: number, down: number) => Promise<Place>}
  */
 async function spot(page, across, down) {
-  const box = await page.locator("#stage").boundingBox();
+  const box = await (await page.$("#stage"))?.boundingBox();
   assert(box);
   return [Math.round(box.x + across * box.width), Math.round(box.y + down * box.height)];
 }
 
 /**
  * Whether a line or dot of this kind is painted at a place on the screen.
- * @type {(page: Page, kind: string, place: [number, number]) => Promise<boolean>}
+ * @type {(page: Page, kind: string, place: Place) => Promise<boolean>}
  */
 async function painted(page, kind, place) {
   await settled(page);
-  return page.evaluate(
-    ({ selector, place: [x, y] }) => {
-      const path = /** @type {SVGPathElement} */ (document.querySelector(selector));
-      return path.isPointInStroke(
-        new DOMPoint(x, y).matrixTransform(path.getScreenCTM()?.inverse()),
+  return page.$eval(
+    `#stage path.${kind}`,
+    (found, [x, y]) => {
+      const line = /** @type {SVGPathElement} */ (found);
+      return line.isPointInStroke(
+        new DOMPoint(x, y).matrixTransform(line.getScreenCTM()?.inverse()),
       );
     },
-    { selector: `#stage path.${kind}`, place },
+    place,
   );
 }
 
-/** @type {(page: Page, name: string, content: string) => Promise<void>} */
-async function load(page, name, content) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Load CSV")]);
-  await chooser.setFiles({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
+/** @type {(page: Page, from: Place, to: Place) => Promise<void>} */
+async function swipe(page, from, to) {
+  await page.touchscreen.touchStart(...from);
+  await page.touchscreen.touchMove((from[0] + to[0]) / 2, (from[1] + to[1]) / 2);
+  await page.touchscreen.touchMove(...to);
+  await page.touchscreen.touchEnd();
 }
 
-test("a reload keeps the points", async (t) => {
-  const page = await open(t);
-  const places = [await spot(page, 0.2, 0.7), await spot(page, 0.6, 0.3)];
-  for (const place of places) await page.mouse.click(...place);
-  await page.reload();
-  assert.equal(await count(page), 2);
-  for (const place of places) assert(await painted(page, "fit", place));
-});
-
-test("clicks add and remove points, a drag moves one, and the curve follows", async (t) => {
-  const page = await open(t);
-  const [a, b, c, moved] = await Promise.all([
-    spot(page, 0.2, 0.7),
-    spot(page, 0.5, 0.3),
-    spot(page, 0.8, 0.6),
-    spot(page, 0.45, 0.8),
-  ]);
-  for (const place of [a, b, c]) await page.mouse.click(...place);
-  assert.match(await text(page, "notes"), /needs 4 distinct x.* Drew degree 2/);
-  await page.locator("#degree").press("ArrowLeft");
-  assert.equal(await text(page, "notes"), "");
-  assert((await number(page, "sse")) < 1e-20);
-  for (const place of [a, b, c]) assert(await painted(page, "fit", place));
-
-  await page.mouse.move(...b);
-  await page.mouse.down();
-  await page.mouse.move(...moved, { steps: 5 });
-  assert(await painted(page, "fit", moved), "it follows before the button is let go");
-  await page.mouse.up();
-  await press(page, "Undo");
-  assert((await painted(page, "fit", b)) && !(await painted(page, "points", moved)));
-
-  await page.mouse.click(...a);
-  assert.equal(await count(page), 2);
-  await press(page, "Clear");
-  assert.deepEqual([await count(page), await text(page, "polynomial")], [0, ""]);
-  await page.keyboard.press("Control+z");
-  await page.keyboard.press("Control+z");
-  assert.equal(await count(page), 3);
-  await press(page, "Redo");
-  assert.equal(await count(page), 2);
-});
-
-test("the keyboard alone adds, moves and removes points", async (t) => {
-  const page = await open(t);
-  while (!(await page.locator("#stage:focus").count())) await page.keyboard.press("Tab");
-  for (const key of ["Enter", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  assert.match(await text(page, "polynomial"), /^y = 0$/);
-  for (const key of ["p", "ArrowUp"]) await page.keyboard.press(key);
-  assert.match(await text(page, "polynomial"), / \+ 1\.\d+ x$/);
-  await page.keyboard.press("Delete");
-  assert.deepEqual([await count(page), await text(page, "polynomial")], [1, "y = 0"]);
-});
-
-test("a finger taps and drags, on a narrow dark screen", async (t) => {
-  const viewport = { width: 360, height: 700 };
-  const page = await open(t, { hasTouch: true, colorScheme: "dark", viewport });
-  const [from, to] = [await spot(page, 0.4, 0.3), await spot(page, 0.7, 0.7)];
-  await page.touchscreen.tap(...from);
-  const input = await page.context().newCDPSession(page);
-  for (const [type, [x, y]] of /** @type {const} */ ([
-    ["touchStart", from],
-    ["touchMove", to],
-  ])) {
-    await input.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
-  }
-  await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  assert((await painted(page, "points", to)) && (await count(page)) === 1);
-  await page.touchscreen.tap(to[0] + 10, to[1]);
-  assert.equal(await count(page), 0);
-
-  await press(page, "Data A");
-  await page.locator("#solver").selectOption("descent");
-  await page.locator("#degree").press("End");
+/** @type {(page: Page, content: string) => Promise<void>} */
+async function load(page, content) {
+  const file = path.join(folder, "mine.csv");
+  writeFileSync(file, content);
+  await (await page.$("input#file"))?.uploadFile(file);
   await settled(page);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
-});
+}
 
-test("presets give the lessons' data, with more or less noise", async (t) => {
-  const page = await open(t);
-  for (const [name, points] of Object.entries({
-    "CO₂": 2225,
-    "Narrow range": 50,
-    "Few points": 18,
-    "Data B": 120,
-    "Data A": 150,
-  })) {
-    await press(page, name);
-    assert.equal(await count(page), points);
-  }
-  const first = await number(page, "mse");
-  await press(page, "Resample");
-  assert.notEqual(await number(page, "mse"), first);
-  await page.locator("#noise").press("Home");
-  assert.equal(await text(page, "polynomial"), "y = 4 − 0.7 x + 1.2 x2 − 0.5 x3");
-});
+/** @type {(page: Page, x: string) => Promise<void>} */
+async function choose(page, x) {
+  await page.waitForSelector("#columns[open]");
+  await page.select("#x-column", x);
+  await page.click('#columns [value="load"]');
+}
 
-test("penalties shrink, and the normal equations break", async (t) => {
-  const page = await open(t);
-  await press(page, "Few points");
-  await page.locator("#degree").fill("15");
-  const [train, held] = [await number(page, "mse"), await number(page, "held-out")];
-  for (const penalty of ["ridge", "elastic", "lasso"]) {
-    await page.locator("#penalty").selectOption(penalty);
-    assert((await number(page, "mse")) > train && (await number(page, "held-out")) < held);
-  }
-  await page.locator("#lambda-slider").press("End");
-  assert.equal(await text(page, "notes"), "Exactly zero: 15 of 15 weights.");
-
-  await press(page, "Narrow range");
-  await page.locator("#solver").selectOption("normal");
-  assert.match(await text(page, "notes"), /broken down/);
-});
-
-test("descent steps, plays, and calls divergence divergence", async (t) => {
-  const page = await open(t);
-  await press(page, "Data A");
-  await page.locator("#noise").press("Home");
-  await page.locator("#solver").selectOption("descent");
-  assert.equal(await number(page, "mse"), 63.55);
-  await press(page, "Step");
-  assert((await number(page, "mse")) < 63);
-  await page.locator("#epochs").fill("2499");
-  assert.equal(await number(page, "mse"), 0.08645);
-
-  await press(page, "Restart");
-  await page.locator("#degree").fill("15");
-  await page.locator("#rate").fill("0.0005");
-  await press(page, "Play");
-  await page.getByText("Diverged: the loss overflowed at epoch 21").waitFor();
-  assert.equal(await text(page, "play"), "Play");
-  await page.locator("#scaled").check();
-  assert.equal(await text(page, "notes"), "");
-});
-
-test("points go out to CSV and come back, and a file's text stays text", async (t) => {
-  const page = await open(t);
-  await press(page, "Few points");
-  const polynomial = await text(page, "polynomial");
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save CSV")]);
-  await press(page, "Clear");
-  await load(page, "points.csv", readFileSync(await download.path(), "utf8"));
-  assert.equal(await text(page, "polynomial"), polynomial);
-
-  await load(page, "bad.csv", "x,y\n1,<b>2</b>\n");
-  assert.match(await text(page, "data-problem"), /bad.csv: row 2, column "y": "<b>2<\/b>" is not/);
-  assert.equal(await count(page), 18);
-
-  await load(page, "wide.csv", "Title\r\nid;<i>t</i>;h\r\na;0;0,5\r\nb;1;2,5\r\nc;2;NA\r\n");
-  await page.locator("#x-column").selectOption("<i>t</i>");
-  await press(page, "Load");
-  await page.getByText("Left out 1 row").waitFor();
-  assert.equal(await text(page, "polynomial"), "y = 0.5 + 2 x");
-});
-
-test("a slow reply never overwrites what came after it", async (t) => {
-  const page = await open(t);
-  /**
-   * Holds back the next reply from `path` while `meanwhile` runs.
-   * @type {(path: string, first: () => Promise<void>, meanwhile: () => Promise<void>) => Promise<void>}
-   */
-  const delayed = async (path, first, meanwhile) => {
-    /** @type {Promise<import("playwright-core").Route>} */
-    const held = new Promise((resolve) => page.route(url + path, resolve, { times: 1 }));
-    await first();
-    const route = await held;
-    await meanwhile();
-    await route.continue();
-  };
-  await press(page, "Data A");
-  const degree = page.locator("#degree");
-  await delayed(
-    "fit",
-    () => degree.fill("9"),
-    () => degree.fill("1"),
+/** @type {(page: Page, id: string, part: string) => Promise<unknown>} */
+const shows = (page, id, part) =>
+  page.waitForFunction(
+    (where, what) => document.getElementById(where)?.textContent?.includes(what),
+    { polling: 10 },
+    id,
+    part,
   );
-  assert.equal(await text(page, "fit-key"), "degree 1");
 
-  await delayed(
-    "preset",
-    () => page.getByText("Data B").click(),
-    () => page.locator("#clear").click(),
-  );
-  assert.equal(await count(page), 0);
+/** @type {(page: Page) => Promise<string>} */
+const saved = (page) =>
+  page.evaluate(() => {
+    let address = "";
+    HTMLAnchorElement.prototype.click = function () {
+      address = this.href;
+    };
+    document.getElementById("save")?.click();
+    return decodeURIComponent(address.replace("data:text/csv,", ""));
+  });
+
+inEachBrowser((visit) => {
+  /** @type {(t: TestContext, query?: string, screen?: Screen) => Promise<Page>} */
+  async function open(t, query = "", screen) {
+    const page = await visit(t, `${site.origin}/playground${query}`, screen);
+    await settled(page);
+    return page;
+  }
+
+  test("the mouse adds, moves and removes points, and pans", async (t) => {
+    const page = await open(t);
+    const [a, b, c, moved] = await Promise.all([
+      spot(page, 0.2, 0.7),
+      spot(page, 0.5, 0.3),
+      spot(page, 0.8, 0.6),
+      spot(page, 0.45, 0.8),
+    ]);
+    for (const place of [a, b, c]) await page.mouse.click(...place);
+    assert.match(await text(page, "notes"), /needs 4 distinct x.* Drew degree 2/);
+    assert.match(await text(page, "held-out"), /too few are left above degree 1/);
+    await press(page, "degree", "ArrowLeft");
+    assert.equal(await text(page, "notes"), "");
+    for (const place of [a, b, c]) assert(await painted(page, "fit", place));
+
+    await page.mouse.move(...b);
+    await page.mouse.down();
+    await page.mouse.move(...moved, { steps: 3 });
+    assert(await painted(page, "fit", moved), "it follows before the button is let go");
+    await page.mouse.up();
+    await click(page, "#undo");
+    assert((await painted(page, "fit", b)) && !(await painted(page, "fit", moved)));
+
+    await page.mouse.move(...moved);
+    await page.mouse.down();
+    await page.mouse.move(moved[0] + 40, moved[1] - 30, { steps: 3 });
+    await page.mouse.up();
+    await page.mouse.click(a[0] + 40, a[1] - 30);
+    assert.equal(await count(page), 2);
+    await click(page, "#clear");
+    assert.deepEqual([await count(page), await text(page, "polynomial")], [0, ""]);
+    await page.keyboard.down("Control");
+    await press(page, "degree", "z", "z");
+    assert.equal(await count(page), 3);
+  });
+
+  test("the keyboard edits points, and never one that is out of view", async (t) => {
+    const page = await open(t);
+    await press(page, "stage", "Enter", "ArrowRight", "ArrowRight", "Enter");
+    assert.equal(await text(page, "polynomial"), "y = 0");
+    await press(page, "stage", "p", "ArrowUp");
+    assert.match(await text(page, "polynomial"), / \+ \d\.\d+ \* x$/);
+    await press(page, "zoom-in", ...Array(9).fill("Enter"));
+    await press(page, "stage", "p");
+    const ring = await (await page.$("#stage path.mark"))?.boundingBox();
+    const [left, right] = [await spot(page, 0, 0), await spot(page, 1, 1)];
+    assert(ring && ring.x > left[0] && ring.x < right[0] && ring.y > left[1] && ring.y < right[1]);
+    await press(page, "stage", "Delete");
+    assert.deepEqual([await count(page), await text(page, "polynomial")], [1, "y = 0"]);
+  });
+
+  test("on a phone a finger taps, drags and scrolls, and a warning is by the plot", async (t) => {
+    const page = await open(t, "?rate=1&epochs=50", PHONE);
+    const [from, to] = [await spot(page, 0.4, 0.3), await spot(page, 0.8, 0.7)];
+    await page.touchscreen.tap(...from);
+    await swipe(page, from, to);
+    assert.equal(await count(page), 1);
+    assert.match(await text(page, "notes"), /Diverged/);
+    const notes = await (await page.$("#notes"))?.boundingBox();
+    assert(notes && notes.y + notes.height < PHONE.height);
+    await page.touchscreen.tap(to[0] + 10, to[1]);
+    assert.equal(await count(page), 0);
+    await swipe(page, to, [to[0], to[1] - 120]);
+    assert.equal(await count(page), 0);
+
+    await page.goto(`${site.origin}/playground?data=co2&degree=25&ridge=0.1&lasso=0.1`);
+    assert.equal(await count(page), 2225);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+    await assertAccessible(page);
+  });
+
+  test("an address sets it up, and a reload keeps what was changed since", async (t) => {
+    const page = await open(t, "?data=few_points&degree=15&lasso=100&epochs=-1&colour=red");
+    assert.equal(await text(page, "notes"), "Exactly zero: 15 of 15 weights.");
+    assert.match(await text(page, "address-problem"), /epochs=-1, colour=red$/);
+    await press(page, "degree", "ArrowLeft");
+    await page.select("#penalty", "ridge");
+    await click(page, "#resample");
+    const before = await text(page, "polynomial");
+    await page.reload();
+    assert.equal(await text(page, "polynomial"), before);
+    assert.deepEqual([await value(page, "degree"), await value(page, "penalty")], ["14", "ridge"]);
+
+    await page.goto(`${site.origin}/playground?data=narrow_range&degree=15&solver=normal`);
+    assert.match(await text(page, "notes"), /broken down/);
+    await click(page, "#undo");
+    assert.equal(await count(page), 18);
+  });
+
+  test("a number that is zero or wrong never leaves old results standing", async (t) => {
+    const page = await open(t, "?data=data_a&ridge=0");
+    await press(page, "noise", "Home");
+    assert.equal(await text(page, "polynomial"), "y = 4 - 0.7 * x + 1.2 * x^2 - 0.5 * x^3");
+    await set(page, "lambda", "-1");
+    assert.match(await text(page, "notes"), /λ has to be/);
+    assert.equal(await text(page, "mse"), "–");
+    await page.select("#solver", "descent");
+    await press(page, "rate", "ArrowUp");
+    assert.equal(await value(page, "rate"), "0.002");
+    await set(page, "epochs", "1.5");
+    assert.match(await text(page, "notes"), /whole number/);
+    await assertAccessible(page);
+  });
+
+  test("descent steps, plays, and calls divergence divergence", async (t) => {
+    const page = await open(t, "?data=data_a&solver=descent");
+    await press(page, "noise", "Home");
+    assert.equal(await number(page, "mse"), 63.55);
+    await click(page, "#step");
+    assert((await number(page, "mse")) < 63);
+    await set(page, "epochs", "2499");
+    assert.equal(await number(page, "mse"), 0.08645);
+
+    await click(page, "#restart");
+    await set(page, "degree", "15");
+    await set(page, "rate", "0.0005");
+    await page.click("#play");
+    await shows(page, "notes", "Diverged: the loss overflowed at epoch 21");
+    assert.equal(await text(page, "play"), "Play");
+    await click(page, "#scaled");
+    assert.equal(await text(page, "notes"), "");
+  });
+
+  test("files come in by a choice of columns, go out named, and their text stays text", async (t) => {
+    const page = await open(t, "?degree=1");
+    await load(page, "x,y\n1,<b>2</b>\n");
+    await shows(page, "data-problem", 'mine.csv: row 2, column "y": "<b>2</b>" is not');
+
+    await load(page, "Title\r\nx;=<i>t,</i>;y\r\na;0;0,5\r\nb;1;2,5\r\nc;2;?\r\n");
+    await choose(page, "1");
+    await shows(page, "about-data", "Left out 1 row");
+    assert.equal(await text(page, "polynomial"), "y = 0.5 + 2 * (=<i>t,</i>)");
+    assert.equal(await saved(page), `"'=<i>t,</i>",y\n0,0.5\n1,2.5\n`);
+
+    await load(page, "day\tsales\n2024-01-01\t980\n2024-01-11\t1.250\n");
+    await shows(page, "file-problem", "could be 1.25 or 1250");
+    await page.select("#decimal", "comma");
+    await choose(page, "0");
+    await shows(page, "polynomial", "+ 27 * ");
+    assert((await ticks(page)).includes("2024-01-05"));
+    assert.equal(await saved(page), "day,sales\n2024-01-01,980\n2024-01-11,1250\n");
+
+    await load(page, "t,v\n1700000000000,1\n1700000000010,2\n");
+    await shows(page, "polynomial", "v = 1.5 + 0.5 * ((t - 1700000000005) / 5)");
+    const labels = await ticks(page);
+    assert(labels.length > 2 && new Set(labels).size === labels.length);
+  });
+
+  test("a slow reply never overwrites what came after it", async (t) => {
+    const page = await open(t, "?data=data_a");
+    /**
+     * Holds back the request that `first` makes while `meanwhile` runs.
+     * @type {(first: () => Promise<void>, meanwhile: () => Promise<void>) => Promise<void>}
+     */
+    const delayed = async (first, meanwhile) => {
+      await page.evaluate(() => {
+        const send = window.fetch;
+        window.fetch = async (...request) => {
+          window.fetch = send;
+          await new Promise((resolve) => addEventListener("release", resolve));
+          return send(...request);
+        };
+      });
+      await first();
+      await meanwhile();
+      await page.evaluate(() => dispatchEvent(new Event("release")));
+    };
+    await delayed(
+      () => set(page, "degree", "9"),
+      () => set(page, "degree", "1"),
+    );
+    assert.equal(await text(page, "fit-key"), "degree 1");
+    await delayed(
+      () => page.click('[value="data_b"]'),
+      () => page.click("#clear"),
+    );
+    assert.equal(await count(page), 0);
+  });
 });

@@ -51,7 +51,7 @@ pub struct Fit {
     /// The column to predict
     #[arg(long, value_name = "COL")]
     pub y: String,
-    /// From 0 to 25 [default: chosen by cross-validation]
+    /// From 0 to 25 [default: as high as the rows bear out]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = value_parser!(u8).range(..=MAX_DEGREE as i64))]
     pub degree: Option<u8>,
@@ -64,9 +64,12 @@ pub struct Fit {
     /// Predict for each row of this CSV file, which has the input columns
     #[arg(long, value_name = "FILE")]
     pub predict: Option<PathBuf>,
-    /// The decimal mark, for a file whose numbers, such as 1,250, can be read either way
+    /// The decimal mark, for a column whose numbers, such as 1,250, can be read either way
     #[arg(long, value_name = "MARK")]
     pub decimal: Option<Decimal>,
+    /// What else stands for a gap in a cell, such as -200; give it once for each
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub na: Vec<String>,
     /// Where to write the plots [default: the course's plots folder]
     #[arg(long, value_name = "FOLDER")]
     pub plots: Option<PathBuf>,

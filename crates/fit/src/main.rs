@@ -1,3 +1,5 @@
+mod memory;
+
 use std::process::ExitCode;
 
 use anyhow::bail;

@@ -23,7 +23,9 @@ pub fn parallel_map<'a, T: Sync, R: Send>(
         results.collect::<Vec<_>>()
     };
     let mut results = thread::scope(|scope| {
-        let helpers = (1..jobs.min(items.len())).map(|_| scope.spawn(worker));
+        // Short of memory for a thread, the others do its share.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+        let helpers = (1..jobs.min(items.len())).filter_map(spawn);
         let helpers: Vec<_> = helpers.collect();
         let mut results = worker();
         for helper in helpers {

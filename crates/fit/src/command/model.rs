@@ -5,9 +5,11 @@ use cli::lab::Fit;
 
 use super::degree;
 use crate::{
-    solvers::{Folds, Penalty, Sweep, distinct, extent, term_count},
-    table::Table,
-    wording::{count, quoted},
+    dates,
+    formula::{self, Domain, Formula, Frame, Newton},
+    solvers::{Folds, Penalty, Sweep, distinct, extent},
+    table::{Table, Unit},
+    wording::{count, in_full, quoted},
 };
 
 pub const FOLDS: Folds = Folds { count: 5 };
@@ -17,6 +19,9 @@ pub struct Model<'a> {
     pub y_name: &'a str,
     pub inputs: Vec<Vec<f64>>,
     pub y: Vec<f64>,
+    /// Of each input, and then of y.
+    pub ranges: Vec<(f64, f64)>,
+    pub units: Vec<Unit>,
     pub left_out: usize,
     pub sweep: Sweep,
     pub degree: usize,
@@ -27,6 +32,12 @@ impl<'a> Model<'a> {
     /// y is the last of the `names`, and of the table's columns.
     pub fn fit(names: &'a [&'a str], table: Table, options: &Fit) -> Result<Self> {
         let (y_name, input_names) = names.split_last().context("no column is named")?;
+        let ranges: Vec<_> = table.columns.iter().map(|column| extent(column)).collect();
+        let units: Vec<_> = table
+            .formats
+            .into_iter()
+            .map(|format| format.unit)
+            .collect();
         let mut inputs = table.columns;
         let y = inputs.remove(input_names.len());
         let (ridge, lasso) = (options.ridge.unwrap_or(0.0), options.lasso.unwrap_or(0.0));
@@ -49,23 +60,22 @@ impl<'a> Model<'a> {
                  a penalty with --ridge",
                 match inputs.len() {
                     1 => "the values of the input are too close together",
-                    _ => "an input or a term is a combination of the others",
+                    _ => "each higher term is a combination of the lower ones",
                 }
             );
         }
         let degree = match asked {
             Some(degree) => degree,
             None => {
-                let (low, high) = extent(&y);
-                let rounding = (1e-14 * low.abs().max(high.abs())).powi(2);
-                let chosen = degree::choose(&sweep.held_out, rounding);
-                chosen.filter(|_| sweep.held_out.len() > 1).context(
-                    "there are too few distinct rows to choose a degree by cross-validation: \
-                     give one with --degree",
-                )?
+                ensure!(
+                    sweep.held_out.len() > 1,
+                    "there are too few distinct rows to choose a degree: give one with --degree"
+                );
+                let (low, high) = ranges[inputs.len()];
+                degree::choose(&sweep, (1e-14 * low.abs().max(high.abs())).powi(2))
             }
         };
-        let coefficients = sweep.coefficients(degree);
+        let coefficients = sweep.coefficients(degree, &vec![Frame::PLAIN; inputs.len()]);
         ensure!(
             coefficients.iter().all(|c| c.is_finite()),
             "at degree {degree} the coefficients are too large for f64: change the inputs' units"
@@ -75,6 +85,8 @@ impl<'a> Model<'a> {
             y_name,
             inputs,
             y,
+            ranges,
+            units,
             left_out: table.left_out,
             sweep,
             degree,
@@ -87,48 +99,52 @@ impl<'a> Model<'a> {
     }
 
     /// Such as `1`, `a` and `a^2*b`.
-    pub fn term_names(&self) -> Vec<String> {
-        let power = |same: &[usize]| match same.len() {
-            1 => self.input_names[same[0]].into(),
-            n => format!("{}^{n}", self.input_names[same[0]]),
+    pub fn names_of(&self, terms: &[&[usize]]) -> Vec<String> {
+        let name =
+            |factors: &&[usize]| formula::product(factors, "*", |i| self.input_names[i].into());
+        terms.iter().map(name).collect()
+    }
+
+    /// A value of the input with this index, as its file has it.
+    pub fn written(&self, input: usize, value: f64) -> String {
+        match self.units[input] {
+            Unit::DATE => dates::write(value),
+            _ => in_full(value),
+        }
+    }
+
+    pub fn formula(&self) -> Formula {
+        let domain = Domain {
+            names: self.input_names,
+            ranges: &self.ranges[..self.inputs.len()],
+            deviation: self.sweep.train_mse[0].sqrt(),
         };
-        let name = |factors: &Vec<usize>| {
-            let powers: Vec<String> = factors.chunk_by(|a, b| a == b).map(power).collect();
-            if powers.is_empty() {
-                "1".into()
-            } else {
-                powers.join("*")
+        let nested = || match &self.inputs[..] {
+            [x] if distinct(x, self.degree + 1) > self.degree => {
+                Some(Newton::through(x, |i| self.predict(&[x[i]]), self.degree))
             }
+            _ => None,
         };
-        self.sweep.terms(self.degree).iter().map(name).collect()
+        let coefficients = |frames: &[Frame]| self.sweep.coefficients(self.degree, frames);
+        Formula::new(
+            &domain,
+            &self.sweep.terms(self.degree),
+            coefficients,
+            nested,
+        )
     }
 
     /// At most about `most` rows, from all through the file, with each column's extremes.
     pub fn sample(&self, most: usize) -> Vec<usize> {
         let count = self.y.len().div_ceil(most);
         let mut rows = Folds { count }.held_out(0, self.y.len());
-        for column in self.inputs.iter().chain([&self.y]) {
-            let (low, high) = extent(column);
+        for (column, &(low, high)) in self.inputs.iter().chain([&self.y]).zip(&self.ranges) {
             let place = |end| column.iter().position(|&value| value == end);
             rows.extend([low, high].into_iter().filter_map(place));
         }
         rows.sort();
         rows.dedup();
         rows
-    }
-
-    /// How far the printed coefficients, used in `f64`, stray from the fit at these rows.
-    pub fn printing_error(&self, rows: &[usize]) -> f64 {
-        let error = |&i: &usize| {
-            let row = row(&self.inputs, i);
-            let terms = self.sweep.terms(self.degree).iter().zip(&self.coefficients);
-            let term = |(factors, c): (&Vec<usize>, &f64)| {
-                factors.iter().map(|&k| row[k]).product::<f64>() * c
-            };
-            let error = (terms.map(term).sum::<f64>() - self.predict(&row)).abs();
-            if error.is_nan() { f64::INFINITY } else { error }
-        };
-        rows.iter().map(error).fold(0.0, f64::max)
     }
 }
 
@@ -137,16 +153,27 @@ pub fn row(columns: &[Vec<f64>], i: usize) -> Vec<f64> {
 }
 
 fn check_enough_rows(names: &[&str], inputs: &[Vec<f64>], degree: usize) -> Result<()> {
-    for (name, values) in names.iter().zip(inputs) {
-        let found = distinct(values, degree + 1);
+    let found: Vec<usize> = inputs
+        .iter()
+        .map(|values| distinct(values, degree + 1))
+        .collect();
+    if let [found] = found[..] {
         ensure!(
             found > degree,
             "degree {degree} needs {} distinct values in column {}, but it has only {found}",
             degree + 1,
-            quoted(name)
+            quoted(names[0])
         );
     }
-    let (terms, rows) = (term_count(inputs.len(), degree), inputs[0].len());
+    // How many terms there are of each degree, if an input with n values has powers below n.
+    let mut terms = vec![0; degree + 1];
+    terms[0] = 1;
+    for powers in found {
+        terms = (0..=degree)
+            .map(|d| terms[..=d].iter().rev().take(powers).sum())
+            .collect();
+    }
+    let (terms, rows) = (terms.iter().sum::<usize>(), inputs[0].len());
     ensure!(
         rows >= terms,
         "degree {degree} has {terms} terms, too many to determine from {}",

@@ -1,4 +1,4 @@
-//! The fit, its residuals, and the error by degree.
+//! The fit with its 95% bands, its residuals, and the error by degree.
 
 use std::{env, path::PathBuf};
 
@@ -9,7 +9,11 @@ use figure::{Figure, Role, Series};
 use plumbing::files;
 
 use super::model::{Model, row};
-use crate::solvers::{extent, grid};
+use crate::{
+    dates::Ticks,
+    solvers::{extent, grid},
+    table::Unit,
+};
 
 /// More would only blot the plot, and slow its viewer.
 const MOST_POINTS: usize = 1500;
@@ -48,15 +52,24 @@ fn fit_and_residuals(model: &Model) -> [Figure; 2] {
         .collect();
     let residuals: Vec<f64> = y.iter().zip(&fitted).map(|(y, fit)| y - fit).collect();
 
-    let (across, label, curve) = if let [input] = &model.inputs[..] {
-        let x = grid(extent(input), 400);
-        let curve: Vec<f64> = x.iter().map(|&x| model.predict(&[x])).collect();
-        let curve = Series::line(Role::Fit(model.degree), &x, &curve);
-        (pick(input), model.input_names[0].to_string(), curve)
-    } else {
-        let ends = grid(extent(&fitted), 2);
-        let line = Series::line(Role::Fit(model.degree), &ends, &ends).label("perfect fit");
-        (fitted, format!("fitted {}", model.y_name), line)
+    // The rows of inputs along which lines are drawn, and where each is across the plot.
+    let (across, label, path, along): (_, _, Vec<Vec<f64>>, Vec<f64>) = match &model.inputs[..] {
+        [input] => {
+            let x = grid(model.ranges[0], 400);
+            (
+                pick(input),
+                model.input_names[0].into(),
+                x.iter().map(|&x| vec![x]).collect(),
+                x,
+            )
+        }
+        inputs => {
+            let mut order = Vec::from_iter(0..rows.len());
+            order.sort_by(|&i, &j| fitted[i].total_cmp(&fitted[j]));
+            let path = order.iter().map(|&i| row(inputs, rows[i])).collect();
+            let along = order.iter().map(|&i| fitted[i]).collect();
+            (fitted, format!("fitted {}", model.y_name), path, along)
+        }
     };
     let points = |y: &[f64]| {
         let series = Series::points(Role::Data, &across, y);
@@ -65,18 +78,57 @@ fn fit_and_residuals(model: &Model) -> [Figure; 2] {
             false => series,
         }
     };
-    [
-        Figure::new(format!("The fit of degree {}", model.degree))
-            .x_label(&label)
-            .y_label(model.y_name)
-            .with(points(&y))
-            .with(curve),
-        Figure::new("Residuals")
-            .x_label(&label)
-            .y_label(format!("{0} − fitted {0}", model.y_name))
-            .with(points(&residuals))
-            .with(Series::horizontal(Role::Note, 0.0)),
-    ]
+    let fit = Figure::new(format!("The fit of degree {}", model.degree))
+        .y_label(model.y_name)
+        .with(points(&y));
+    let residuals = Figure::new("Residuals")
+        .y_label(format!("{0} − fitted {0}", model.y_name))
+        .with(points(&residuals))
+        .with(Series::horizontal(Role::Note, 0.0));
+    [with_curve(fit, model, &path, &along), residuals].map(|figure| match &model.units[..] {
+        [Unit::DATE, _] => with_dates(figure.x_label(&label), extent(&along)),
+        _ => figure.x_label(&label),
+    })
+}
+
+fn with_curve(mut figure: Figure, model: &Model, path: &[Vec<f64>], along: &[f64]) -> Figure {
+    let curve: Vec<f64> = path.iter().map(|row| model.predict(row)).collect();
+    let has_one_input = model.inputs.len() == 1;
+    let edges = |half_width: &dyn Fn(&[f64]) -> f64, label: &str| {
+        let halves: Vec<f64> = path.iter().map(|row| half_width(row)).collect();
+        [(-1.0, label), (1.0, "")].map(|(side, label)| {
+            let edge = curve.iter().zip(&halves).map(|(y, half)| y + side * half);
+            Series::line(Role::Note, along, &Vec::from_iter(edge)).label(label)
+        })
+    };
+    let line = Series::line(Role::Fit(model.degree), along, &curve).colour(0, 114, 178);
+    figure = figure.with(if has_one_input {
+        line
+    } else {
+        line.label("perfect fit")
+    });
+    if let Some(sure) = model.sweep.uncertainty(model.degree) {
+        if has_one_input {
+            let band = edges(&|row| sure.of_curve(row), "95% band for the curve");
+            figure
+                .series
+                .extend(band.map(|edge| edge.colour(86, 180, 233)));
+        }
+        let band = edges(&|row| sure.of_prediction(row), "95% band for a new row");
+        figure
+            .series
+            .extend(band.map(|edge| edge.colour(213, 94, 0).dashed()));
+    }
+    figure
+}
+
+/// A figure writes names at 0, 1, 2, …, so x is made to count the ticks.
+fn with_dates(mut figure: Figure, range: (f64, f64)) -> Figure {
+    let Ticks { first, step, names } = Ticks::over(range);
+    for x in figure.series.iter_mut().flat_map(|series| &mut series.x) {
+        *x = (*x - first) / step;
+    }
+    figure.x_names(&names)
 }
 
 fn error_by_degree(model: &Model) -> Figure {
@@ -91,12 +143,18 @@ fn error_by_degree(model: &Model) -> Figure {
         .x_label("degree")
         .x_names(&degrees)
         .y_label("mean squared error")
-        .with(line(Role::TrainingError, train))
-        .with(line(Role::ValidationError, &held_out).label("cross-validated error"))
-        .with(Series::vertical(
-            Role::Fit(model.degree),
-            model.degree as f64,
-        ));
+        .with(line(Role::TrainingError, train).colour(0, 114, 178))
+        // Dashed, with hollow dots, so that the other shows through where they agree.
+        .with(
+            line(Role::TestData, &held_out)
+                .dashed()
+                .colour(213, 94, 0)
+                .label("cross-validated error"),
+        )
+        .with(
+            Series::vertical(Role::Note, model.degree as f64)
+                .label(format!("degree {}", model.degree)),
+        );
     if train[0] > 0.0 {
         figure.log_y()
     } else {

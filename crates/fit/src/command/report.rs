@@ -1,25 +1,33 @@
 //! What `fit` prints, as text or as JSON.
 
-use std::io::{self, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
 use cli::lab::Fit;
 use serde::Serialize;
 
-use super::{
-    degree::HIGHEST_SEARCHED,
-    model::{FOLDS, Model, row},
-};
+use super::{degree::HIGHEST_SEARCHED, model::Model, predictions::Predictions};
 use crate::{
-    solvers::extent,
-    table::Table,
-    wording::{count, in_full, quoted, roughly, rounded},
+    dates,
+    formula::{self, Formula, Frame},
+    table::{Table, Unit},
+    wording::{count, in_full, left_out, rounded},
 };
 
 #[derive(Serialize)]
 pub struct Report<'a> {
+    #[serde(skip)]
+    model: &'a Model<'a>,
+    #[serde(skip)]
+    written: Formula,
     degree: usize,
+    formula: String,
     terms: Vec<String>,
     coefficients: &'a [f64],
+    standard_errors: Option<Vec<f64>>,
+    terms_left_out: Vec<String>,
     train_mse: f64,
     cv_mse: Option<f64>,
     /// There is none if y is constant.
@@ -29,6 +37,8 @@ pub struct Report<'a> {
     lasso: f64,
     x: &'a [&'a str],
     y: &'a str,
+    /// Of the columns that are not plain numbers.
+    units: BTreeMap<&'a str, &'a str>,
     rows: usize,
     rows_left_out: usize,
     by_degree: Vec<Errors>,
@@ -45,14 +55,6 @@ struct Errors {
     cv_mse: Option<f64>,
 }
 
-#[derive(Serialize)]
-struct Predictions {
-    predictions: Vec<f64>,
-    predicted_at: Vec<Vec<f64>>,
-    extrapolated: Vec<bool>,
-    prediction_rows_left_out: usize,
-}
-
 impl<'a> Report<'a> {
     pub fn new(model: &'a Model, asked: Option<&Table>, options: &Fit) -> Self {
         let sweep = &model.sweep;
@@ -65,15 +67,32 @@ impl<'a> Report<'a> {
         });
         let (train_mse, variance) = (sweep.train_mse[model.degree], sweep.train_mse[0]);
 
-        let mut warnings = Vec::from_iter(printing_warning(model));
+        let terms_left_out = model.names_of(&sweep.terms_left_out(model.degree));
+        let mut warnings = Vec::from_iter(terms_warning(&terms_left_out));
         if options.degree.is_none() {
             warnings.extend(search_warning(model));
         }
-        let predictions = asked.map(|asked| predict(model, asked, &mut warnings));
+        let predictions = asked.map(|asked| Predictions::new(model, asked, &mut warnings));
+        let (written, plain) = (model.formula(), vec![Frame::PLAIN; model.inputs.len()]);
+        let names = model.input_names.iter().chain([&model.y_name]);
+        let units = names
+            .zip(&model.units)
+            .filter_map(|(&name, &unit)| match unit {
+                Unit::PLAIN => None,
+                Unit::DATE => Some((name, dates::UNIT)),
+                _ => Some((name, unit.name())),
+            });
         Self {
+            model,
             degree: model.degree,
-            terms: model.term_names(),
+            formula: written.lines.join(" "),
+            written,
+            terms: model.names_of(&sweep.terms(model.degree)),
             coefficients: &model.coefficients,
+            standard_errors: sweep
+                .uncertainty(model.degree)
+                .map(|sure| sure.standard_errors(&plain)),
+            terms_left_out,
             train_mse,
             cv_mse: cv_mse(model.degree),
             r_squared: (variance > 0.0).then(|| 1.0 - train_mse / variance),
@@ -82,6 +101,7 @@ impl<'a> Report<'a> {
             lasso: options.lasso.unwrap_or(0.0),
             x: model.input_names,
             y: model.y_name,
+            units: units.collect(),
             rows: model.y.len(),
             rows_left_out: model.left_out,
             by_degree: by_degree.collect(),
@@ -100,19 +120,28 @@ impl<'a> Report<'a> {
         )?;
         write!(out, "Degree {}", self.degree)?;
         if self.degree_chosen_by_cv {
-            write!(out, ", chosen by {}-fold cross-validation", FOLDS.count)?;
+            write!(out, ", the highest that the rows bear out")?;
         }
         for (name, strength) in [("ridge", self.ridge), ("lasso", self.lasso)] {
             if strength > 0.0 {
                 write!(out, ", {name} λ = {}", in_full(strength))?;
             }
         }
-        writeln!(out, ":\n\n  {} = {}", self.y, in_full(self.coefficients[0]))?;
-        let indent = " ".repeat(self.y.chars().count());
-        for (term, &c) in self.terms.iter().zip(self.coefficients).skip(1) {
-            let sign = if c < 0.0 { '-' } else { '+' };
-            writeln!(out, "  {indent} {sign} {} * {term}", in_full(c.abs()))?;
+        let next_line = format!("\n   {}", " ".repeat(self.y.chars().count()));
+        writeln!(
+            out,
+            ":\n\n  {} = {}",
+            self.y,
+            self.written.lines.join(&next_line)
+        )?;
+        let units = self
+            .units
+            .iter()
+            .map(|(name, unit)| format!("{name} is in {unit}"));
+        if !self.units.is_empty() {
+            writeln!(out, "\nHere {}.", Vec::from_iter(units).join(", and "))?;
         }
+        self.write_standard_errors(out)?;
 
         let or = |value: Option<f64>, reason: &str| value.map_or(reason.into(), rounded);
         let r_squared = or(self.r_squared, "none: every value is the same");
@@ -132,89 +161,71 @@ impl<'a> Report<'a> {
             writeln!(out, "{:>6}  {train:>12}  {cv:>19}{mark}", errors.degree)?;
         }
 
-        if let Some(asked) = &self.predictions {
-            let rows = count(asked.predictions.len(), "row");
-            writeln!(
-                out,
-                "\nPredicted {rows}.{}",
-                left_out(asked.prediction_rows_left_out)
-            )?;
-            writeln!(out, "{}\t{}", self.x.join("\t"), self.y)?;
-            for (i, &y) in asked.predictions.iter().enumerate() {
-                for &x in &asked.predicted_at[i] {
-                    write!(out, "{}\t", in_full(x))?;
-                }
-                let remark = if asked.extrapolated[i] {
-                    "\textrapolated"
-                } else {
-                    ""
-                };
-                writeln!(out, "{}{remark}", in_full(y))?;
-            }
+        if let Some(predictions) = &self.predictions {
+            predictions.write(self.model, out)?;
         }
         writeln!(out)?;
         self.plots
             .iter()
             .try_for_each(|path| writeln!(out, "Saved {path}"))
     }
-}
 
-fn left_out(rows: usize) -> String {
-    match rows {
-        0 => String::new(),
-        _ => format!(" Left out {} with an empty or NA cell.", count(rows, "row")),
+    /// For the terms as the formula has them.
+    fn write_standard_errors(&self, out: &mut impl Write) -> io::Result<()> {
+        let (sweep, frames) = (&self.model.sweep, &self.written.frames);
+        let Some(sure) = sweep.uncertainty(self.degree) else {
+            let reason = match sweep.is_penalised() {
+                true => "they do not hold for a penalised fit",
+                false => "that takes more rows than terms",
+            };
+            return writeln!(out, "\nNo standard errors or intervals: {reason}.");
+        };
+        writeln!(out, "\n Coefficient  Standard error  Term")?;
+        let numbers = sweep
+            .coefficients(self.degree, frames)
+            .into_iter()
+            .zip(sure.standard_errors(frames));
+        for ((c, error), factors) in numbers.zip(sweep.terms(self.degree)) {
+            let term = formula::term(factors, self.x, frames);
+            writeln!(out, "{:>12}  {:>14}  {term}", rounded(c), rounded(error))?;
+        }
+        Ok(())
     }
 }
 
+fn terms_warning(left_out: &[String]) -> Option<String> {
+    const NAMED: usize = 8;
+    let mut names = left_out[..left_out.len().min(NAMED)].join(", ");
+    if left_out.len() > NAMED {
+        names += &format!(" and {} more", left_out.len() - NAMED);
+    }
+    (!left_out.is_empty()).then(|| {
+        format!("left out {names}, which these rows cannot tell apart from a combination of the other terms.")
+    })
+}
+
 fn search_warning(model: &Model) -> Option<String> {
-    let (degree, errors) = (model.degree, &model.sweep.train_mse);
-    let is_perfect = errors[degree] <= 1e-20 * errors[0];
+    let (degree, sweep) = (model.degree, &model.sweep);
+    let (train, held_out) = (&sweep.train_mse, &sweep.held_out);
+    if train[degree] <= 1e-20 * train[0] {
+        return None;
+    }
+    // With a handful of rows, even a close fit can be chance.
+    let is_closer = |&higher: &usize| {
+        let has_spare_row = sweep.terms(higher).len() < sweep.rows;
+        has_spare_row && train[degree] > 0.1 * train[0] && train[higher] < 0.1 * train[degree]
+    };
+    if let Some(higher) = (degree + 1..held_out.len()).find(is_closer) {
+        return Some(format!(
+            "degree {higher} is much closer to the rows, but they are too few to show that it is \
+             more than chance. If you expect such a curve, ask for it with --degree {higher}."
+        ));
+    }
     let reason = match degree {
         HIGHEST_SEARCHED => "try it with --degree",
         _ => "it would have too many terms, or need more distinct rows",
     };
-    (degree + 1 == model.sweep.held_out.len() && !is_perfect).then(|| {
+    (degree + 1 == held_out.len()).then(|| {
         format!("the search ended at degree {degree}, and a higher one may be better: {reason}.")
     })
-}
-
-fn printing_warning(model: &Model) -> Option<String> {
-    let error = model.printing_error(&model.sample(1000));
-    let (low, high) = extent(&model.y);
-    let harmless = 1e-6 * model.sweep.train_mse[0].sqrt() + 1e-14 * low.abs().max(high.abs());
-    (error > harmless).then(|| {
-        format!(
-            "the printed coefficients cannot reproduce the fit in f64: they miss it by up to {}. \
-             Use --predict, which is not affected, or subtract a typical value from the inputs.",
-            roughly(error)
-        )
-    })
-}
-
-fn predict(model: &Model, asked: &Table, warnings: &mut Vec<String>) -> Predictions {
-    let mut extrapolated = vec![false; asked.rows()];
-    for (k, name) in model.input_names.iter().enumerate() {
-        let (low, high) = extent(&model.inputs[k]);
-        let is_outside = |&i: &usize| !(low..=high).contains(&asked.columns[k][i]);
-        let outside: Vec<usize> = (0..asked.rows()).filter(is_outside).collect();
-        outside.iter().for_each(|&i| extrapolated[i] = true);
-        if !outside.is_empty() {
-            warnings.push(format!(
-                "extrapolating in {} of {}: the data has {} only from {} to {}, and a polynomial \
-                 can go anywhere beyond that.",
-                outside.len(),
-                count(asked.rows(), "prediction"),
-                quoted(name),
-                in_full(low),
-                in_full(high)
-            ));
-        }
-    }
-    let predicted_at: Vec<_> = (0..asked.rows()).map(|i| row(&asked.columns, i)).collect();
-    Predictions {
-        predictions: predicted_at.iter().map(|row| model.predict(row)).collect(),
-        predicted_at,
-        extrapolated,
-        prediction_rows_left_out: asked.left_out,
-    }
 }

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 use polyreg::{
-    Descent, Interval, Scaler, candle_core::Tensor, column, evaluate, gradient_descent, mse,
-    powers, symmetric_eigen, values, with_ones,
+    Descent, Scaler, candle_core::Tensor, column, evaluate, gradient_descent, mse, powers,
+    symmetric_eigen, values, with_ones,
 };
 use serde::{Deserialize, Serialize};
 
-use super::orthogonal::times_t;
+use super::extent;
 
 const MAX_EPOCHS: usize = 100_000;
 /// Points × weights × epochs: about a quarter of a second.
@@ -29,31 +29,25 @@ pub struct Progress {
     /// Epochs, each with the loss after that many updates.
     pub losses: Vec<(usize, f64)>,
     pub diverged: bool,
-    /// 2 / the Hessian's largest eigenvalue.
+    /// 2 / the Hessian's largest eigenvalue, rounded down to three figures.
     pub stable_rate: Option<f64>,
 }
 
 pub struct Outcome {
-    pub progress: Progress,
     /// The fit is a polynomial in x, or with scaling in x mapped to \[−1, 1\].
-    interval: Interval,
+    mapped_from: Option<(f64, f64)>,
     in_t: Vec<f64>,
 }
 
-pub fn run(x: &[f64], y: &[f64], degree: usize, settings: Settings) -> Result<Outcome> {
+pub fn run(x: &[f64], y: &[f64], degree: usize, settings: Settings) -> Result<(Progress, Outcome)> {
     ensure!(
         settings.epochs <= MAX_EPOCHS,
         "the limit is {MAX_EPOCHS} epochs"
     );
     let most_epochs = MAX_EPOCHS.min(MAX_WORK / (x.len() * (degree + 1)));
-    let (x, y) = (column(x)?, column(y)?);
     let scaled = settings.scaled && degree > 0;
-    let unchanged = Interval {
-        low: -1.0,
-        high: 1.0,
-    };
-    let interval = if scaled { Interval::of(&x)? } else { unchanged };
-    let mut features = powers(&interval.map(&x)?, degree)?;
+    let (mapped_from, y) = (scaled.then(|| extent(x)), column(y)?);
+    let mut features = powers(&mapped(x, mapped_from)?, degree)?;
     let mut scaler = None;
     if scaled {
         let raw = features.narrow(1, 1, degree)?;
@@ -61,7 +55,11 @@ pub fn run(x: &[f64], y: &[f64], degree: usize, settings: Settings) -> Result<Ou
     }
 
     let epochs = settings.epochs.min(most_epochs);
-    let mut descent = gradient_descent(&features, &y, settings.rate, epochs)?;
+    let mut descent = match settings.rate {
+        // The lessons' descent refuses to stand still.
+        0.0 => gradient_descent(&features, &y, 1.0, 0)?,
+        rate => gradient_descent(&features, &y, rate, epochs)?,
+    };
     if descent.overflowed_at().is_none() {
         descent
             .losses
@@ -81,32 +79,24 @@ pub fn run(x: &[f64], y: &[f64], degree: usize, settings: Settings) -> Result<Ou
         diverged: descent.diverged(),
         stable_rate: stable_rate(&features).ok(),
     };
-    Ok(Outcome {
-        progress,
-        interval,
-        in_t,
-    })
+    Ok((progress, Outcome { mapped_from, in_t }))
 }
 
 impl Outcome {
     pub fn predict(&self, x: &[f64]) -> Result<Vec<f64>> {
-        values(&evaluate(&self.in_t, &self.interval.map(&column(x)?)?)?)
+        values(&evaluate(&self.in_t, &mapped(x, self.mapped_from)?)?)
     }
+}
 
-    /// Of the powers of x.
-    pub fn coefficients(&self) -> Vec<f64> {
-        let Interval { low, high } = self.interval;
-        let half = if high > low { (high - low) / 2.0 } else { 1.0 };
-        let horner = |sum: Vec<f64>, coefficient: &f64| {
-            let mut sum = times_t(&sum, (low + high) / 2.0, half);
-            sum[0] += coefficient;
-            sum
-        };
-        self.in_t
-            .iter()
-            .rev()
-            .fold(vec![0.0; self.in_t.len()], horner)
-    }
+/// The ends go to exactly −1 and 1. Else, with two distinct x, the scaler would magnify the
+/// rounding in their even powers.
+fn mapped(x: &[f64], from: Option<(f64, f64)>) -> Result<Tensor> {
+    let map = |&x: &f64| match from {
+        Some((low, high)) if high > low => ((x - low) - (high - x)) / (high - low),
+        Some((low, _)) => x - low,
+        None => x,
+    };
+    column(&x.iter().map(map).collect::<Vec<_>>())
 }
 
 /// Closest together at the start, where the loss moves most.
@@ -122,5 +112,7 @@ fn thinned(descent: &Descent) -> Vec<(usize, f64)> {
 
 fn stable_rate(features: &Tensor) -> Result<f64> {
     let hessian = (features.t()?.matmul(features)? * (2.0 / features.dim(0)? as f64))?;
-    Ok(2.0 / symmetric_eigen(&hessian)?.0[0])
+    let limit = 2.0 / symmetric_eigen(&hessian)?.0[0];
+    let unit = 10_f64.powf(limit.log10().floor() - 2.0);
+    Ok(format!("{:.2e}", (limit / unit).floor() * unit).parse()?)
 }

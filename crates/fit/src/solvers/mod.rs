@@ -1,27 +1,34 @@
-//! Polynomial fits of many rows and inputs, to nearly every digit of an `f64`.
+//! Every way in which `fit` and the playground solve for a polynomial.
 //!
-//! One pass over the rows sums their powers, fold by fold, in 32-digit arithmetic. Every fit, of
-//! any degree and on any of the folds, and every error follows from those sums alone.
+//! | Solver | Used by | What only it can do |
+//! |---|---|---|
+//! | [`sums`] | `fit`, and the playground's penalties | millions of rows and several inputs in one pass, with standard errors |
+//! | [`orthogonal`] | the playground's exact fit | pass through clicked points however they bunch |
+//! | [`normal`] | the playground | break, as the normal equations do in `f64` |
+//! | [`descent`] | the playground | show the lessons' gradient descent on its way |
+//!
+//! A solver gives values. Writing its curve down is left to [`formula`](crate::formula).
 
-mod basis;
 pub mod descent;
-mod exact;
 mod folds;
-mod moments;
 pub mod normal;
 pub mod orthogonal;
-mod penalised;
-mod sweep;
-mod wide;
+pub mod statistics;
+pub mod sums;
+pub(crate) mod wide;
 
-pub use basis::term_count;
 pub use folds::Folds;
-pub use penalised::Penalty;
-pub use sweep::{HeldOut, Sweep};
+pub use sums::{Penalty, Sweep, term_count};
 
 /// The smallest and the largest.
 pub fn extent(values: &[f64]) -> (f64, f64) {
-    let widen = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));
+    let widen = |(low, high): (f64, f64), &value: &f64| {
+        // Quicker than `min` and `max`, which look out for NaN.
+        (
+            if value < low { value } else { low },
+            if value > high { value } else { high },
+        )
+    };
     let nothing = (f64::INFINITY, f64::NEG_INFINITY);
     values.iter().fold(nothing, widen)
 }

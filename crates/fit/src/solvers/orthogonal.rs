@@ -58,31 +58,29 @@ impl Orthogonal {
 
     /// The fit of each degree at any `x`.
     pub fn predict(&self, x: &[f64]) -> Vec<Vec<f64>> {
+        self.running_sums(&self.polynomials(x))
+    }
+
+    /// The deviation of the fit of this degree at each `x`, for noise of deviation 1.
+    pub fn spread(&self, degree: usize, x: &[f64]) -> Vec<f64> {
+        let (polynomials, points) = (self.polynomials(x), self.columns[0].len() as f64);
+        let squares = |i: usize| polynomials[..=degree].iter().map(move |q| q[i] * q[i]);
+        (0..x.len())
+            .map(|i| (squares(i).sum::<f64>() / points).sqrt())
+            .collect()
+    }
+
+    fn polynomials(&self, x: &[f64]) -> Vec<Vec<f64>> {
         let t = x.iter().map(|x| (x - self.middle) / self.half);
-        self.follow(vec![1.0; x.len()], |q| {
-            t.clone().zip(q).map(|(t, q)| t * q).collect()
-        })
-    }
-
-    /// Of the powers of x, from the constant upward.
-    pub fn coefficients(&self, degree: usize) -> Vec<f64> {
-        let mut one = vec![0.0; self.columns.len()];
-        one[0] = 1.0;
-        let by_degree = self.follow(one, |q| times_t(q, self.middle, self.half));
-        by_degree[degree][..=degree].to_vec()
-    }
-
-    /// Runs the recurrence on values or on coefficients, and returns the fit of each degree.
-    fn follow(&self, one: Vec<f64>, times_t: impl Fn(&[f64]) -> Vec<f64>) -> Vec<Vec<f64>> {
-        let mut polynomials = vec![one];
+        let mut polynomials = vec![vec![1.0; x.len()]];
         for (k, shares) in self.recurrence.iter().enumerate() {
-            let mut next = times_t(&polynomials[k]);
+            let mut next: Vec<f64> = t.clone().zip(&polynomials[k]).map(|(t, q)| t * q).collect();
             for (earlier, share) in polynomials.iter().zip(shares) {
                 add_multiple(&mut next, -share, earlier);
             }
             polynomials.push(next.iter().map(|value| value / shares[k + 1]).collect());
         }
-        self.running_sums(&polynomials)
+        polynomials
     }
 
     fn running_sums(&self, polynomials: &[Vec<f64>]) -> Vec<Vec<f64>> {
@@ -93,15 +91,6 @@ impl Orthogonal {
         };
         polynomials.iter().zip(&self.weights).map(add).collect()
     }
-}
-
-/// Multiplies a polynomial in x by `(x − middle) / half`. Its last coefficient must be zero.
-pub fn times_t(coefficients: &[f64], middle: f64, half: f64) -> Vec<f64> {
-    let raised = [0.0].iter().chain(coefficients);
-    raised
-        .zip(coefficients)
-        .map(|(below, c)| (below - middle * c) / half)
-        .collect()
 }
 
 /// Removes from `rest` its share of each column, and returns the shares.

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    number::{bare, is_missing, is_number},
-    records::Records,
+    cell::{bare, is_gap, is_value},
+    rows::Records,
 };
 use crate::wording::quoted;
 
@@ -14,6 +14,8 @@ use crate::wording::quoted;
 const DELIMITERS: [u8; 4] = *b";\t,|";
 /// How far down the header may be.
 const ROWS_SEARCHED: usize = 200;
+/// For the first column, which pandas and R leave without a name.
+pub const INDEX: &str = "index";
 
 #[derive(Clone)]
 pub struct Header {
@@ -27,71 +29,50 @@ impl Header {
     /// The first row that has all these names.
     pub fn with(text: &str, wanted: &[&str]) -> Result<Self> {
         let has = |row: &Self, name| !row.matches(name).is_empty();
-        let first = |delimiter| {
-            let mut rows = top_rows(text, delimiter).into_iter();
-            rows.find(|row| row.is_text() && wanted.iter().all(|name| has(row, name)))
-        };
-        if let Some(header) = widest(DELIMITERS.map(first)) {
+        let has_all = |row: &Self| wanted.iter().all(|name| has(row, name));
+        let is_header = |row: &Self| row.values() < row.names.len() || row.is_names();
+        let first = |delimiter| candidates(text, delimiter).find(|r| is_header(r) && has_all(r));
+        if let Some(header) = widest(DELIMITERS.map(first)).or_else(|| first(b' ')) {
             return Ok(header);
         }
         let likely = Self::likely(text)?;
         let absent = wanted.iter().find(|name| !has(&likely, name));
-        let names: Vec<_> = likely.names.iter().take(40).map(|n| quoted(n)).collect();
         let absent = absent.unwrap_or(&wanted[0]);
-        bail!(
-            "there is no column {}. The columns are {}{}",
-            quoted(absent),
-            names.join(", "),
-            likely.advice(absent)
-        )
-    }
-
-    fn advice(&self, wanted: &str) -> &'static str {
-        let is_cut = |name: &String| {
-            name.split_once(',')
-                .is_some_and(|(start, _)| start == wanted)
-        };
-        if self.names.iter().any(|name| name.contains('\u{fffd}')) {
+        let names: Vec<_> = likely.names.iter().take(40).map(|n| quoted(n)).collect();
+        let cut = format!("{absent},");
+        let advice = if likely.names.iter().any(|name| name.contains('\u{fffd}')) {
             ". Save the file as UTF-8 to mend the names"
-        } else if self.names.iter().any(is_cut) {
+        } else if likely.names.iter().any(|name| name.starts_with(&cut)) {
             ". In `--x`, write a name without its commas"
         } else {
             ""
-        }
+        };
+        let (absent, names) = (quoted(absent), names.join(", "));
+        bail!("there is no column {absent}. The columns are {names}{advice}")
     }
 
-    /// The widest row without numbers that is above the data.
+    /// The widest row of names that is above the data.
     pub fn likely(text: &str) -> Result<Self> {
         ensure!(!text.trim().is_empty(), "the file is empty");
         let above_data = |delimiter| {
-            let rows = top_rows(text, delimiter).into_iter();
-            let above = rows.take_while(|row| row.numbers() < 2 && row.is_text());
+            let rows: Vec<Self> = candidates(text, delimiter).collect();
+            let is_data = |row: &Self| row.values() >= row.names.len().min(2);
+            let end = rows.iter().position(is_data).map_or(rows.len(), |i| i + 1);
+            let above = rows.into_iter().take(end).filter(Self::is_names);
             // Of equals, the last: a title with a comma in it comes first.
-            above.filter(Self::is_names).max_by_key(Self::width)
+            above.max_by_key(|row| (row.width(), row.values() == 0))
         };
-        widest(DELIMITERS.map(above_data))
-            .context("found no header: add a first row that names the columns, as x,y")
+        let found = widest(DELIMITERS.map(above_data));
+        let several = found.clone().filter(|header| header.names.len() > 1);
+        let found = several.or_else(|| above_data(b' ')).or(found);
+        found.context("found no header: add a first row that names the columns, as x,y")
     }
 
-    /// Which column has this name.
-    pub fn place(&self, name: &str) -> Result<usize> {
-        match self.matches(name)[..] {
-            [place] => Ok(place),
-            ref several => bail!(
-                "{} columns are named {}{}",
-                several.len(),
-                quoted(name),
-                self.advice(name)
-            ),
-        }
-    }
-
-    /// Letter case counts only where it tells two columns apart.
-    fn matches(&self, name: &str) -> Vec<usize> {
+    /// The columns with this name. Letter case counts only where it tells two columns apart.
+    pub fn matches(&self, name: &str) -> Vec<usize> {
         let key = |name: &str| {
-            let words = name.split(|c: char| c.is_whitespace() || c == ',');
-            let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-            words.join(" ").to_lowercase()
+            let name = name.to_lowercase().replace(',', " ");
+            name.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         let all = 0..self.names.len();
         let exact: Vec<usize> = all.clone().filter(|&i| self.names[i] == name).collect();
@@ -103,26 +84,37 @@ impl Header {
 
     /// How many different things the row holds.
     fn width(&self) -> usize {
-        let names = self.names.iter().filter(|name| !is_missing(name));
+        let names = self.names.iter().filter(|name| !is_gap(name));
         names.collect::<HashSet<_>>().len()
     }
 
-    /// Cut at the wrong character, a row of numbers is one cell of text.
+    /// Years can be names, and so can the 0 that pandas puts over a Series.
     fn is_names(&self) -> bool {
+        let is_year = |name: &str| matches!(name.parse(), Ok(1800..=2200));
         match &self.names[..] {
-            [only] => !only.split(DELIMITERS.map(char::from)).any(is_number),
-            _ => self.numbers() == 0,
+            // Cut at the wrong character, a row of numbers is one cell of text.
+            [only] if only.split(' ').filter(|word| is_value(word)).count() > 1 => false,
+            [only] => !only.split(DELIMITERS.map(char::from)).any(is_value),
+            [first, second] if first == INDEX && second == "0" => true,
+            names => names.iter().all(|name| !is_value(name) || is_year(name)),
         }
     }
 
-    fn numbers(&self) -> usize {
-        self.names.iter().filter(|name| is_number(name)).count()
+    fn values(&self) -> usize {
+        self.names.iter().filter(|name| is_value(name)).count()
     }
 
-    fn is_text(&self) -> bool {
-        self.names
-            .iter()
-            .any(|name| !name.is_empty() && !is_number(name))
+    /// Whether each row `below` starts with a name of its own that has no cell here, as R writes.
+    fn lacks_row_names(&self, below: &[Self], text: &str) -> bool {
+        let (between, mut seen) = (char::from(self.delimiter).to_string(), HashSet::new());
+        let mut rows = below.iter().map(|row| &row.names);
+        let width = self.names.len() + 1;
+        let is_named = |row: &Vec<String>| row.len() == width && seen.insert(row[0].clone());
+        // Else the spare cell may be the end of a number such as 2,5.
+        let is_quoted = text[self.end..].trim_start().starts_with('"');
+        let is_whole = |row: &[String]| !row.windows(2).any(|two| is_value(&two.join(&between)));
+        rows.clone().all(is_named)
+            && rows.any(|row| !row[width - 1].is_empty() && (is_quoted || is_whole(row)))
     }
 }
 
@@ -132,22 +124,30 @@ fn widest(candidates: [Option<Header>; 4]) -> Option<Header> {
 }
 
 /// The first rows that are not empty, each as if it were the header.
-fn top_rows(text: &str, delimiter: u8) -> Vec<Header> {
-    let mut records = Records::new(&text[..text.floor_char_boundary(1 << 20)], 0, delimiter);
-    let rows = std::iter::from_fn(|| {
-        let record = records.next()?;
-        let mut names: Vec<String> = record.cells().map(|cell| bare(cell).into()).collect();
+fn candidates(text: &str, delimiter: u8) -> impl Iterator<Item = Header> {
+    let mut records = Records::new(text, 0..text.floor_char_boundary(1 << 20), delimiter);
+    let mut rows = Vec::new();
+    while rows.len() < ROWS_SEARCHED && records.advance() {
         // NumPy writes its header as a comment.
-        if let Some(name) = names[0].strip_prefix("# ") {
-            names[0] = name.into();
-        }
-        Some(Header {
+        let is_mark = delimiter == b' ' && &records.cells[0] == "#";
+        let names = records.cells.iter().skip(is_mark.into());
+        let names = names.map(|cell| bare(cell).trim_start_matches("# ").into());
+        rows.push(Header {
             delimiter,
-            names,
-            end: record.end,
-        })
-    });
-    rows.filter(|row| row.names.iter().any(|name| !name.is_empty()))
-        .take(ROWS_SEARCHED)
-        .collect()
+            names: names.collect(),
+            end: records.span.end,
+        });
+    }
+    (0..rows.len()).filter_map(move |i| {
+        let (mut row, below) = (rows[i].clone(), &rows[i + 1..rows.len().min(i + 20)]);
+        if row.values() == 0 && row.lacks_row_names(below, text) {
+            row.names.insert(0, String::new());
+        }
+        if row.names.first()?.is_empty() && row.matches(INDEX).is_empty() {
+            row.names[0] = INDEX.into();
+        }
+        // Any title has spaces in it, so between those the next row has to bear the header out.
+        let fits = |next: &Header| next.names.len() == row.names.len() && next.values() > 0;
+        (delimiter != b' ' || row.values() > 1 || below.first().is_some_and(fits)).then_some(row)
+    })
 }

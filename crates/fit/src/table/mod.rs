@@ -1,8 +1,8 @@
 //! Columns of numbers from a CSV file, as people save them. Nothing is misread in silence.
 
+mod cell;
+mod column;
 mod header;
-mod number;
-mod records;
 mod rows;
 mod totals;
 
@@ -12,25 +12,35 @@ use anyhow::{Context, Result, bail, ensure};
 use cli::lab::Decimal;
 use plumbing::{cores, parallel_map};
 
-use crate::wording::{count, quoted};
-use header::Header;
-use rows::Rows;
-use totals::{Suspect, Suspects};
+pub use {cell::Unit, column::Format, header::INDEX};
+
+use crate::wording::quoted;
+use {header::Header, rows::Rows};
 
 /// The largest number: sums of squares of anything larger could overflow.
 pub const MAX_SIZE: f64 = 1e100;
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
-#[derive(Debug, PartialEq)]
+/// What is known of a file beforehand.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    /// For a column whose numbers can be read either way.
+    pub decimal: Option<Decimal>,
+    /// What stands for a gap, besides the usual words.
+    pub gaps: &'a [String],
+}
+
+#[derive(Debug)]
 pub struct Table {
     /// In the order that they were asked for. There is at least one row.
     pub columns: Vec<Vec<f64>>,
-    /// How many rows had an empty or NA cell in one of those columns.
+    pub formats: Vec<Format>,
+    /// How many rows had a gap in one of those columns.
     pub left_out: usize,
 }
 
 impl Table {
-    pub fn open(path: &Path, names: &[&str], decimal: Option<Decimal>) -> Result<Self> {
+    pub fn open(path: &Path, names: &[&str], hints: Hints) -> Result<Self> {
         let read = || {
             let (file, mut bytes) = (File::open(path)?, Vec::new());
             let size = file.metadata()?.len();
@@ -39,57 +49,55 @@ impl Table {
             // A pipe has no size to go by.
             let size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64;
             ensure!(size <= MAX_FILE_BYTES, "it is over the limit of 1 GiB");
-            Self::parse(&decode(&bytes)?, names, decimal)
+            Self::parse(&decode(&bytes)?, names, hints)
         };
         read().with_context(|| format!("could not read {}", path.display()))
     }
 
-    /// The columns with these names. Without a `decimal` mark, the numbers have to show theirs.
-    pub fn parse(text: &str, names: &[&str], decimal: Option<Decimal>) -> Result<Self> {
-        let header = &Header::with(text, names)?;
-        let places = names.iter().map(|name| header.place(name));
-        let places = &places.collect::<Result<Vec<_>>>()?;
-        for (i, place) in places.iter().enumerate() {
-            let name = quoted(names[i]);
-            ensure!(!places[..i].contains(place), "column {name} is used twice");
+    /// The columns with these names.
+    pub fn parse(text: &str, names: &[&str], hints: Hints) -> Result<Self> {
+        let (header, mut places) = (Header::with(text, names)?, Vec::new());
+        for name in names {
+            match header.matches(name)[..] {
+                [place] if !places.contains(&place) => places.push(place),
+                [_] => bail!("column {} is used twice", quoted(name)),
+                ref all => bail!("{} columns are named {}", all.len(), quoted(name)),
+            }
         }
         let rows = Rows {
             text,
             header,
             places,
+            hints,
         };
-        let decimal = decimal.map_or_else(|| rows.decimal(), Ok)?;
+        let parts = parallel_map(&stretches(text, rows.header.end), cores(), |s| rows.read(s));
+        let (cells, labels): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Result<_>>()?;
+        let settled = parallel_map(&Vec::from_iter(0..names.len()), cores(), |&i| {
+            let cells: Vec<&[_]> = cells.iter().map(|part| &part[i][..]).collect();
+            column::settle(&cells, &rows, rows.places[i])
+        });
+        let (mut columns, formats): (Vec<_>, Vec<_>) =
+            settled.into_iter().collect::<Result<_>>()?;
 
-        let mut table = Self {
-            columns: vec![Vec::new(); names.len()],
-            left_out: 0,
-        };
-        let mut suspects = Suspects::default();
-        let read = |stretch: &Range<usize>| rows.read(stretch.clone(), decimal);
-        for part in parallel_map(&stretches(text, header.end), cores(), read) {
-            let (part, found) = part?;
-            suspects.append(found, table.rows());
-            table.left_out += part.left_out;
-            for (column, more) in table.columns.iter_mut().zip(part.columns) {
-                column.extend(more);
-            }
+        let labels = labels.concat();
+        ensure!(!labels.is_empty(), "there are no rows below the header");
+        if let Some(row) = totals::find(&columns, &labels).map(|i| rows.line(&rows.nth(i))) {
+            bail!("row {row} sums up the rows above it, and would be fitted with them: remove it");
         }
-        if let Some(Suspect { at, .. }) = suspects.totals(&table.columns) {
-            bail!(
-                "row {} sums up the rows above it, and would be fitted as one of them: remove it",
-                rows.row(at)
-            );
+        let has_gap = |&i: &usize| columns.iter().any(|column| column[i].is_nan());
+        let gaps: Vec<usize> = (0..labels.len()).filter(has_gap).collect();
+        if gaps.len() == labels.len() {
+            bail!("no row is complete: each has an empty or NA cell");
         }
-        ensure!(
-            table.rows() + table.left_out > 0,
-            "there are no rows below the header"
-        );
-        ensure!(
-            table.rows() > 0,
-            "no row is complete: an empty or NA cell leaves out {}",
-            count(table.left_out, "row")
-        );
-        Ok(table)
+        for column in &mut columns {
+            gaps.iter().for_each(|&i| column[i] = f64::NAN);
+            column.retain(|value| !value.is_nan());
+        }
+        Ok(Self {
+            columns,
+            formats,
+            left_out: gaps.len(),
+        })
     }
 
     pub fn rows(&self) -> usize {
@@ -109,9 +117,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 /// The names in what looks like the header.
 pub fn column_names(text: &str) -> Result<Vec<String>> {
-    let mut names = Header::likely(text)?.names;
-    names.retain(|name| !name.is_empty());
-    Ok(names)
+    let names = Header::likely(text)?.names.into_iter();
+    Ok(names.filter(|name| !name.is_empty()).collect())
 }
 
 /// The text from `start` in pieces of whole rows, for threads to share.

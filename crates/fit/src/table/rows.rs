@@ -2,158 +2,136 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, bail, ensure};
-use cli::lab::Decimal;
+use anyhow::{Result, bail};
+use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::{
-    MAX_SIZE, Table,
+    Hints, MAX_SIZE,
+    cell::{self, Cell, GAP, bare, is_gap, is_value},
     header::Header,
-    number::{bare, is_missing, is_number, read},
-    records::{Record, Records},
-    totals::{Suspect, Suspects, is_label},
+    totals::Label,
 };
-use crate::wording::{in_full, quoted};
+use crate::wording::quoted;
+
+const NOT_A_NUMBER: &str = "is not a number or an ISO date. If it marks a gap, name it with --na";
+const NOT_UTF_8: &str = "is not a number in UTF-8: save the file as \"CSV UTF-8\"";
+
+/// Steps through the rows that are not blank, in a stretch of the text.
+pub struct Records<'a> {
+    reader: Reader<&'a [u8]>,
+    offset: usize,
+    delimiter: u8,
+    pub cells: StringRecord,
+    /// Where the row is in the text, with any line breaks before it.
+    pub span: Range<usize>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(text: &'a str, span: Range<usize>, delimiter: u8) -> Self {
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).flexible(true);
+        let bytes = text[span.clone()].as_bytes();
+        Self {
+            reader: builder.delimiter(delimiter).from_reader(bytes),
+            offset: span.start,
+            delimiter,
+            cells: StringRecord::new(),
+            span: span.start..span.start,
+        }
+    }
+
+    pub fn advance(&mut self) -> bool {
+        while (self.reader.read_record(&mut self.cells)).expect("any text is CSV") {
+            self.span = self.span.end..self.offset + self.reader.position().byte() as usize;
+            if self.delimiter == b' ' {
+                let cells = self.cells.iter().flat_map(|cell| cell.split('\t'));
+                self.cells = cells.filter(|cell| !cell.is_empty()).collect();
+            }
+            if !self.cells.iter().all(is_blank) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Three backticks end a table that was copied out of Markdown.
+fn is_blank(cell: &str) -> bool {
+    !cell.ends_with(|c: char| c.is_ascii_digit()) && matches!(bare(cell), "" | "```")
+}
 
 pub struct Rows<'a> {
     pub text: &'a str,
-    pub header: &'a Header,
+    pub header: Header,
     /// The columns that are used.
-    pub places: &'a [usize],
+    pub places: Vec<usize>,
+    pub hints: Hints<'a>,
 }
 
 impl Rows<'_> {
-    /// The row that starts at this offset, numbered as an editor numbers lines.
-    pub fn row(&self, at: usize) -> usize {
-        let start = self.text.len() - self.text[at..].trim_start_matches(['\r', '\n']).len();
-        let above = &self.text[..start];
+    /// At the row with this index, counted from 0 below the header.
+    pub fn nth(&self, index: usize) -> Records<'_> {
+        let all = self.header.end..self.text.len();
+        let mut records = Records::new(self.text, all, self.header.delimiter);
+        (0..=index).for_each(|_| _ = records.advance());
+        records
+    }
+
+    /// The row's number, as an editor numbers lines.
+    pub fn line(&self, row: &Records) -> usize {
+        let rest = self.text[row.span.start..].trim_start_matches(['\r', '\n']);
+        let above = &self.text[..self.text.len() - rest.len()];
         1 + above.matches(['\r', '\n']).count() - above.matches("\r\n").count()
     }
 
-    fn describe(&self, record: &Record, place: usize) -> String {
-        let (name, cell) = (&self.header.names[place], bare(record.cell(place)));
-        format!(
-            "row {}, column {}: {}",
-            self.row(record.start),
-            quoted(name),
-            quoted(cell)
-        )
+    pub fn describe(&self, row: &Records, place: usize) -> String {
+        let [name, cell] = [&self.header.names[place], bare(&row.cells[place])].map(quoted);
+        format!("row {}, column {name}: {cell}", self.line(row))
     }
 
-    /// The decimal mark, from the first number that can be read with only one.
-    pub fn decimal(&self) -> Result<Decimal> {
-        let (start, delimiter) = (self.header.end, self.header.delimiter);
-        if delimiter == b',' && !self.text[start..].contains('"') {
-            return Ok(Decimal::Point);
-        }
-        // Failing that, 1,250 among semicolons and 1.250 anywhere else are taken as they look.
-        let (usual, unusual_mark) = match delimiter {
-            b';' if self.header.names.len() > 1 => (Decimal::Comma, '.'),
-            _ => (Decimal::Point, ','),
-        };
-        let mut doubt = None;
-        let mut records = Records::new(self.text, start, delimiter);
-        while let Some(record) = records.next() {
-            for &place in self.places {
-                let cell = record.cell(place);
-                match (read(cell, Decimal::Point), read(cell, Decimal::Comma)) {
-                    (Some(_), None) => return Ok(Decimal::Point),
-                    (None, Some(_)) => return Ok(Decimal::Comma),
-                    (Some(a), Some(b)) if doubt.is_none() && cell.contains(unusual_mark) => {
-                        doubt = Some((self.describe(&record, place), in_full(a), in_full(b)));
-                    }
-                    _ => {}
-                }
+    /// The used columns in a stretch of whole rows, and each row's label.
+    pub fn read(&self, stretch: &Range<usize>) -> Result<(Vec<Vec<Cell>>, Vec<Option<Label>>)> {
+        let (mut columns, mut labels) = (vec![Vec::new(); self.places.len()], Vec::new());
+        let (gaps, has_quotes) = (self.hints.gaps, self.text[stretch.clone()].contains('"'));
+        // So that -200 stands for -200.0 too.
+        let gap_values: Vec<_> = gaps.iter().filter_map(|g| Some(cell::read(g)?.0)).collect();
+        let mut row = Records::new(self.text, stretch.clone(), self.header.delimiter);
+        while row.advance() {
+            if let Some(fault) = self.misshapen(&row.cells, has_quotes) {
+                bail!("row {} {fault}", self.line(&row));
             }
+            for (column, &place) in columns.iter_mut().zip(&self.places) {
+                let (text, cell) = (&row.cells[place], || self.describe(&row, place));
+                column.push(match cell::read(text) {
+                    Some(cell) if gap_values.contains(&cell.0) => GAP,
+                    Some(cell) if cell.0.abs() <= MAX_SIZE => cell,
+                    Some(_) => bail!("{} is over the limit of {MAX_SIZE:e}", cell()),
+                    None if is_gap(text) || gaps.iter().any(|gap| gap == bare(text)) => GAP,
+                    None if text.contains('\u{fffd}') => bail!("{} {NOT_UTF_8}", cell()),
+                    None => bail!("{} {NOT_A_NUMBER}", cell()),
+                });
+            }
+            labels.push(row.cells.iter().find_map(Label::of));
         }
-        if let Some((cell, with_point, with_comma)) = doubt {
-            bail!(
-                "{cell} could be {with_point} or {with_comma}. Save the file without thousands \
-                 separators, or give `fit` the option --decimal point or --decimal comma"
-            );
-        }
-        Ok(usual)
+        Ok((columns, labels))
     }
 
-    /// The numbers in a stretch of whole rows.
-    pub fn read(&self, stretch: Range<usize>, decimal: Decimal) -> Result<(Table, Suspects)> {
-        let mut table = Table {
-            columns: vec![Vec::new(); self.places.len()],
-            left_out: 0,
-        };
-        let (mut numbers, mut suspects) = (Vec::new(), Suspects::default());
-        let has_quotes = self.text[stretch.clone()].contains('"');
-        // Three backticks end a table that was copied out of Markdown.
-        let is_blank = |cell: &str| matches!(bare(cell), "" | "```");
-        let text = &self.text[..stretch.end];
-        let mut records = Records::new(text, stretch.start, self.header.delimiter);
-        while let Some(record) = records.next() {
-            let (at, width) = (record.start, self.header.names.len());
-            ensure!(
-                record.width() <= width || record.cells().skip(width).all(is_blank),
-                "row {} has {} cells, but the header has {width}. A cell with {:?} in it needs \
-                 quotes round it",
-                self.row(at),
-                record.width(),
-                char::from(self.header.delimiter),
-            );
-            if has_quotes {
-                self.check_quotes(&record)?;
-            }
-            if record.cells().all(is_blank) {
-                continue;
-            }
-            numbers.clear();
-            for &place in self.places {
-                let cell = record.cell(place);
-                match read(cell, decimal) {
-                    Some(number) if number.abs() <= MAX_SIZE => numbers.push(number),
-                    None if place >= record.width() => {
-                        let name = quoted(&self.header.names[place]);
-                        bail!("row {} ends before column {name}", self.row(at))
-                    }
-                    None if is_missing(cell) => {}
-                    _ => bail!("{} {}", self.describe(&record, place), fault(cell, decimal)),
-                }
-            }
-            if numbers.len() < self.places.len() {
-                table.left_out += 1;
-                continue;
-            }
-            let is_labelled = width > numbers.len() && record.cells().any(is_label);
-            let index = table.rows();
-            suspects.add(Suspect { at, index }, is_labelled);
-            for (column, &number) in table.columns.iter_mut().zip(&numbers) {
-                column.push(number);
-            }
+    fn misshapen(&self, cells: &StringRecord, has_quotes: bool) -> Option<String> {
+        let (names, between) = (&self.header.names, char::from(self.header.delimiter));
+        let (found, width) = (cells.len(), names.len());
+        let has_value = |line: &str, place| line.split(between).nth(place).is_some_and(is_value);
+        let is_row = |line| self.places.iter().all(|&place| has_value(line, place));
+        let mut inner_lines = cells.iter().flat_map(|c| c.split(['\r', '\n']).skip(1));
+        // Between spaces, an empty cell would move the rest along.
+        if found != width && (between == ' ' || !cells.iter().skip(width).all(is_blank)) {
+            let advice = format!("A cell with {between:?} in it needs quotes, and a gap can be NA");
+            return Some(format!(
+                "has {found} cells, but the header has {width}. {advice}"
+            ));
+        } else if has_quotes && inner_lines.any(is_row) {
+            return Some("opens a quote that takes in the rows below it: close it".into());
         }
-        Ok((table, suspects))
-    }
-
-    /// A quote that is never closed takes the rows below into its cell.
-    fn check_quotes(&self, record: &Record) -> Result<()> {
-        let is_row = |line: &str| {
-            let cells: Vec<&str> = line.split(char::from(self.header.delimiter)).collect();
-            let has_number = |&place: &usize| cells.get(place).is_some_and(|cell| is_number(cell));
-            self.places.iter().all(has_number)
-        };
-        let swallows = |cell: &str| cell.split(['\r', '\n']).skip(1).any(is_row);
-        ensure!(
-            !record.cells().any(swallows),
-            "row {} opens a quote that takes in the rows below it: close it",
-            self.row(record.start)
-        );
-        Ok(())
-    }
-}
-
-fn fault(cell: &str, decimal: Decimal) -> String {
-    match (read(cell, decimal), is_number(cell), decimal) {
-        (Some(_), ..) => format!("is over the limit of {MAX_SIZE:e}"),
-        (None, false, _) if cell.contains('\u{fffd}') => {
-            "is not a number in UTF-8: save the file as \"CSV UTF-8\"".into()
-        }
-        (None, false, _) => "is not a number".into(),
-        (None, true, Decimal::Point) => "has a decimal comma, among decimal points".into(),
-        (None, true, Decimal::Comma) => "has a decimal point, among decimal commas".into(),
+        let absent = self.places.iter().find(|&&place| place >= found)?;
+        Some(format!("ends before column {}", quoted(&names[*absent])))
     }
 }

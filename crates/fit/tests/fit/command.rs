@@ -1,21 +1,12 @@
 //! `fit`, as a user runs it.
 
-use std::fs;
-
 use polyreg::{DATA_A, Recipe, values};
 use serde_json::json;
 
-use crate::{Run, assert_close};
+use crate::{Run, TEN_ROWS, assert_close, csv};
 
-const TEN_ROWS: &str = "x,y\n-2.5,20.75\n-1.25,8.5\n0,4.25\n0.5,3.5\n1.75,3.875\n2.25,2.5\n3,-0.5\n\
-                        4.5,-20.25\n5,-31.5\n6.5,-87.125\n";
 /// y = 1 + x², with the residuals 1, −3, 3, −1 that no parabola can take up, and two gaps.
 const PARABOLA: &str = "x,y\n0,2\n1,-1\nNA,7\n2,8\n3,9\n4,\n";
-
-fn csv(x: &[f64], y: &[f64]) -> String {
-    let rows = x.iter().zip(y).map(|(x, y)| format!("{x},{y}\n"));
-    "x,y\n".to_string() + &rows.collect::<String>()
-}
 
 #[test]
 fn json_is_all_that_is_on_stdout() {
@@ -38,7 +29,7 @@ fn it_prints_the_fit_and_draws_three_plots() {
     let run = Run::new(PARABOLA, "--x x --y y --degree 2");
     for line in [
         "Fitted 4 rows. Left out 2 rows with an empty or NA cell.",
-        "  y = 1\n    + 0 * x\n    + 1 * x^2",
+        "  y = 1\n    + 1 * x^2\n",
         "R²                   0.710145",
         "Training MSE         5\n",
         // Each parabola through three of the points misses the fourth by 20 or 20 / 3.
@@ -51,13 +42,12 @@ fn it_prints_the_fit_and_draws_three_plots() {
         ("residuals", "y − fitted y"),
         ("error_by_degree", "cross-validated error"),
     ] {
-        let path = run.folder.path().join(format!("plots/my data_{name}.svg"));
-        assert!(fs::read_to_string(path).unwrap().contains(text), "{name}");
+        assert!(run.plot(name).contains(text), "{name}");
     }
 }
 
 #[test]
-fn cross_validation_finds_the_true_degree() {
+fn the_search_finds_the_true_degree() {
     for (seed, sigma) in [(1, 1.2), (2, 1.2), (3, 0.01), (4, 0.0)] {
         let data = Recipe { sigma, ..DATA_A }.sample(seed).unwrap();
         let csv = csv(&values(&data.x).unwrap(), &values(&data.y).unwrap());
@@ -111,23 +101,77 @@ fn it_warns_of_extrapolation_and_of_nothing_else() {
     assert_eq!(inside.stderr, "");
 
     let outside = Run::predicting(PARABOLA, "id,x\na,2\nb,\nc,10\n", arguments);
-    let table = "Left out 1 row with an empty or NA cell.\nx\ty\n2\t5\n10\t101\textrapolated\n";
-    assert!(outside.stdout.contains(table), "{}", outside.stdout);
+    // At 2 the leverage is 0.55, so the interval is 5 ± 12.706 √(20 × 1.55).
+    for text in [
+        "Left out 1 row with an empty or NA cell.\nx\ty\t95% from\tto\n2\t5\t-65.745",
+        "\n10\t101\t",
+        "\textrapolated\n",
+    ] {
+        assert!(outside.stdout.contains(text), "{}", outside.stdout);
+    }
     assert!(outside.stderr.contains("extrapolating in 1 of 2"));
     assert!(outside.stderr.contains("\"x\" only from 0 to 3"));
 }
 
 #[test]
-fn it_warns_when_the_coefficients_cannot_be_used_and_predicts_all_the_same() {
-    let years: Vec<f64> = (1980..2021).map(f64::from).collect();
-    let y: Vec<f64> = years
-        .iter()
-        .map(|x| ((x - 2000.0) / 16.0).powi(9) / 3.0)
-        .collect();
-    let arguments = "--x x --y y --degree 9 --json --predict new.csv";
-    let run = Run::predicting(&csv(&years, &y), "x\n2016\n", arguments);
-    assert!(run.stderr.contains("cannot reproduce the fit in f64"));
-    assert_close(&run.numbers("predictions"), &[1.0 / 3.0], 1e-14);
+fn dates_are_fitted_plotted_and_predicted() {
+    let data = "day,y\n2024-01-31,$0\n2024-02,$1\n2024-03-01,$30\n2025-01-31T12:00,$366.5\n";
+    let arguments = "--x day --y y --degree 1 --predict new.csv";
+    let run = Run::predicting(data, "day\n2024-02-29\n", arguments);
+    // A spreadsheet shows 2024-01-31 as 45322.
+    for text in [
+        "y = -45322\n    + 1 * day",
+        "y is in $",
+        "\n2024-02-29\t29\t",
+    ] {
+        assert!(run.stdout.contains(text), "{}{}", run.stdout, run.stderr);
+    }
+    assert!(run.plot("fit").contains("2024-07") && run.plot("residuals").contains("2025-01"));
+    let years = Run::predicting(data, "day\n2025\n", arguments);
+    assert!(
+        years
+            .stderr
+            .contains("has plain numbers, but the fit is to dates")
+    );
+}
+
+#[test]
+fn inputs_that_add_nothing_are_left_out() {
+    let rows = (0..20).map(|a| format!("{a},{},1e9,{}\n", f64::from(a) * 1.8 + 32.0, a * a * a));
+    let run = Run::new(
+        &format!("c,f,k,y\n{}", String::from_iter(rows)),
+        "--x c,f,k --y y --json",
+    );
+    assert_eq!(run.json()["terms"], json!(["1", "c", "c^2", "c^3"]));
+    assert_eq!(run.json()["formula"], "1 * c^3");
+    assert!(run.stderr.contains("left out f, k, c*f,"), "{}", run.stderr);
+}
+
+#[test]
+fn the_result_is_printed_even_if_the_plots_cannot_be_saved() {
+    let run = Run::new(
+        PARABOLA,
+        "--x x --y y --degree 2 --json --plots new.csv/plots",
+    );
+    assert_eq!(
+        (run.numbers("coefficients").len(), &run.json()["plots"]),
+        (3, &json!([]))
+    );
+    assert!(run.stderr.contains("the plots were not saved"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error_and_no_abort() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(900 << 20).unwrap();
+    let output = std::process::Command::new("sh")
+        .args(["-c", r#"ulimit -v 400000; exec "$0" fit "$1" --x x --y y"#])
+        .args([crate::lab().get_program(), file.path().as_os_str()])
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("not enough memory"));
+    assert_eq!(output.status.code(), Some(2));
 }
 
 #[test]
@@ -161,11 +205,6 @@ fn what_cannot_be_fitted_is_refused_with_its_cause() {
             PARABOLA,
             "--x x --y y --predict absent.csv",
             "could not read absent.csv",
-        ),
-        (
-            dependent,
-            "--x a,b --y y --degree 1",
-            "a combination of the others",
         ),
         (
             dependent,

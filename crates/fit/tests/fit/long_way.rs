@@ -1,4 +1,4 @@
-//! Errors from fits of the rows themselves. The site's tests use these too.
+//! Results worked out the long way. The site's tests use these too.
 
 use fit::solvers::Folds;
 use polyreg::{Dataset, Polynomial, mse};
@@ -23,4 +23,38 @@ pub fn exact_error(degree: usize) -> impl Fn(&Dataset, &Dataset) -> f64 {
         let fit = Polynomial::fit(&train.x, &train.y, degree).unwrap();
         mse(&fit.predict(&test.x).unwrap(), &test.y).unwrap()
     }
+}
+
+/// Works a formula out as a calculator would, with `x` for each name.
+pub fn calculate(formula: &str, x: f64) -> f64 {
+    let spaced = formula
+        .replace('(', "( ")
+        .replace(')', " )")
+        .replace('^', " ^ ");
+    let mut tokens: Vec<&str> = spaced.split_whitespace().rev().collect();
+    let value = operate(&mut tokens, x, 0);
+    assert!(tokens.is_empty(), "{formula}");
+    value
+}
+
+fn operate(tokens: &mut Vec<&str>, x: f64, level: usize) -> f64 {
+    let Some(operators) = [["+", "-"], ["*", "/"], ["^", "^"]].get(level) else {
+        return match tokens.pop().unwrap() {
+            "(" => (operate(tokens, x, 0), tokens.pop()).0,
+            word if word.starts_with(char::is_alphabetic) => x,
+            number => number.parse().unwrap(),
+        };
+    };
+    let mut value = operate(tokens, x, level + 1);
+    while let Some(operator) = tokens.pop_if(|token| operators.contains(token)) {
+        let right = operate(tokens, x, level + 1);
+        value = match operator {
+            "+" => value + right,
+            "-" => value - right,
+            "*" => value * right,
+            "/" => value / right,
+            _ => value.powf(right),
+        };
+    }
+    value
 }

@@ -1,16 +1,27 @@
 //! One program for all the tests, which are compiled optimised as the crate is.
 
 mod command;
+mod degree;
+mod formula;
 mod long_way;
 mod nist;
 mod solvers;
 mod table;
+mod uncertainty;
 
 use std::{fs, process::Command};
 
 use fixture::{assert_close, seeded};
 use serde_json::Value;
 use tempfile::TempDir;
+
+const TEN_ROWS: &str = "x,y\n-2.5,20.75\n-1.25,8.5\n0,4.25\n0.5,3.5\n1.75,3.875\n2.25,2.5\n3,-0.5\n\
+                        4.5,-20.25\n5,-31.5\n6.5,-87.125\n";
+
+fn csv(x: &[f64], y: &[f64]) -> String {
+    let rows = x.iter().zip(y).map(|(x, y)| format!("{x},{y}\n"));
+    "x,y\n".to_string() + &rows.collect::<String>()
+}
 
 fn lab() -> Command {
     Command::new(env!("CARGO_BIN_EXE_polylings-fit"))
@@ -47,6 +58,10 @@ impl Run {
 
     fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).expect(&self.stderr)
+    }
+
+    fn plot(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(format!("plots/my data_{name}.svg"))).unwrap()
     }
 
     fn numbers(&self, field: &str) -> Vec<f64> {

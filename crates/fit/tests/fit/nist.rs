@@ -19,7 +19,7 @@ const LINES_BEFORE_DATA: usize = 60;
 
 #[test]
 #[ignore = "needs NIST's .dat files, in the folder that NIST_DIR names"]
-fn every_coefficient_has_twelve_and_a_half_digits() {
+fn coefficients_have_twelve_and_a_half_digits_and_their_errors_ten() {
     // Cargo runs tests in their package's folder, but the path was typed in the course's.
     let course = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let folder = course.join(env::var_os("NIST_DIR").expect("NIST_DIR is not set"));
@@ -32,9 +32,10 @@ fn every_coefficient_has_twelve_and_a_half_digits() {
         let (preamble, rows) = lines.split_at(LINES_BEFORE_DATA);
         let estimate = |line: &Vec<&str>| {
             line.first()?.strip_prefix('B')?.parse::<usize>().ok()?;
-            line[1].parse().ok()
+            Some((line[1].parse::<f64>().ok()?, line[2].parse::<f64>().ok()?))
         };
-        let certified: Vec<f64> = preamble.iter().filter_map(estimate).collect();
+        let (certified, deviations): (Vec<_>, Vec<_>) =
+            preamble.iter().filter_map(estimate).unzip();
 
         let inputs: Vec<String> = (1..rows[0].len()).map(|i| format!("x{i}")).collect();
         let inputs = inputs.join(",");
@@ -44,15 +45,28 @@ fn every_coefficient_has_twelve_and_a_half_digits() {
             &csv,
             &format!("--x {inputs} --y y --degree {degree} --json"),
         );
-        let ours = run.numbers("coefficients");
-
-        assert_eq!(ours.len(), certified.len(), "{name}");
-        let errors = ours
-            .iter()
-            .zip(&certified)
-            .map(|(a, b)| ((a - b) / b).abs());
-        let digits = -errors.fold(1e-15, f64::max).log10();
-        println!("{name:9} {digits:.1} digits");
-        assert!(digits >= 12.5, "{name} has only {digits:.1} correct digits");
+        let digits = |field, expected: &[f64]| {
+            let ours = run.numbers(field);
+            assert_eq!(ours.len(), expected.len(), "{name}");
+            // Two sets have no noise, and there an error is measured against its coefficient.
+            let size = |i: usize| {
+                if expected[i] == 0.0 {
+                    certified[i]
+                } else {
+                    expected[i]
+                }
+            };
+            let errors = (0..ours.len()).map(|i| ((ours[i] - expected[i]) / size(i)).abs());
+            -errors.fold(1e-15, f64::max).log10()
+        };
+        let found = [
+            digits("coefficients", &certified),
+            digits("standard_errors", &deviations),
+        ];
+        println!(
+            "{name:9} {:.1} digits, standard errors {:.1}",
+            found[0], found[1]
+        );
+        assert!(found[0] >= 12.5 && found[1] >= 10.0, "{name}: {found:.1?}");
     }
 }

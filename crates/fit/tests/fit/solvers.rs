@@ -1,6 +1,9 @@
 //! The fit from moments, against whole-number answers and against fits of the rows themselves.
 
-use fit::solvers::{Folds, Penalty, Sweep};
+use fit::{
+    formula::Frame,
+    solvers::{Folds, Penalty, Sweep},
+};
 use polyreg::{DATA_B, Dataset, Scaler, elastic_net, mse, powers, values, with_ones};
 use proptest::prelude::*;
 
@@ -30,7 +33,7 @@ proptest! {
             binomial = -binomial * (n - 1 - i) / (i + 1);
         }
         let degree = truth.len() - 1;
-        let ours = Sweep::new(&[x], &y, degree, None, FOLDS).unwrap().coefficients(degree);
+        let ours = Sweep::new(&[x], &y, degree, None, FOLDS).unwrap().coefficients(degree, &[Frame::PLAIN]);
         assert_close(&ours, &truth.iter().map(|&c| c as f64).collect::<Vec<_>>(), 1e-14);
     }
 }
@@ -42,7 +45,7 @@ fn every_row_of_a_long_table_counts_once() {
     let y: Vec<f64> = x.iter().map(|x| x * x).collect();
     let line = Sweep::new(&[x], &y, 1, None, FOLDS)
         .unwrap()
-        .coefficients(1);
+        .coefficients(1, &[Frame::PLAIN]);
     assert_close(&line, &[-(n - 1.0) * (n - 2.0) / 6.0, n - 1.0], 1e-15);
 }
 

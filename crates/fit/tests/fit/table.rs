@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use cli::lab::Decimal;
-use fit::table::{Table, decode};
+use fit::table::{Hints, Table, column_names, decode};
 use proptest::prelude::*;
 
 use crate::seeded;
 
 fn read(file: impl AsRef<[u8]>) -> Result<Table> {
-    Table::parse(&decode(file.as_ref())?, &["x", "y"], None)
+    Table::parse(&decode(file.as_ref())?, &["x", "y"], Hints::default())
 }
 
 #[test]
@@ -16,20 +16,27 @@ fn data_that_happens_to_add_up_is_not_taken_for_totals() {
     let doubling = (0..20).map(|k| f64::from(1 << k)).collect();
     for x in [
         doubling,
+        vec![10.0, 20.0, 30.0, 40.0, 100.0],
         vec![0.0, 1.0, 2.0, 3.0],
         vec![-2.0, -1.0, 1.0, 2.0, 0.0],
     ] {
         let rows: String = x.iter().map(|x| format!("{x},{}\n", 3.0 * x)).collect();
         assert_eq!(read(format!("x,y\n{rows}")).unwrap().columns[0], x);
     }
+    for rows in [
+        "Poor,1,2\nGood,3,6\nAverage,2,4\nBest,4,8",
+        "Poor,1,2\nGood,3,6\nAverage,2,5",
+    ] {
+        assert_eq!(
+            read(format!("kind,x,y\n{rows}")).unwrap().rows(),
+            rows.lines().count()
+        );
+    }
 }
 
 #[test]
 fn every_way_of_saving_gives_the_same_numbers() {
-    let clean = Table {
-        columns: vec![vec![1.0, -2.5], vec![1234.5, 4.0]],
-        left_out: 0,
-    };
+    let clean = [[1.0, -2.5], [1234.5, 4.0]];
     for file in [
         "x,y\n1,1234.5\n-2.5,4",
         "x;y\n1;1234,5\n-2,5;4\n",
@@ -46,17 +53,31 @@ fn every_way_of_saving_gives_the_same_numbers() {
         "# x,y\n1,1234.5\n-2.5,4\n",
         "```csv\nx,y\n1,1234.5\n-2.5,4\n```\n",
         "x,X,y,note\n1,9,1234.5,\"two\nlines\"\n-2.5,9,4\n",
+        "x,y\n1%,\"$1,234.50\"\n-2.5 %,$4\n",
+        "x;y\n1 €;1.234,5 EUR\n(2,5 €);EUR 4\n",
+        "x,y\n£1,1234.5\n-£2.5,4\n",
+        "\"x\",\"y\"\n\"1\",1,1234.5\n\"2\",-2.5,4\n",
+        "x,y\n0,1.0,1234.5\n1,-2.5,4\n",
+        "x\ty\nfirst\t1\t1234.5\nsecond\t-2.5\t4\n",
+        "\"x\" \"y\"\n\"one row\" 1 1234.5\n\"another\" -2.5 4\n",
+        "Plot of y against x\n   x      y\n   1 1234.5 \n-2.5  \t   4\n",
+        "# x y\n1.0e+00 1.2345e+03\n-2.5e+00 4.0e+00\n",
+        "'x' 'y'\n1 1234.5\n-2.5 4\n",
         "kind,x,y\npart,1,1234.5\ntotal,-2.5,4\n",
     ] {
-        assert_eq!(read(file).expect(file), clean, "{file}");
+        assert_eq!(read(file).expect(file).columns, clean, "{file}");
     }
     let utf16 = "\u{feff}x\ty\r\n1\t1234.5\r\n-2.5\t4\r\n".encode_utf16();
     assert_eq!(
-        read(Vec::from_iter(utf16.flat_map(u16::to_le_bytes))).unwrap(),
+        read(Vec::from_iter(utf16.flat_map(u16::to_le_bytes)))
+            .unwrap()
+            .columns,
         clean
     );
     assert_eq!(
-        read(b"x,y,\xb0C\n1,1234.5,caf\xe9\n-2.5,4,\n").unwrap(),
+        read(b"x,y,\xb0C\n1,1234.5,caf\xe9\n-2.5,4,\n")
+            .unwrap()
+            .columns,
         clean
     );
 }
@@ -65,6 +86,60 @@ fn every_way_of_saving_gives_the_same_numbers() {
 fn rows_with_gaps_are_counted() {
     let table = read("x,y,z\n1,2,NA\n,2,\nNA,2,\n1,n/a,\n1,NaN,\n#N/A,,\n,,3\n,,\n").unwrap();
     assert_eq!((table.rows(), table.left_out), (1, 6));
+    let gaps = &["-200".into(), "lost".into()];
+    let file = "x;y\n1,5;2\n?;2\n1;***\n-200,0;1\n2;-200\n3; lost\n";
+    let table = Table::parse(
+        file,
+        &["x", "y"],
+        Hints {
+            gaps,
+            decimal: None,
+        },
+    )
+    .unwrap();
+    assert_eq!((table.rows(), table.left_out), (1, 5));
+}
+
+#[test]
+fn years_and_an_index_name_columns() {
+    for (file, names) in [
+        ("By year\nage,2019,2020\n30,1,2\n", "age 2019 2020"),
+        ("name,born\nA,1990\nB,1991\n", "name born"),
+        (",v\n0,1.5\n", "index v"),
+        (",0\n0,1.5\n", "index 0"),
+        ("\"v\"\n\"1\",1.5\n", "index v"),
+        (
+            "Growth in the month of May\nday  height\n1  2\n",
+            "day height",
+        ),
+    ] {
+        assert_eq!(column_names(file).expect(file).join(" "), names);
+        let last = names.rsplit(' ').next().unwrap();
+        assert!(
+            Table::parse(file, &[last], Hints::default()).is_ok(),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn near_misses_are_not_numbers() {
+    let others = [
+        "1 2", "--1", "-", "inf", "1e999", "1,2,3", "0x10", "$5k", "1$2", "$", "(2.5)", "(5$",
+        "5 kg",
+    ];
+    for cell in ["1.2.2024", "2024-13", "2023-02-29", "12:30"]
+        .into_iter()
+        .chain(others)
+    {
+        let error = read(format!("x;y\n1;{cell}\n"))
+            .expect_err(cell)
+            .to_string();
+        assert!(
+            error.contains("is not a number") && error.contains("--na"),
+            "{error}"
+        );
+    }
 }
 
 #[test]
@@ -86,13 +161,23 @@ fn anything_else_is_refused_with_its_place() {
         ),
         (
             "x,y\n1,\"1,250\"\n",
-            "row 2, column \"y\": \"1,250\" could be 1250 or 1.25",
+            "row 2, column \"y\": \"1,250\" could be 1.25 or 1250",
         ),
         ("x;y\n1;1.250\n", "could be 1.25 or 1250"),
         ("x,y,note\n1,2,\"open\n3,4,b\n", "row 2 opens a quote"),
         ("id,x,y\na,1,2\nb,2,5\nTotal,3,7\n", "row 4 sums up"),
-        ("x,y\n1,2\n2,5\n3,4\n5,9\n11,20\n", "row 6 sums up"),
-        ("x,y\n-2,-3\n-1,1\n1,-1\n2,4\n0,1\n", "row 6 sums up"),
+        ("id,x,y\na,1,2\nb,2,5\nAverage,1.5,3.5\n", "row 4 sums up"),
+        (
+            "x,y\n1,$2\n2,3 €\n",
+            "row 3, column \"y\": \"3 €\" is not in the unit of row 2",
+        ),
+        ("x,y\n1,5%\n2,0.07\n", "not in the unit"),
+        ("x,y\n2019,1,250\n2020,2,480\n", "row 2 has 3 cells"),
+        ("x y z\n1 2 3\n4   6\n", "row 3 has 2 cells"),
+        ("x\ty\n1\t1.250\n2\t2.480\n", "--decimal"),
+        ("x,y\n0.5,980\n2,1.250\n", "--decimal"),
+        ("x;y\n1;980\n2;1,250\n", "--decimal"),
+        ("x,y,z\n1,12.340,\"21,5\"\n", "--decimal"),
         (
             "n;x;y\na;1;2\nb;2;5\nc;3;4\nd;5;9\nSumme;11;20,01\nMittel;2,75;5\n",
             "row 6 sums up",
@@ -121,8 +206,21 @@ fn a_doubtful_mark_is_settled_by_another_cell_or_by_the_user() {
         [1250.0, 3.0]
     );
     assert_eq!(read("x;y\n1;1,250\n").unwrap().columns[1], [1.25]);
+    assert_eq!(read("x;y;z\n1;1.250;0,5\n").unwrap().columns[1], [1250.0]);
+    assert_eq!(
+        read("x,y\n1,1\n2,1.414\n").unwrap().columns[1],
+        [1.0, 1.414]
+    );
+    assert_eq!(
+        read("x\ty\n1\t1.250\nNA\t0.5\n").unwrap().columns[1],
+        [1.25]
+    );
     let told = |mark| {
-        Table::parse("x\ty\n1\t1,250", &["y"], Some(mark))
+        let hints = Hints {
+            decimal: Some(mark),
+            gaps: &[],
+        };
+        Table::parse("x\ty\n1\t1,250", &["y"], hints)
             .unwrap()
             .columns
     };
@@ -142,7 +240,7 @@ fn a_file_read_in_pieces_keeps_its_order_and_its_row_numbers() {
             .copied()
             .eq((0..200_000).map(f64::from))
     );
-    let error = read(format!("x,y,z\r\n{rows}1,?,\r\n")).unwrap_err();
+    let error = read(format!("x,y,z\r\n{rows}1,oops,\r\n")).unwrap_err();
     assert!(error.to_string().starts_with("row 200002,"), "{error}");
 }
 
@@ -154,6 +252,20 @@ proptest! {
         let rows: String = y.iter().map(|y: &f64| format!("0.5;{y:?}\n")).collect();
         let file = format!("x;y\n{}", rows.replace('.', if comma { "," } else { "." }));
         prop_assert_eq!(&read(file).unwrap().columns[1], &y);
+    }
+
+    #[test]
+    fn a_column_reads_the_same_whatever_else_is_used(
+        cells in prop::collection::vec(prop::sample::select(&["7", "980", "1.250", "1,250", "0.5", "0,5", "NA"][..]), 9),
+        between in prop::sample::select(&[",", ";", "\t"][..]),
+    ) {
+        let row = |cells: &[&str]| format!("\"{}\"\n", cells.join(&format!("\"{between}\"")));
+        let file = row(&["x", "y", "z"]) + &String::from_iter(cells.chunks(3).map(row));
+        let y = |names: &[&str]| Table::parse(&file, names, Hints::default()).map(|mut t| t.columns.remove(0));
+        for beside in [y(&["y", "x"]), y(&["y", "z"])].into_iter().flatten() {
+            let alone = y(&["y"]).unwrap();
+            prop_assert!(beside.iter().all(|value| alone.contains(value)));
+        }
     }
 
     #[test]

@@ -1,5 +1,5 @@
 // Axes, lines and dots in an SVG element.
-import { figure } from "./dom.js";
+import { dateOf, figure, isoDate, newYear } from "./dom.js";
 
 /** @import { Pair, View } from "./scene.js" */
 /** @typedef {[number, number | null][]} Series */
@@ -7,6 +7,10 @@ import { figure } from "./dom.js";
 const MARGIN = { left: 50, right: 12, top: 8, bottom: 22 };
 /** Far enough outside the frame for a line to look right, and near enough for SVG to draw it. */
 const FAR = 2e4;
+/** The width of a digit in a label, in pixels. */
+const DIGIT = 7.5;
+/** Labels of y have room for no more. Beyond that, they count from the lowest. */
+const MOST_Y_FIGURES = 5;
 
 /**
  * @param {string} tag
@@ -35,6 +39,48 @@ function ticks([low, high], most, whole) {
   const first = Math.ceil(low / step);
   const length = Math.min(Math.floor(high / step) - first + 1, 50);
   return Array.from({ length }, (_, i) => (first + i) * step);
+}
+
+/**
+ * How many significant figures tell these evenly spaced numbers apart.
+ * @param {number[]} values
+ */
+function figuresFor(values) {
+  const power = (/** @type {number} */ size) => Math.floor(Math.log10(size * 1.001));
+  if (values.length < 2) return 15;
+  const largest = Math.max(...values.map(Math.abs));
+  return Math.min(17, power(largest) - power(values[1] - values[0]) + 1);
+}
+
+/**
+ * @param {Pair} range
+ * @param {number} most
+ * @param {string} unit "date", "count", or anything else for a plain number.
+ * @returns {[number, string][]}
+ */
+function labelled(range, most, unit) {
+  const [from, to] = range.map((days) => dateOf(days).getUTCFullYear());
+  if (unit === "date" && to - from > 2) {
+    return ticks([from + 1, to], most, true).map((year) => [newYear(year), String(year)]);
+  }
+  const values = ticks(range, most, unit === "count" || (unit === "date" && range[1] - range[0] > 2));
+  const text = unit === "date" ? isoDate : (/** @type {number} */ x) => figure(x, figuresFor(values));
+  return values.map((x) => [x, text(x)]);
+}
+
+/**
+ * As many labelled ticks as there is room for across a chart.
+ * @param {Pair} range
+ * @param {number} width
+ * @param {string} unit
+ */
+function ticksAcross(range, width, unit) {
+  for (let most = Math.max(3, width / 45); ; most /= 1.3) {
+    const found = labelled(range, most, unit);
+    if (found.length < 2) return found;
+    const gap = (width * (found[1][0] - found[0][0])) / (range[1] - range[0]);
+    if (found.every(([, text]) => DIGIT * (text.length + 2) <= gap) || most < 1) return found;
+  }
 }
 
 /** Between the data's units and pixels, at the element's present size. */
@@ -101,6 +147,17 @@ export class Frame {
     return [clientX - left - MARGIN.left, clientY - top - MARGIN.top];
   }
 
+  /**
+   * The view after its content is dragged by so many pixels.
+   * @param {Pair} pixels
+   * @returns {View}
+   */
+  dragged([across, down]) {
+    /** @type {(range: Pair, share: number) => Pair} */
+    const moved = ([low, high], share) => [low + share * (high - low), high + share * (high - low)];
+    return { x: moved(this.view.x, -across / this.width), y: moved(this.view.y, down / this.height) };
+  }
+
   /** @param {Pair} pixel */
   holds([across, down]) {
     return across >= 0 && across <= this.width && down >= 0 && down <= this.height;
@@ -109,30 +166,36 @@ export class Frame {
   /**
    * Replaces the element's content with a grid and its labels.
    * @param {string[]} [names] Of the two axes.
+   * @param {string} [unit] Of x.
    */
-  begin(names = []) {
+  begin(names = [], unit = "") {
     const { view, width, height, logarithmic } = this;
     const labels = [];
     let grid = `M0 0H${width}V${height}H0Z`;
-    for (const x of ticks(view.x, Math.max(3, width / 45 / (logarithmic ? 1 : 1.4)), logarithmic)) {
+    for (const [x, text] of ticksAcross(view.x, width, logarithmic ? "count" : unit)) {
       const [across] = this.pixel([x, 1]);
       grid += `M${across} 0V${height}`;
-      const place = { x: MARGIN.left + across, y: MARGIN.top + height + 16 };
-      labels.push(shape("text", { ...place, "text-anchor": "middle" }, figure(x, 9)));
+      const last = width + MARGIN.right - (DIGIT * text.length) / 2;
+      const place = { x: MARGIN.left + Math.min(across, last), y: MARGIN.top + height + 16 };
+      labels.push(shape("text", { ...place, "text-anchor": "middle" }, text));
     }
-    for (const tick of ticks(view.y, Math.max(5, height / 36), logarithmic)) {
+    const heights = ticks(view.y, Math.max(5, height / 36), logarithmic);
+    const figures = figuresFor(heights);
+    const base = heights.length > 1 && figures > MOST_Y_FIGURES ? heights[0] : 0;
+    for (const tick of heights) {
       const y = logarithmic ? 10 ** tick : tick;
       const [, down] = this.pixel([0, y]);
       grid += `M0 ${down}H${width}`;
       const place = { x: MARGIN.left - 6, y: MARGIN.top + down + 4 };
-      const text = figure(y, 6);
+      const text = base ? `+${figure(y - base, 2)}` : figure(y, MOST_Y_FIGURES);
       const squeeze = text.length > 6 ? { textLength: 44, lengthAdjust: "spacingAndGlyphs" } : null;
       labels.push(shape("text", { ...place, ...squeeze, "text-anchor": "end" }, text));
     }
     this.path("grid", grid);
+    const upright = base ? `${names[1]}, from ${figure(base, figures)}` : names[1];
     this.inside.append(
       shape("text", { x: width - 6, y: height - 6, "text-anchor": "end" }, names[0]),
-      shape("text", { x: 6, y: 15 }, names[1]),
+      shape("text", { x: 6, y: 15 }, upright),
     );
     this.svg.replaceChildren(...labels, this.inside);
     return this;

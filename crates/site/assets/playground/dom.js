@@ -31,6 +31,20 @@ export function make(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+/** @type {(n: number, thing: string) => string} */
+export const count = (n, thing) => `${n} ${thing}${n === 1 ? "" : "s"}`;
+
+const DAY = 86_400_000;
+/** Dates are days from here, as in `fit`'s `dates.rs`. */
+const EPOCH = Date.UTC(1899, 11, 30);
+
+/** @type {(days: number) => Date} */
+export const dateOf = (days) => new Date(EPOCH + Math.round(days * DAY));
+/** @type {(year: number) => number} */
+export const newYear = (year) => (new Date(0).setUTCFullYear(year) - EPOCH) / DAY;
+/** @type {(days: number) => string} With the time, unless that is midnight. */
+export const isoDate = (days) => (dateOf(days).toJSON() ?? "").replace(/(T00:00:00)?(\.000)?Z/, "");
+
 /**
  * A number to so many significant figures. The server sends `null` for one that overflowed.
  * @param {number | null} value

@@ -1,8 +1,8 @@
-// Adding, moving and removing points, by mouse, touch and keyboard.
+// Adding, moving and removing points, and panning, by mouse, touch and keyboard.
 import { Frame } from "./chart.js";
-import { element, figure } from "./dom.js";
+import { element, isoDate } from "./dom.js";
 
-/** @import { Pair, Scene } from "./scene.js" */
+/** @import { Pair, Scene, View } from "./scene.js" */
 
 /** In pixels: how near counts as on a point, and how far a click may slip and still be a click. */
 const MOUSE = { reach: 9, slip: 3 };
@@ -25,7 +25,10 @@ export class Editor {
    * @type {Pair | null}
    */
   cursor = null;
-  /** @type {{id: number, from: Pair, start: Pair, added: boolean, moved: boolean} | null} */
+  /**
+   * `start` is where the point under it was, if there is one, and `frame` is the view at the time.
+   * @type {{id: number, from: Pair, start: Pair | null, frame: Frame, moved: boolean} | null}
+   */
   #press = null;
   /** Arrow presses on one point are undone together. */
   #nudging = {};
@@ -44,7 +47,11 @@ export class Editor {
     stage.addEventListener("pointermove", (event) => this.#move(event));
     stage.addEventListener("pointerup", (event) => this.#up(event));
     stage.addEventListener("pointercancel", () => (this.#press = null));
-    stage.addEventListener("pointerleave", () => this.cursor || this.#pick(-1));
+    // A finger on a point drags it. Anywhere else, it may scroll the page.
+    stage.addEventListener("touchstart", (event) => this.#press?.start && event.preventDefault(), {
+      passive: false,
+    });
+    stage.addEventListener("pointerleave", () => this.cursor || this.#press || this.#pick(-1));
     stage.addEventListener("keydown", (event) => this.#key(event));
     stage.addEventListener("keyup", ({ key }) => key === "Tab" && this.#showCursor());
     stage.addEventListener("blur", () => this.#hideCursor());
@@ -73,6 +80,36 @@ export class Editor {
     this.#editing = false;
   }
 
+  /** @param {View} view */
+  #pan(view) {
+    this.#editing = true;
+    this.scene.look(view);
+    this.#editing = false;
+  }
+
+  /**
+   * Pans just far enough for a pixel to be inside the frame, and returns where it then is.
+   * @param {Pair} pixel
+   * @returns {Pair}
+   */
+  #reveal([across, down]) {
+    const frame = this.#frame;
+    /** @type {(at: number, size: number) => number} */
+    const inside = (at, size) => Math.min(size, Math.max(0, at));
+    const [x, y] = [inside(across, frame.width), inside(down, frame.height)];
+    if (!frame.holds([across, down])) this.#pan(frame.dragged([x - across, y - down]));
+    return [x, y];
+  }
+
+  /** @param {Pair} point */
+  #bringIntoView(point) {
+    if (this.#frame.holds(this.#frame.pixel(point))) return;
+    /** @type {(range: Pair, at: number) => Pair} */
+    const about = ([low, high], at) => [at - (high - low) / 2, at + (high - low) / 2];
+    const { x, y } = this.scene.state.view;
+    this.#pan({ x: about(x, point[0]), y: about(y, point[1]) });
+  }
+
   /** @param {number} index */
   #pick(index) {
     if (index === this.picked) return;
@@ -86,7 +123,8 @@ export class Editor {
    */
   #nearest(pixel, reach) {
     const frame = this.#frame;
-    const gaps = this.#points.map((point) => distance(frame.pixel(point), pixel));
+    const pixels = this.#points.map((point) => frame.pixel(point));
+    const gaps = pixels.map((other) => (frame.holds(other) ? distance(other, pixel) : Infinity));
     const least = Math.min(...gaps);
     return least <= reach ? gaps.indexOf(least) : -1;
   }
@@ -99,11 +137,10 @@ export class Editor {
     const from = frame.pointer(event);
     const hit = this.#nearest(from, (event.pointerType === "mouse" ? MOUSE : FINGER).reach);
     if (hit < 0 && !frame.holds(from)) return;
-    const start = hit < 0 ? from : frame.pixel(this.#points[hit]);
-    this.#press = { id: event.pointerId, from, start, added: hit < 0, moved: false };
+    const start = hit < 0 ? null : frame.pixel(this.#points[hit]);
+    this.#press = { id: event.pointerId, from, start, frame, moved: false };
     this.stage.setPointerCapture(event.pointerId);
-    if (hit >= 0) this.#pick(hit);
-    else this.#edit([...this.#points, frame.point(from)], this.#points.length, this.#press);
+    this.#pick(hit);
   }
 
   /** @param {PointerEvent} event */
@@ -116,7 +153,12 @@ export class Editor {
     press.moved ||= distance(to, press.from) > slip;
     if (!press.moved) return;
     const { start, from } = press;
-    const point = frame.point([start[0] + to[0] - from[0], start[1] + to[1] - from[1]]);
+    const [across, down] = [to[0] - from[0], to[1] - from[1]];
+    // A finger that sets off up or down is scrolling.
+    const scrolls = event.pointerType === "touch" && Math.abs(down) > Math.abs(across);
+    if (!start && scrolls && frame.view === press.frame.view) return;
+    if (!start) return this.#pan(press.frame.dragged([across, down]));
+    const point = frame.point([start[0] + across, start[1] + down]);
     this.#edit(this.#points.with(this.picked, point), this.picked, press);
   }
 
@@ -125,7 +167,9 @@ export class Editor {
     const press = this.#press;
     if (press?.id !== event.pointerId) return;
     this.#press = null;
-    if (!press.added && !press.moved) this.#edit(this.#points.toSpliced(this.picked, 1), -1);
+    if (press.moved) return;
+    if (press.start) this.#edit(this.#points.toSpliced(this.picked, 1), -1);
+    else this.#edit([...this.#points, press.frame.point(press.from)], this.#points.length);
   }
 
   #showCursor() {
@@ -169,24 +213,27 @@ export class Editor {
       said = "Added ";
     }
     const point = this.#points[this.picked];
-    if (point) [this.cursor, said] = [frame.pixel(point), "Point "];
-    const place = point ?? frame.point(this.cursor ?? cursor);
-    element("announcer").textContent = said + place.map((value) => figure(value)).join(", ");
+    if (point) {
+      this.#bringIntoView(point);
+      [this.cursor, said] = [this.#frame.pixel(point), "Point "];
+    }
+    const [x, y] = point ?? this.#frame.point(this.cursor ?? cursor);
+    const isDate = this.scene.state.units[0] === "date";
+    element("announcer").textContent = `${said}${isDate ? isoDate(x) : x}, ${y}`;
     this.redraw();
   }
 
   /**
-   * Moves the picked point, or else the crosshair.
+   * Moves the picked point, or else the crosshair. At the edge, the view moves with it.
    * @param {Pair} cursor
    * @param {Pair} direction
    * @param {number} pixels
    */
   #nudge(cursor, [across, down], pixels) {
-    const frame = this.#frame;
     const point = this.#points[this.picked];
-    const from = point ? frame.pixel(point) : cursor;
-    const [x, y] = frame.point([from[0] + across * pixels, from[1] + down * pixels]);
-    this.cursor = frame.pixel([x, y]);
+    const from = point ? this.#frame.pixel(point) : cursor;
+    this.cursor = this.#reveal([from[0] + across * pixels, from[1] + down * pixels]);
+    const [x, y] = this.#frame.point(this.cursor);
     if (!point) return;
     const moved = /** @type {Pair} */ (across ? [x, point[1]] : [point[0], y]);
     this.#edit(this.#points.with(this.picked, moved), this.picked, this.#nudging);

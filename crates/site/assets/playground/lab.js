@@ -1,17 +1,18 @@
 // Joins the controls, the points and the server: any change asks for a new fit, and draws it.
 import { Line } from "./api.js";
-import { button, element, find, input, select } from "./dom.js";
+import { button, element, find, input } from "./dom.js";
 import { Editor } from "./editing.js";
+import { connectFiles } from "./files.js";
 import { NO_FIT, drawResults, drawStage, errorFrame } from "./results.js";
 import { BLANK, Scene, viewOf } from "./scene.js";
-import { connectSources } from "./sources.js";
+import { arrange, connectSettings, current, fromAddress, restore, solver } from "./settings.js";
+import { PRESETS, connectSources, usePreset } from "./sources.js";
 
 const FRAME_MILLISECONDS = 30;
 /** Play speeds up by this share of the epochs so far, since descent slows down. */
 const ACCELERATION = 0.025;
 
 const stage = find("stage", SVGSVGElement);
-const controls = find("controls", HTMLFormElement);
 const epochs = input("epochs");
 const scene = new Scene();
 const editor = new Editor(stage, scene, () => drawStage(scene.state, fit, editor));
@@ -19,17 +20,6 @@ const line = new Line();
 let fit = NO_FIT;
 let playing = false;
 let nextFrame = 0;
-
-function solver() {
-  const [kind, penalty] = [select("solver").value, select("penalty").value];
-  if (kind === "descent") {
-    const [rate, scaled] = [input("rate").valueAsNumber, input("scaled").checked];
-    return { kind, rate, scaled, epochs: epochs.valueAsNumber };
-  }
-  if (kind === "normal" || !penalty) return { kind };
-  const share = { ridge: 0, lasso: 1 }[penalty] ?? input("share").valueAsNumber;
-  return { kind: "penalised", lambda: input("lambda").valueAsNumber, l1_share: share };
-}
 
 function draw() {
   drawStage(scene.state, fit, editor);
@@ -53,25 +43,17 @@ function show(newest) {
 }
 
 function refit() {
-  const kind = select("solver").value;
-  const penalty = kind === "exact" ? select("penalty").value : "";
-  select("penalty").disabled = kind !== "exact";
-  element("descent-controls").hidden = kind !== "descent";
-  element("lambda-controls").hidden = !penalty;
-  element("share-controls").hidden = penalty !== "elastic";
-  input("rate").disabled = epochs.disabled = kind !== "descent";
-  input("lambda").disabled = !penalty;
-  element("degree-value").textContent = input("degree").value;
-  element("share-value").textContent = input("share").value;
-  // A number that is half typed shows in red, and the last fit stays.
-  if (!controls.checkValidity()) return play(false);
-
-  const { points, view, source } = scene.state;
+  const { points, view, source, names } = scene.state;
   const degree = input("degree").valueAsNumber;
+  const faults = arrange();
+  // With a fault there is nothing to fit, but the reply still has to come after any that is due.
+  const body = faults.length
+    ? { points: [], degree, solver: { kind: "exact" } }
+    : { points, degree, solver: solver(), name: names[0] };
   line.ask({
     path: "fit",
-    body: { points, degree, solver: solver(), view: view.x, preset: source?.preset },
-    answered: (reply) => show({ ...reply, points }),
+    body: { ...body, view: view.x, preset: source?.preset },
+    answered: (reply) => show({ ...reply, points, warnings: [...faults, ...reply.warnings] }),
     failed: (reason) => show({ ...NO_FIT, warnings: [`No fit: ${reason}`] }),
   });
 }
@@ -79,7 +61,7 @@ function refit() {
 /** @param {number} stride */
 function advance(stride) {
   const most = fit.descent?.most_epochs ?? Number(epochs.max);
-  epochs.valueAsNumber = Math.min(most, (epochs.valueAsNumber || 0) + stride);
+  epochs.valueAsNumber = Math.min(most, Math.max(0, Math.floor(epochs.valueAsNumber) || 0) + stride);
   refit();
 }
 
@@ -90,26 +72,25 @@ function play(on) {
   button("play").textContent = on ? "Pause" : "Play";
 }
 
-/**
- * Ties a number to a slider over its powers of ten.
- * @param {string} id
- */
-function linkSlider(id) {
-  const [number, slider] = [input(id), input(`${id}-slider`)];
-  const follow = () => {
-    if (number.valueAsNumber > 0) slider.valueAsNumber = Math.log10(number.valueAsNumber);
-  };
-  slider.oninput = () =>
-    (number.valueAsNumber = Number((10 ** slider.valueAsNumber).toPrecision(2)));
-  number.oninput = follow;
-  follow();
+/** A link sets the playground up. A reload, or coming back, finds it as it was left. */
+function start() {
+  const saved = JSON.parse(sessionStorage.getItem("playground") ?? "null");
+  const [arrival] = performance.getEntriesByType("navigation");
+  const isNew = arrival instanceof PerformanceNavigationTiming && arrival.type === "navigate";
+  const isLink = location.search !== "" && (isNew || !saved);
+  const { settings, data, ignored } = fromAddress(isLink ? location.search : "", PRESETS);
+  restore(isLink ? settings : (saved?.settings ?? {}));
+  // Points that a link replaces are one Undo away.
+  scene.state = saved?.state ?? BLANK;
+  scene.look(scene.state.view);
+  if (data) usePreset(scene, data);
+  if (ignored.length === 0) return;
+  element("address-problem").textContent = `Not understood in the address: ${ignored.join(", ")}`;
 }
 
-linkSlider("rate");
-linkSlider("lambda");
+connectSettings(refit);
 connectSources(scene);
-controls.oninput = refit;
-controls.addEventListener("submit", (event) => event.preventDefault());
+connectFiles(scene);
 button("play").onclick = () => {
   play(!playing);
   // At the end of a run, Play starts another.
@@ -153,7 +134,7 @@ scene.addEventListener("change", () => {
   drawStage(scene.state, fit, editor);
   refit();
 });
-// So that a reload keeps the points.
-addEventListener("pagehide", () => sessionStorage.setItem("scene", JSON.stringify(scene.state)));
-scene.state = JSON.parse(sessionStorage.getItem("scene") ?? "null") ?? BLANK;
-scene.look(scene.state.view);
+addEventListener("pagehide", () =>
+  sessionStorage.setItem("playground", JSON.stringify({ state: scene.state, settings: current() })),
+);
+start();

@@ -14,19 +14,22 @@ import { element, figure, find, input, make } from "./dom.js";
  * @property {number | null} stable_rate
  */
 /**
- * As in `src/play/refit.rs`.
+ * As in `src/playground/refit.rs`.
  * @typedef {object} Reply
  * @property {number[]} x
  * @property {Numbers} curve
  * @property {Numbers} exact_curve
  * @property {Numbers} true_curve
- * @property {Numbers} coefficients
+ * @property {Numbers} band
+ * @property {number | null} degree
+ * @property {string[]} formula
  * @property {Numbers} residuals
  * @property {number | null} sse
  * @property {number | null} mse
  * @property {number} exact_mse
  * @property {Numbers} train_errors
  * @property {Numbers} held_out_errors
+ * @property {string | null} not_held_out
  * @property {Progress | null} descent
  * @property {string[]} warnings
  * @property {string[]} remarks
@@ -40,13 +43,16 @@ export const NO_FIT = {
   curve: [],
   exact_curve: [],
   true_curve: [],
-  coefficients: [],
+  band: [],
+  degree: null,
+  formula: [],
   residuals: [],
   sse: 0,
   mse: 0,
   exact_mse: 0,
   train_errors: [],
   held_out_errors: [],
+  not_held_out: null,
   descent: null,
   warnings: [],
   remarks: [],
@@ -64,8 +70,8 @@ const finite = (values) => values.filter((value) => value !== null);
  * @param {Fit} fit
  * @param {Editor} editor
  */
-export function drawStage({ points, view, names }, fit, { picked, cursor }) {
-  const frame = new Frame(svg("stage"), view).begin(names);
+export function drawStage({ points, view, names, units }, fit, { picked, cursor }) {
+  const frame = new Frame(svg("stage"), view).begin(names, units[0]);
   /** @type {(values: Numbers) => Series} */
   const along = (values) => values.map((y, i) => [fit.x[i], y]);
   if (input("show-residuals").checked) {
@@ -74,6 +80,13 @@ export function drawStage({ points, view, names }, fit, { picked, cursor }) {
       return residual === null ? "" : `M${frame.pixel([x, y])}L${frame.pixel([x, y - residual])}`;
     });
     frame.path("misses", misses.join(""));
+  }
+  for (const side of input("show-band").checked ? [-1, 1] : []) {
+    const edge = fit.band.map((half, i) => {
+      const y = fit.curve[i];
+      return half === null || y === null ? null : y + side * half;
+    });
+    frame.line("band", along(edge));
   }
   frame.line("truth", along(fit.true_curve));
   frame.dots("points", points, dotSize(points.length));
@@ -93,14 +106,19 @@ export function drawStage({ points, view, names }, fit, { picked, cursor }) {
  * @param {State} state
  * @param {Fit} fit
  */
-export function drawResults({ view }, fit) {
-  const degree = fit.coefficients.length - 1;
-  /** @param {number | null | undefined} value */
-  const shown = (value) => (degree < 0 || value === undefined ? "–" : figure(value));
+export function drawResults({ view, names, units }, fit) {
+  const degree = fit.degree ?? -1;
+  /** @param {number | null} value */
+  const shown = (value) => (degree < 0 ? "–" : figure(value));
   element("sse").textContent = shown(fit.sse);
   element("mse").textContent = shown(fit.mse);
-  element("held-out").textContent = shown(fit.descent ? undefined : fit.held_out_errors[degree]);
-  element("polynomial").replaceChildren(...polynomial(fit.coefficients));
+  element("held-out").replaceChildren(
+    fit.not_held_out
+      ? make("small", `None: ${fit.not_held_out}`)
+      : shown(fit.held_out_errors[degree]),
+  );
+  element("polynomial").replaceChildren(...(degree < 0 ? [] : formula(names[1], fit.formula)));
+  element("band-key").hidden = fit.band.length === 0 || !input("show-band").checked;
   element("fit-key").textContent = degree < 0 ? "fit" : `degree ${degree}`;
   element("exact-key").hidden = fit.exact_curve.length === 0;
   element("truth-key").hidden = fit.true_curve.length === 0;
@@ -118,22 +136,18 @@ export function drawResults({ view }, fit) {
   element("loss-figure").hidden = !fit.descent;
   if (fit.descent) drawLoss(fit.descent, fit.exact_mse);
   drawErrors(fit, degree);
-  drawResiduals(fit, view.x, view.y[1] - view.y[0]);
+  drawResiduals(fit, view.x, view.y[1] - view.y[0], units[0]);
 }
 
 /**
- * @param {Numbers} coefficients
+ * As plain text, so that it can be copied into a calculator.
+ * @param {string} name
+ * @param {string[]} pieces
  * @returns {(Node | string)[]}
  */
-function polynomial(coefficients) {
-  if (coefficients.includes(null)) return ["The coefficients are too large for f64."];
-  return finite(coefficients).flatMap((coefficient, power) => {
-    if (power === 0) return [make("span", `y = ${figure(coefficient)}`)];
-    if (coefficient === 0) return [];
-    const term = make("span", `${coefficient < 0 ? "−" : "+"} ${figure(Math.abs(coefficient))} x`);
-    if (power > 1) term.append(make("sup", String(power)));
-    return [" ", term];
-  });
+function formula(name, pieces) {
+  if (pieces.length === 0) return ["The coefficients are too large for f64."];
+  return [`${name} =`, ...pieces.flatMap((piece) => [" ", make("span", piece)])];
 }
 
 /**
@@ -185,10 +199,11 @@ function drawLoss({ losses, epochs }, best) {
  * @param {Fit} fit
  * @param {Pair} x
  * @param {number} height Of the main plot, so that mere rounding is not magnified.
+ * @param {string} unit Of x.
  */
-function drawResiduals({ points, residuals }, x, height) {
+function drawResiduals({ points, residuals }, x, height, unit) {
   const reach = Math.min(1e100, 1.15 * Math.max(height / 1000, ...finite(residuals).map(Math.abs)));
-  const frame = new Frame(svg("residuals"), { x, y: [-reach, reach] }).begin();
+  const frame = new Frame(svg("residuals"), { x, y: [-reach, reach] }).begin([], unit);
   frame.level("zero", 0);
   const series = /** @type {Series} */ (residuals.map((residual, i) => [points[i][0], residual]));
   frame.dots("points", series, Math.max(2, dotSize(points.length) * 0.65));

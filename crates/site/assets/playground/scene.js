@@ -9,6 +9,7 @@
  * @property {Pair[]} points
  * @property {View} view
  * @property {string[]} names Of x and y.
+ * @property {string[]} units
  * @property {Source | null} source
  * @property {string} about
  */
@@ -20,6 +21,7 @@ export const BLANK = {
   points: [],
   view: { x: [-3, 3], y: [-4, 4] },
   names: ["x", "y"],
+  units: [],
   source: null,
   about: "",
 };
@@ -99,7 +101,10 @@ export class Scene extends EventTarget {
       const more = ((high - low) * (factor - 1)) / 2;
       return [low - more, high + more];
     };
-    this.look({ x: scaled(this.state.view.x), y: scaled(this.state.view.y) });
+    const view = { x: scaled(this.state.view.x), y: scaled(this.state.view.y) };
+    /** @type {(range: Pair) => boolean} */
+    const hasDigits = ([low, high]) => high - low > 1e-13 * Math.abs(low);
+    if (factor > 1 || (hasDigits(view.x) && hasDigits(view.y))) this.look(view);
   }
 
   undo() {

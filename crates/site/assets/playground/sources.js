@@ -1,14 +1,15 @@
-// The data panel: the lessons' data, and CSV files in and out.
+// The data panel: the lessons' data, and what is said about the points.
 import { Line } from "./api.js";
-import { button, element, find, input, select } from "./dom.js";
+import { button, count, element, input } from "./dom.js";
 import { viewOf } from "./scene.js";
 
 /** @import { Pair, Scene, Source } from "./scene.js" */
 /**
- * As in `src/play/points.rs`.
+ * As in `src/playground/points.rs`.
  * @typedef {object} Points
  * @property {Pair[]} points
  * @property {string[]} names
+ * @property {string[]} units
  * @property {number} left_out
  * @property {number | null} sigma
  * @property {string} credit
@@ -16,16 +17,14 @@ import { viewOf } from "./scene.js";
 
 /** The one that the lessons use. */
 const FIRST_SEED = 42;
-/** One byte over the server's limit, which is enough for it to refuse. */
-const MOST_BYTES_SENT = (4 << 20) + 1;
 
 const line = new Line();
 const presets = [...element("presets").querySelectorAll("button")];
 
-/** @type {(n: number, thing: string) => string} */
-const count = (n, thing) => `${n} ${thing}${n === 1 ? "" : "s"}`;
+export const PRESETS = presets.map(({ value }) => value);
+
 /** @param {Points} reply */
-const leftOut = ({ left_out: rows }) =>
+export const leftOut = ({ left_out: rows }) =>
   rows ? `Left out ${count(rows, "row")} with an empty or NA cell. ` : "";
 
 /**
@@ -34,9 +33,9 @@ const leftOut = ({ left_out: rows }) =>
  * @param {string} what
  * @param {string} path
  * @param {object} body
- * @param {(reply: Points) => void} use
+ * @param {(reply: any) => void} use
  */
-function fetchPoints(scene, what, path, body, use) {
+export function fetchPoints(scene, what, path, body, use) {
   const { edits } = scene;
   line.ask({
     path,
@@ -53,46 +52,19 @@ function fetchPoints(scene, what, path, body, use) {
  * @param {unknown} [gesture]
  */
 function draw(scene, source, keepView, gesture = {}) {
-  fetchPoints(scene, "the data", "preset", source, (reply) => {
-    const { points, names, sigma, credit } = reply;
+  fetchPoints(scene, "the data", "preset", source, (/** @type {Points} */ reply) => {
+    const { points, names, units, sigma, credit } = reply;
     const { view } = scene.state;
     const stay = keepView && points.every(([, y]) => y > view.y[0] && y < view.y[1]);
     const about = leftOut(reply) + (sigma === null ? `${credit}.` : `Seed ${source.seed}.`);
-    const fresh = { points, names, about, source: { ...source, sigma } };
+    const fresh = { points, names, units, about, source: { ...source, sigma } };
     scene.receive({ ...fresh, view: stay ? view : viewOf(points) }, gesture);
   });
 }
 
-/**
- * @param {Scene} scene
- * @param {File} file
- * @param {string} [choice]
- */
-function load(scene, file, choice = "") {
-  fetchPoints(scene, file.name, `csv?${choice}`, file.slice(0, MOST_BYTES_SENT), (reply) => {
-    const { points, names } = reply;
-    if (points.length > 0) {
-      const about = `From ${file.name}. ${leftOut(reply)}`;
-      scene.receive({ points, names, about, source: null, view: viewOf(points) }, {});
-      return;
-    }
-    const [x, y] = [select("x-column"), select("y-column")];
-    for (const list of [x, y]) list.replaceChildren(...names.map((name) => new Option(name)));
-    y.selectedIndex = names.length - 1;
-    const dialog = find("columns", HTMLDialogElement);
-    dialog.returnValue = "";
-    dialog.onclose = () =>
-      dialog.returnValue && load(scene, file, `${x.selectedIndex},${y.selectedIndex}`);
-    dialog.showModal();
-  });
-}
-
-/** @param {Pair[]} points */
-function save(points) {
-  const text = ["x,y", ...points.map(String), ""].join("\n");
-  const href = `data:text/csv,${encodeURIComponent(text)}`;
-  Object.assign(document.createElement("a"), { href, download: "points.csv" }).click();
-}
+/** @type {(scene: Scene, preset: string) => void} */
+export const usePreset = (scene, preset) =>
+  draw(scene, { preset, seed: FIRST_SEED, sigma: null }, false);
 
 /** @param {Scene} scene */
 export function connectSources(scene) {
@@ -100,10 +72,7 @@ export function connectSources(scene) {
   /** Stands for one pull of the slider. */
   let pull = {};
   let pulling = false;
-  for (const preset of presets) {
-    preset.onclick = () =>
-      draw(scene, { preset: preset.value, seed: FIRST_SEED, sigma: null }, false);
-  }
+  for (const preset of presets) preset.onclick = () => usePreset(scene, preset.value);
   noise.oninput = () => {
     const { source } = scene.state;
     pulling = true;
@@ -114,14 +83,6 @@ export function connectSources(scene) {
     const { source } = scene.state;
     if (source) draw(scene, { ...source, seed: source.seed + 1 }, true);
   };
-  button("load").onclick = () => input("file").click();
-  input("file").onchange = () => {
-    const [file] = input("file").files ?? [];
-    if (file) load(scene, file);
-    // Or choosing the same file again would be no change.
-    input("file").value = "";
-  };
-  button("save").onclick = () => save(scene.state.points);
 
   scene.addEventListener("change", () => {
     const { source, points, about } = scene.state;

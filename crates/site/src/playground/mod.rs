@@ -1,5 +1,6 @@
 //! The playground's points and fits. Its page only draws.
 
+mod errors;
 pub mod points;
 pub mod refit;
 
@@ -11,8 +12,8 @@ pub(crate) const PAGE: &str = include_str!("../../assets/playground/lab.html");
 
 /// Scripts and styles, each served at `/NAME`.
 pub(crate) const FILES: &[(&str, &str)] = assets!(
-    "playground": "api.js", "chart.js", "dom.js", "editing.js", "lab.css", "lab.js", "results.js",
-    "scene.js", "sources.js"
+    "playground": "api.js", "chart.js", "dom.js", "editing.js", "files.js", "lab.css", "lab.js",
+    "results.js", "scene.js", "settings.js", "sources.js"
 );
 
 /// The JSON for a POST to `path`, if that is one of the playground's.

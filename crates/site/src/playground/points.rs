@@ -1,10 +1,11 @@
 //! Where points come from, other than clicks: the lessons' data, and CSV files.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use polyreg::{CO2_CREDIT, CO2_CSV, DATA_A, DATA_B, DATA_C, Recipe, values};
 use serde::{Deserialize, Serialize};
 
-use fit::table::{self, MAX_SIZE, Table};
+use cli::lab::Decimal;
+use fit::table::{self, Hints, INDEX, MAX_SIZE, Table};
 
 const MAX_POINTS: usize = 5000;
 
@@ -42,12 +43,24 @@ pub struct Draw {
 #[derive(Default, Serialize)]
 pub struct Points {
     pub points: Vec<[f64; 2]>,
-    /// Of x and y. With no points, these are all a file's columns, to choose two from.
+    /// Of x and y.
     pub names: Vec<String>,
+    /// Of each: `date`, `%`, a currency, or nothing.
+    pub units: Vec<&'static str>,
     pub left_out: usize,
     /// The noise that was added.
     pub sigma: Option<f64>,
     pub credit: &'static str,
+}
+
+/// A file's columns, and what came of reading two of them.
+#[derive(Serialize)]
+pub struct Loaded {
+    pub columns: Vec<String>,
+    pub chosen: [usize; 2],
+    /// With neither this nor a problem, the user has yet to choose.
+    pub read: Option<Points>,
+    pub problem: Option<String>,
 }
 
 pub fn check(points: &[[f64; 2]]) -> Result<()> {
@@ -67,7 +80,7 @@ pub fn sample(draw: Draw) -> Result<Points> {
     let Some(recipe) = draw.preset.recipe() else {
         return Ok(Points {
             credit: CO2_CREDIT,
-            ..read(CO2_CSV, ["year", "co2"])?
+            ..read(CO2_CSV, ["year", "co2"], Hints::default())?
         });
     };
     let sigma = draw.sigma.unwrap_or(recipe.sigma);
@@ -78,40 +91,69 @@ pub fn sample(draw: Draw) -> Result<Points> {
     })
 }
 
-/// `choice` is empty, or picks two columns by number, as in `0,3`.
-///
-/// With no choice it takes the columns x and y, or the only two. Failing that, it lists them.
-pub fn load(bytes: &[u8], choice: &str) -> Result<Points> {
+/// `query` may have the columns' numbers as `x` and `y`, and `decimal` and `na` as `fit` has.
+pub fn load(bytes: &[u8], query: &str) -> Result<Loaded> {
+    let all = |key: &str| -> Vec<String> {
+        let pairs = form_urlencoded::parse(query.as_bytes()).filter(|(k, _)| k == key);
+        pairs.map(|(_, value)| value.into()).collect()
+    };
     let text = table::decode(bytes)?;
-    let names = table::column_names(&text)?;
+    let columns = table::column_names(&text)?;
     ensure!(
-        names.len() >= 2,
+        columns.len() >= 2,
         "it has one column, and needs two: x and y"
     );
-    let named = |name| names.iter().any(|other| other.eq_ignore_ascii_case(name));
-    let name = |place: &str| {
-        let name = place.parse().ok().and_then(|i: usize| names.get(i));
-        name.map(String::as_str).context("there is no such column")
+
+    let first = usize::from(columns.len() > 2 && columns[0] == INDEX);
+    let asked = |axis| all(axis).first()?.parse::<usize>().ok();
+    let named = |axis| {
+        columns
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(axis))
     };
-    let chosen = match choice.split(',').collect::<Vec<_>>()[..] {
-        [""] if named("x") && named("y") => ["x", "y"],
-        [""] if names.len() == 2 => [name("0")?, name("1")?],
-        [""] => {
-            return Ok(Points {
-                names,
-                ..Points::default()
-            });
-        }
-        [x, y] => [name(x)?, name(y)?],
-        _ => bail!("that is no choice of columns"),
+    let chosen = match (asked("x").zip(asked("y")), named("x").zip(named("y"))) {
+        (Some(pair), _) | (_, Some(pair)) => pair.into(),
+        _ => [first, columns.len() - 1],
     };
-    read(&text, chosen)
+    let name = |i: usize| columns.get(chosen[i]).context("there is no such column");
+    let names = [name(0)?.as_str(), name(1)?.as_str()];
+    let decimal = match all("decimal").concat().as_str() {
+        "point" => Some(Decimal::Point),
+        "comma" => Some(Decimal::Comma),
+        _ => None,
+    };
+    let is_settled = asked("x").is_some() || columns.len() - first == 2;
+    let result = is_settled.then(|| {
+        read(
+            &text,
+            names,
+            Hints {
+                decimal,
+                gaps: &all("na"),
+            },
+        )
+    });
+    let (read, problem) = match result.transpose() {
+        Ok(read) => (read, None),
+        Err(error) => (None, Some(format!("{error:#}"))),
+    };
+    Ok(Loaded {
+        columns,
+        chosen,
+        read,
+        problem,
+    })
 }
 
-fn read(text: &str, names: [&str; 2]) -> Result<Points> {
-    let table = Table::parse(text, &names, None)?;
+fn read(text: &str, names: [&str; 2], hints: Hints) -> Result<Points> {
+    let table = Table::parse(text, &names, hints)?;
     Ok(Points {
         left_out: table.left_out,
+        units: table
+            .formats
+            .iter()
+            .map(|format| format.unit.name())
+            .collect(),
         ..pair_up(&table.columns, names)?
     })
 }

@@ -5,19 +5,22 @@ use cli::lab::MAX_DEGREE;
 use polyreg::{column, evaluate, values};
 use serde::{Deserialize, Serialize};
 
-use super::points::{self, Preset};
+use super::{
+    errors::{FOLDS, held_out, mean_errors, squared_error},
+    points::{self, Preset},
+};
 use fit::{
+    formula::{Frame, Newton},
     solvers::{
-        Folds, Penalty, Sweep,
+        Penalty, Sweep,
         descent::{self, Progress},
         distinct, extent, grid, normal,
         orthogonal::Orthogonal,
+        statistics::Noise,
     },
     wording::{count, roughly},
 };
 
-/// Many, so that a handful of points can still try a high degree.
-const FOLDS: Folds = Folds { count: 10 };
 const CURVE_SAMPLES: usize = 600;
 
 #[derive(Deserialize)]
@@ -28,6 +31,8 @@ pub struct Request {
     /// The range of x on the screen.
     pub view: (f64, f64),
     pub preset: Option<Preset>,
+    /// What the formula calls x.
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -48,14 +53,20 @@ pub struct Reply {
     /// The exact fit, for a solver that is trying to reach it.
     pub exact_curve: Vec<f64>,
     pub true_curve: Vec<f64>,
-    /// The degree drawn is one less than their number.
-    pub coefficients: Vec<f64>,
+    /// Half the width of the exact fit's 95% band.
+    pub band: Vec<f64>,
+    /// The one that is drawn.
+    pub degree: Option<usize>,
+    /// In pieces. There are none if the curve has overflowed.
+    pub formula: Vec<String>,
     pub residuals: Vec<f64>,
     pub sse: f64,
     pub mse: f64,
     pub exact_mse: f64,
     pub train_errors: Vec<f64>,
     pub held_out_errors: Vec<f64>,
+    /// Why this fit has no held-out error.
+    pub not_held_out: Option<String>,
     pub descent: Option<Progress>,
     pub warnings: Vec<String>,
     pub remarks: Vec<String>,
@@ -86,8 +97,19 @@ pub fn refit(request: Request) -> Result<Reply> {
     Ok(reply)
 }
 
+/// A fit, as its values at any x.
+type Curve = Box<dyn Fn(&[f64]) -> Result<Vec<f64>>>;
+
 impl Reply {
     fn fit(&mut self, x: &[f64], y: &[f64], request: &Request) -> Result<()> {
+        let solver = match request.solver {
+            Solver::Penalised(Penalty { lambda: 0.0, .. }) => {
+                self.remarks
+                    .push("At λ = 0 there is no penalty: this is the exact fit.".into());
+                Solver::Exact
+            }
+            solver => solver,
+        };
         let exact = Orthogonal::new(x, y, MAX_DEGREE);
         let (asked, degree) = (request.degree, request.degree.min(exact.top_degree()));
         let exact_fits = exact.fitted();
@@ -98,32 +120,42 @@ impl Reply {
         );
         self.exact_mse = squared_error(&exact_fits[degree], y) / y.len() as f64;
         if degree < asked {
-            self.warnings
-                .push(too_few_x(x, asked, degree, request.solver));
+            self.warnings.push(too_few_x(x, asked, degree, solver));
         }
-        if matches!(request.solver, Solver::Exact | Solver::Descent(_)) {
+        if matches!(solver, Solver::Exact | Solver::Descent(_)) {
             self.train_errors = mean_errors(&exact_fits, y);
             self.held_out_errors = held_out(x, y, |x, y, at| {
                 Ok(Orthogonal::new(x, y, MAX_DEGREE).predict(at))
             })?;
         }
 
-        let fitted = match request.solver {
-            Solver::Exact => {
+        let (drawn, curve) = match solver {
+            Solver::Exact => (degree, None),
+            Solver::Penalised(penalty) => (asked, Some(self.penalised(x, y, asked, penalty)?)),
+            Solver::Normal => (
+                degree,
+                Some(self.normal(x, y, degree, &exact_fits[degree])?),
+            ),
+            Solver::Descent(settings) => (asked, Some(self.descend(x, y, asked, settings)?)),
+        };
+        let fitted = match &curve {
+            Some(curve) => {
+                self.curve = curve(&self.x)?;
+                if !matches!(solver, Solver::Penalised(_)) {
+                    self.exact_curve = exact_curve;
+                }
+                curve(x)?
+            }
+            None => {
                 self.curve = exact_curve;
-                self.coefficients = exact.coefficients(degree);
+                self.band = band(&exact, degree, self.exact_mse, y.len(), &self.x);
                 exact_fits[degree].clone()
             }
-            Solver::Penalised(penalty) => self.penalised(x, y, asked, penalty)?,
-            Solver::Normal => {
-                self.exact_curve = exact_curve;
-                self.normal(x, y, degree, &exact_fits[degree])?
-            }
-            Solver::Descent(settings) => {
-                self.exact_curve = exact_curve;
-                self.descend(x, y, asked, settings)?
-            }
         };
+        let name = request.name.as_deref().unwrap_or("x");
+        self.formula = formula(name, x, y, &fitted, drawn, curve)?;
+        self.degree = Some(drawn);
+        self.not_held_out = not_held_out(solver, drawn, self.held_out_errors.len());
         self.residuals = y.iter().zip(&fitted).map(|(y, fit)| y - fit).collect();
         self.sse = squared_error(&fitted, y);
         self.mse = self.sse / y.len() as f64;
@@ -145,35 +177,34 @@ impl Reply {
         y: &[f64],
         degree: usize,
         penalty: Penalty,
-    ) -> Result<Vec<f64>> {
-        ensure!(penalty.lambda > 0.0, "λ must be more than zero");
+    ) -> Result<Curve> {
+        ensure!(penalty.lambda > 0.0, "λ cannot be negative");
         let sweep = Sweep::new(&[x.to_vec()], y, MAX_DEGREE, Some(penalty), FOLDS)?;
-        let predict = |x: &[f64]| x.iter().map(|&x| sweep.predict(degree, &[x])).collect();
-        self.curve = predict(&self.x);
-        self.coefficients = sweep.coefficients(degree);
         self.train_errors.clone_from(&sweep.train_mse);
         self.held_out_errors = sweep.held_out.iter().map(|error| error.mse).collect();
         if penalty.l1_share > 0.0 {
-            let zeros = self.coefficients[1..].iter().filter(|&&c| c == 0.0).count();
+            let coefficients = sweep.coefficients(degree, &[Frame::PLAIN]);
+            let zeros = coefficients[1..].iter().filter(|&&c| c == 0.0).count();
             self.remarks.push(format!(
                 "Exactly zero: {zeros} of {}.",
                 count(degree, "weight")
             ));
         }
-        Ok(predict(x))
+        Ok(Box::new(move |x| {
+            Ok(x.iter().map(|&x| sweep.predict(degree, &[x])).collect())
+        }))
     }
 
-    fn normal(&mut self, x: &[f64], y: &[f64], degree: usize, exact: &[f64]) -> Result<Vec<f64>> {
+    fn normal(&mut self, x: &[f64], y: &[f64], degree: usize, exact: &[f64]) -> Result<Curve> {
         let fits = |x: &[f64], y: &[f64]| normal::fits(x, y, distinct(x, MAX_DEGREE + 1) - 1);
         let predict = |x: &[f64], y: &[f64], at: &[f64]| -> Result<Vec<_>> {
             fits(x, y)?.iter().map(|fit| evaluated(fit, at)).collect()
         };
         self.train_errors = mean_errors(&predict(x, y, x)?, y);
         self.held_out_errors = held_out(x, y, predict)?;
-        self.coefficients = fits(x, y)?.swap_remove(degree);
-        self.curve = evaluated(&self.coefficients, &self.x)?;
+        let coefficients = fits(x, y)?.swap_remove(degree);
 
-        let fitted = evaluated(&self.coefficients, x)?;
+        let fitted = evaluated(&coefficients, x)?;
         let gap = (squared_error(&fitted, exact) / y.len() as f64).sqrt();
         let (low, high) = extent(y);
         if !gap.is_finite() {
@@ -187,7 +218,7 @@ impl Reply {
                 roughly(gap)
             ));
         }
-        Ok(fitted)
+        Ok(Box::new(move |x| evaluated(&coefficients, x)))
     }
 
     fn descend(
@@ -196,12 +227,9 @@ impl Reply {
         y: &[f64],
         degree: usize,
         settings: descent::Settings,
-    ) -> Result<Vec<f64>> {
-        let outcome = descent::run(x, y, degree, settings)?;
-        self.curve = outcome.predict(&self.x)?;
-        self.coefficients = outcome.coefficients();
-        let fitted = outcome.predict(x)?;
-        let progress = self.descent.insert(outcome.progress);
+    ) -> Result<Curve> {
+        let (progress, outcome) = descent::run(x, y, degree, settings)?;
+        let progress = self.descent.insert(progress);
         if progress.diverged {
             let how = match progress.losses.last() {
                 Some((epoch, loss)) if !loss.is_finite() => format!("overflowed at epoch {epoch}"),
@@ -210,12 +238,75 @@ impl Reply {
             self.warnings.push(format!(
                 "Diverged: the loss {how}. This is no overfit: the rate is too large."
             ));
+        } else if settings.rate == 0.0 {
+            self.remarks
+                .push("At rate 0 the weights never leave zero.".into());
         } else if progress.epochs == progress.most_epochs {
             let epochs = count(progress.epochs, "epoch");
             self.remarks
                 .push(format!("The lab stops at {epochs} for this fit."));
         }
-        Ok(fitted)
+        Ok(Box::new(move |x| outcome.predict(x)))
+    }
+}
+
+fn band(exact: &Orthogonal, degree: usize, mse: f64, points: usize, at: &[f64]) -> Vec<f64> {
+    let spare = points - (degree + 1);
+    if spare == 0 {
+        return Vec::new();
+    }
+    let margin = Noise::estimate(mse * points as f64, spare).margin;
+    exact
+        .spread(degree, at)
+        .iter()
+        .map(|s| s * margin)
+        .collect()
+}
+
+/// The exact fit, which has no `curve`, is surest at its points. Others are as sure between them.
+fn formula(
+    name: &str,
+    x: &[f64],
+    y: &[f64],
+    fitted: &[f64],
+    degree: usize,
+    curve: Option<Curve>,
+) -> Result<Vec<String>> {
+    let (mut range, mut nodes, mut values) = (extent(x), x.to_vec(), fitted.to_vec());
+    if let Some(curve) = curve {
+        let least_width = 1e-12 * range.0.abs();
+        if range.1 - range.0 <= least_width {
+            range = (
+                range.0 - least_width.max(1.0),
+                range.1 + least_width.max(1.0),
+            );
+        }
+        nodes = grid(range, 8 * MAX_DEGREE);
+        values = curve(&nodes)?;
+    }
+    if !values.iter().all(|value| value.abs() < 1e150) {
+        return Ok(Vec::new());
+    }
+    // A diverged curve dwarfs y, and one that passes through a single point has no deviation.
+    let deviation = deviation(y).max(deviation(fitted)).max(1e-10 * y[0].abs());
+    let newton = Newton::through(&nodes, |i| values[i], degree);
+    Ok(newton.formula(name, deviation, range).lines)
+}
+
+fn deviation(values: &[f64]) -> f64 {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    (squared_error(values, &vec![mean; values.len()]) / values.len() as f64).sqrt()
+}
+
+fn not_held_out(solver: Solver, degree: usize, degrees_held_out: usize) -> Option<String> {
+    match (solver, degrees_held_out) {
+        (Solver::Descent(_), _) => Some("not worked out for descent".into()),
+        (_, 0) => Some("too few points to hold one out".into()),
+        (_, tried) if degree < tried => None,
+        (_, tried) => Some(format!(
+            "with points held out, too few are left above degree {}",
+            tried - 1
+        )),
     }
 }
 
@@ -241,42 +332,4 @@ fn too_few_x(x: &[f64], asked: usize, highest: usize, solver: Solver) -> String 
 
 fn evaluated(coefficients: &[f64], x: &[f64]) -> Result<Vec<f64>> {
     values(&evaluate(coefficients, &column(x)?)?)
-}
-
-fn squared_error(fitted: &[f64], y: &[f64]) -> f64 {
-    fitted.iter().zip(y).map(|(fit, y)| (y - fit).powi(2)).sum()
-}
-
-fn mean_errors(by_degree: &[Vec<f64>], y: &[f64]) -> Vec<f64> {
-    by_degree
-        .iter()
-        .map(|fitted| squared_error(fitted, y) / y.len() as f64)
-        .collect()
-}
-
-/// The cross-validated error by degree. `predict(x, y, at)` fits every degree that it can.
-fn held_out(
-    x: &[f64],
-    y: &[f64],
-    predict: impl Fn(&[f64], &[f64], &[f64]) -> Result<Vec<Vec<f64>>>,
-) -> Result<Vec<f64>> {
-    let mut errors = vec![0.0; MAX_DEGREE + 1];
-    for fold in 0..FOLDS.count {
-        let held = FOLDS.held_out(fold, x.len());
-        let kept: Vec<usize> = (0..x.len())
-            .filter(|i| held.binary_search(i).is_err())
-            .collect();
-        let pick =
-            |values: &[f64], rows: &[usize]| rows.iter().map(|&i| values[i]).collect::<Vec<_>>();
-        if kept.is_empty() {
-            return Ok(Vec::new());
-        } else if !held.is_empty() {
-            let by_degree = predict(&pick(x, &kept), &pick(y, &kept), &pick(x, &held))?;
-            errors.truncate(by_degree.len());
-            for (error, predicted) in errors.iter_mut().zip(&by_degree) {
-                *error += squared_error(predicted, &pick(y, &held)) / x.len() as f64;
-            }
-        }
-    }
-    Ok(errors)
 }

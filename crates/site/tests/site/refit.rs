@@ -1,8 +1,8 @@
 //! What the playground works out.
 
-use fit::solvers::Folds;
+use fit::{solvers::Folds, wording::to_figures};
 use fixture::{assert_close, seeded};
-use polyreg::{DATA_A, Recipe, values};
+use polyreg::{DATA_A, values};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use site::playground::{
@@ -10,7 +10,7 @@ use site::playground::{
     refit::{Reply, refit},
 };
 
-use crate::long_way::{cross_validate, exact_error};
+use crate::long_way::{calculate, cross_validate, exact_error};
 
 fn fit(points: &[[f64; 2]], degree: usize, solver: Value) -> Reply {
     let request = json!({"points": points, "degree": degree, "solver": solver, "view": [-3, 3]});
@@ -45,7 +45,12 @@ proptest! {
         let points: Vec<[f64; 2]> = clicks.iter().map(place).collect();
         let reply = fit(&points, points.len() - 1, json!({"kind": "exact"}));
         prop_assert!(reply.sse < 1e-24 && reply.warnings.is_empty());
+        let variance = reply.train_errors[0];
         for [x, y] in points {
+            {
+                let typed = calculate(&reply.formula.join(" "), x);
+                prop_assert!((typed - y).abs() <= 1e-4 * variance.sqrt() + 1e-9, "{:?}", reply.formula);
+            }
             let on_curve = reply.curve[reply.x.iter().position(|&at| at == x).unwrap()];
             prop_assert!((on_curve - y).abs() < 1e-12);
         }
@@ -98,7 +103,6 @@ fn the_exact_fit_is_the_lessons_fit_of_the_lessons_data() {
 
 #[test]
 fn each_solver_finds_the_true_curve_without_noise() {
-    let Recipe { coefficients, .. } = DATA_A;
     // Lopsided, so that scaling has a shift to undo.
     let points = &preset(Preset::DataA, Some(0.0))[40..];
     for solver in [
@@ -108,7 +112,10 @@ fn each_solver_finds_the_true_curve_without_noise() {
         descent(0.3, true, 2000),
     ] {
         let reply = fit(points, 3, solver);
-        assert_close(&reply.coefficients, coefficients, 1e-8);
+        assert_eq!(
+            reply.formula.join(" "),
+            "4 - 0.7 * x + 1.2 * x^2 - 0.5 * x^3"
+        );
         assert_close(&[reply.curve[0], reply.curve[599]], &[30.4, -0.8], 1e-8);
         assert_eq!(reply.warnings, [""; 0]);
     }
@@ -123,7 +130,8 @@ fn too_few_distinct_x_are_named_with_what_was_drawn() {
     );
     let warning = "Degree 2 needs 3 distinct x, but these points have 2. Drew degree 1 instead.";
     assert_eq!(reply.warnings, [warning]);
-    assert_close(&reply.coefficients, &[1.0, 2.0], 1e-14);
+    assert_eq!(reply.formula, ["1", "+ 2 * x"]);
+    assert!(reply.not_held_out.unwrap().contains("above degree 0"));
 }
 
 #[test]
@@ -159,29 +167,116 @@ fn descent_matches_pytorch_and_calls_divergence_divergence() {
 }
 
 #[test]
-fn a_file_gives_its_obvious_columns_or_a_choice() {
-    let load = |text: &str, choice| points::load(text.as_bytes(), choice).unwrap();
-    assert_eq!(load("id;Y;X\n1;2,5;3\n", "").points, [[3.0, 2.5]]);
-    assert_eq!(load("Title\n\ntime,height\n1,2\n", "").points, [[1.0, 2.0]]);
+fn the_stable_rate_is_rounded_down() {
+    for degree in 1..8 {
+        let points = preset(Preset::FewPoints, None);
+        let limit = fit(&points, degree, descent(1e-9, false, 0))
+            .descent
+            .unwrap()
+            .stable_rate
+            .unwrap();
+        assert_eq!(limit, to_figures(limit, 3));
+        assert!(
+            !fit(&points, degree, descent(limit, false, 5000))
+                .descent
+                .unwrap()
+                .diverged
+        );
+    }
+}
+
+#[test]
+fn a_column_that_is_constant_but_for_rounding_is_not_magnified() {
+    for (a, b) in [(-1.414, 0.513), (1000.1, 1000.3)] {
+        let reply = fit(&[[a, 1.58], [b, -1.03]], 3, descent(0.1, true, 200));
+        // The odd powers share the slope, and t² gets nothing.
+        let middle = calculate(&reply.formula.join(" "), (a + b) / 2.0);
+        assert!(
+            (middle - 0.275).abs() < 1e-3 && reply.sse < 1e-12,
+            "{:?}",
+            reply.formula
+        );
+    }
+}
+
+#[test]
+fn zero_is_a_penalty_and_a_rate_like_any_other() {
+    let points = preset(Preset::FewPoints, None);
+    let free = fit(
+        &points,
+        3,
+        json!({"kind": "penalised", "lambda": 0, "l1_share": 1}),
+    );
+    assert_eq!(free.mse, free.exact_mse);
+    let still = fit(&points, 3, descent(0.0, false, 100));
+    assert_eq!(still.formula, ["0"]);
+    assert!(free.remarks[0].contains("λ = 0") && still.remarks[0].contains("rate 0"));
+}
+
+#[test]
+fn each_solvers_formula_gives_its_curve_for_years() {
+    let points: Vec<_> = preset(Preset::Co2, None).into_iter().step_by(20).collect();
+    let lasso = json!({"kind": "penalised", "lambda": 1e-3, "l1_share": 1});
+    for solver in [json!({"kind": "exact"}), lasso, descent(0.05, true, 300)] {
+        let reply = fit(&points, 8, solver);
+        for ([x, y], residual) in points.iter().zip(&reply.residuals) {
+            let typed = calculate(&reply.formula.join(" "), *x);
+            assert!(
+                (typed - (y - residual)).abs() < 1.6e-3,
+                "{:?}",
+                reply.formula
+            );
+        }
+    }
+}
+
+/// statsmodels has the curve at x = 1 between −0.412655142953 and 21.512652401737.
+#[test]
+fn the_band_agrees_with_statsmodels() {
+    let x = [-2.5, -1.25, 0.0, 0.5, 1.75, 2.25, 3.0, 4.5, 5.0, 6.5];
+    let y = [
+        20.75, 8.5, 4.25, 3.5, 3.875, 2.5, -0.5, -20.25, -31.5, -87.125,
+    ];
+    let points = Vec::from_iter(x.into_iter().zip(y));
+    let request =
+        json!({"points": points, "degree": 2, "solver": {"kind": "exact"}, "view": [1, 9]});
+    let reply = refit(serde_json::from_value(request).unwrap()).unwrap();
+    let at = reply.x.iter().position(|&x| x == 1.0).unwrap();
+    assert_close(&[reply.band[at]], &[10.962653772345], 1e-10);
+}
+
+#[test]
+fn a_file_gives_its_only_columns_or_a_choice() {
+    let load = |text: &str, query| points::load(text.as_bytes(), query).unwrap();
+    let points = |text, query| load(text, query).read.expect(text).points;
+    assert_eq!(points("Y;X\n2,5;3\n", ""), [[3.0, 2.5]]);
     for file in [
         "Growth, in May\nday,height\n1,2\n3,4\n",
         "Run,7\nday,height\nNA,NA\n1,2\n3,4\n",
         ",day,height\nfirst,1,2\nsecond,3,4\n",
+        ",v\n1,2\n3,4\n",
+        "age,2019\n1,2\n3,4\n",
+        "day  height\n1  2\n3  4\n",
     ] {
-        assert_eq!(load(file, "").points, [[1.0, 2.0], [3.0, 4.0]], "{file}");
+        assert_eq!(points(file, ""), [[1.0, 2.0], [3.0, 4.0]], "{file}");
     }
-    for (file, message) in [
-        ("date,a,b\n,-,-\nMay,1,2\nJune,3,4\n", "row 2, column \"a\""),
-        ("May,1.5,2\nJune,3,4\n", "no header"),
-    ] {
-        let error = points::load(file.as_bytes(), "1,2").err().expect(file);
-        assert!(error.to_string().contains(message), "{error}");
-    }
-    let choice = load("a,b,c\n1,2,3\n", "");
+    assert!(points::load(b"May,1.5,2\nJune,3,4\n", "").is_err());
+
+    let choice = load("z,y,x\n1,2,3\n", "");
+    assert!(choice.read.is_none() && choice.problem.is_none());
     assert_eq!(
-        (choice.points.len(), choice.names.join(" ")),
-        (0, "a b c".into())
+        (choice.columns.join(" "), choice.chosen),
+        ("z y x".into(), [2, 1])
     );
-    assert_eq!(load("a,b,c\n1,2,3\n", "2,0").points, [[3.0, 1.0]]);
+    assert_eq!(points("a,b,c\n1,2,3\n", "x=2&y=0"), [[3.0, 1.0]]);
+
+    let sales = "a\tb\n1\t1.250\n2\tnot known\n";
+    assert!(
+        load(sales, "na=not+known")
+            .problem
+            .unwrap()
+            .contains("--decimal")
+    );
+    assert_eq!(points(sales, "decimal=comma&na=not+known"), [[1.0, 1250.0]]);
     assert_eq!(preset(Preset::Co2, None).len(), 2284 - 59);
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{
-    extent,
-    wide::{Wide, dot},
+use crate::{
+    formula::Frame,
+    solvers::{extent, wide::Wide},
 };
 
 /// How many terms a polynomial of this degree has, the constant included.
@@ -15,7 +15,7 @@ pub fn term_count(inputs: usize, degree: usize) -> usize {
 /// Brings a column into \[−1, 1\].
 #[derive(Clone, Copy)]
 pub struct Axis {
-    centre: f64,
+    pub centre: f64,
     /// A power of two.
     pub scale: f64,
 }
@@ -23,8 +23,9 @@ pub struct Axis {
 impl Axis {
     fn about(centre: f64, values: &[f64]) -> Self {
         let (low, high) = extent(values);
-        let reach = (high - centre).max(centre - low).max(1e-300);
-        let scale = 2_f64.powi(reach.log2().ceil() as i32);
+        let reach = (high - centre).max(centre - low);
+        let reach = if reach > 0.0 { reach } else { centre.abs() };
+        let scale = 2_f64.powi(reach.max(1e-300).log2().ceil() as i32);
         Self { centre, scale }
     }
 
@@ -90,42 +91,42 @@ impl Basis {
         term_count(self.inputs.len(), degree)
     }
 
-    /// The polynomial with these weights at one row of inputs, in the data's units.
-    pub fn predict(&self, weights: &[Wide], row: &[f64]) -> f64 {
-        let mut terms = vec![Wide::ONE];
-        for &(parent, input) in &self.steps[..weights.len() - 1] {
+    /// The first `count` terms at one row of inputs.
+    pub fn at(&self, row: &[f64], count: usize) -> Vec<Wide> {
+        let mut terms = Vec::with_capacity(count);
+        terms.push(Wide::ONE);
+        for &(parent, input) in &self.steps[..count - 1] {
             terms.push(terms[parent] * self.inputs[input].map(row[input]));
         }
-        (dot(weights, &terms).scaled(self.y.scale) + Wide::new(self.y.centre)).high
+        terms
     }
 
-    /// The same polynomial multiplied out, as coefficients of the data's own powers.
-    pub fn coefficients(&self, weights: &[Wide]) -> Vec<f64> {
-        // Each term, in powers of the inputs scaled but not centred.
-        let mut expansions = vec![vec![Wide::ONE]];
-        for &(parent, input) in &self.steps[..weights.len() - 1] {
-            let mut expansion = vec![Wide::ZERO; expansions.len() + 1];
-            let shift = self.inputs[input].map(0.0);
-            for (k, &share) in expansions[parent].iter().enumerate() {
-                let raised = self.products[k][1 + input];
-                expansion[k] = expansion[k] + share * shift;
-                expansion[raised] = expansion[raised] + share;
+    /// Multiplies the first `count` terms out, in powers of the inputs less their frames' centres.
+    /// Entry `[k][j]` is how much of the new term `k` is in our term `j`. The scales stay ours.
+    pub fn multiplied_out(&self, frames: &[Frame], count: usize) -> Vec<Vec<Wide>> {
+        let mut shares = vec![vec![Wide::ZERO; count]; count];
+        shares[0][0] = Wide::ONE;
+        for (j, &(parent, input)) in (1..count).zip(&self.steps) {
+            let shift = self.inputs[input].map(frames[input].centre);
+            for k in 0..=parent {
+                let (share, raised) = (shares[k][parent], self.products[k][1 + input]);
+                shares[k][j] = shares[k][j] + share * shift;
+                shares[raised][j] = shares[raised][j] + share;
             }
-            expansions.push(expansion);
         }
-        let coefficient = |k: usize| {
-            let shares = (k..weights.len()).map(|j| weights[j] * expansions[j][k]);
-            let offset = Wide::new(if k == 0 { self.y.centre } else { 0.0 });
-            let value = (shares.sum::<Wide>().scaled(self.y.scale) + offset).high;
-            // Rounding leaves a trace where the answer is exactly zero.
-            let reach = |&input: &usize| 1.0 + self.inputs[input].map(0.0).high.abs();
-            let largest_effect = value * self.factors[k].iter().map(reach).product::<f64>();
-            if largest_effect.abs() < 1e-25 * self.y.scale {
-                return 0.0;
-            }
-            let unscale = |value, &input: &usize| value / self.inputs[input].scale;
-            self.factors[k].iter().fold(value, unscale)
-        };
-        (0..weights.len()).map(coefficient).collect()
+        shares
+    }
+
+    /// Takes a coefficient of term `k` from our scales to the frames'.
+    pub fn rescaled(&self, coefficient: f64, k: usize, frames: &[Frame]) -> f64 {
+        let rescale = |value, &i: &usize| value * (frames[i].scale / self.inputs[i].scale);
+        self.factors[k].iter().fold(coefficient, rescale)
+    }
+
+    /// Whether a coefficient of term `k`, in our scales, is what rounding leaves of an exact zero.
+    pub fn is_trace(&self, coefficient: f64, k: usize, frames: &[Frame]) -> bool {
+        let reach = |&i: &usize| 1.0 + self.inputs[i].map(frames[i].centre).high.abs();
+        let largest_effect = coefficient * self.factors[k].iter().map(reach).product::<f64>();
+        largest_effect.abs() < 1e-25 * self.y.scale
     }
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use polyreg::{column, elastic_net, matrix, ridge, values};
 use serde::Deserialize;
 
-use super::{basis::Basis, moments::Moments, wide::Wide};
+use super::{basis::Basis, moments::Moments};
+use crate::solvers::wide::Wide;
 
 /// A variance this far below the mean square is rounding.
 const NEGLIGIBLE: f64 = 1e-28;

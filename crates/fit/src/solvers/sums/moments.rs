@@ -4,14 +4,13 @@ use std::{array, ops::Range};
 
 use plumbing::{cores, parallel_map};
 
-use super::{
-    Folds,
-    basis::{Axis, Basis},
-    wide::Wide,
-};
+use super::basis::{Axis, Basis};
+use crate::solvers::{Folds, wide::Wide};
 
 /// Rows worked on side by side, which the compiler turns into vector instructions.
 const LANES: usize = 8;
+/// An error this small, beside Σ y², is left over from the last of the 32 digits.
+const ROUNDING: f64 = 1e-30;
 /// Fixed, so that the sums do not depend on the number of cores.
 const RUNS_PER_JOB: usize = 1 << 14;
 
@@ -131,6 +130,9 @@ impl Moments {
             weight * ((before - self.with_y[j]).scaled(2.0) + self.overlap(basis, j, j) * weight)
         };
         let error = self.y_squared + weights.iter().enumerate().map(share).sum();
-        error.high.max(0.0) * basis.y.scale * basis.y.scale
+        if error.high <= ROUNDING * self.y_squared.high {
+            return 0.0;
+        }
+        error.high * basis.y.scale * basis.y.scale
     }
 }
