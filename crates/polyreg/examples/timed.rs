@@ -19,7 +19,11 @@ fn main() -> Result<()> {
         bail!("this is run by bench/core.py");
     };
     let (degree, joint_degree): (usize, usize) = (degree.parse()?, joint_degree.parse()?);
-    let read = |name| Tensor::read_npy(Path::new(folder).join(name).with_extension("npy"));
+    // By way of `matrix`, so that each lies in memory as a lesson's own tensors do.
+    let read = |name| {
+        let tensor = Tensor::read_npy(Path::new(folder).join(name).with_extension("npy"))?;
+        matrix(&values(&tensor)?, tensor.dim(0)?, tensor.dim(1)?)
+    };
     let (x, y, inputs) = (read("x")?, read("y")?, read("inputs")?);
     let (features, weights) = (read("features")?, read("weights")?);
     let (square, targets) = (read("square")?, read("targets")?);
@@ -96,9 +100,11 @@ fn main() -> Result<()> {
         }
         let first = match call(name)? {
             Outcome::Numbers(all) => all[..all.len().min(SHOWN)].to_vec(),
-            Outcome::Matrix(all) => {
-                values(&all.flatten_all()?.narrow(0, 0, all.elem_count().min(SHOWN))?)?
-            }
+            Outcome::Matrix(all) => values(&all.flatten_all()?.narrow(
+                0,
+                0,
+                all.elem_count().min(SHOWN),
+            )?)?,
         };
         println!("{first:?}");
     }

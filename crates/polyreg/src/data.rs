@@ -3,7 +3,15 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{add_noise, column, rng, take_rows, tensor::finite_column, trace};
+use crate::{
+    add_noise,
+    kernels::LANES,
+    rng,
+    table::finite_column,
+    take_rows,
+    tensor::{by_lanes, owning, room},
+    trace,
+};
 
 /// The data of the exercises: y = 4 − 0.7x + 1.2x² − 0.5x³.
 pub const DATA_A: Recipe = Recipe {
@@ -92,9 +100,14 @@ pub fn linspace(start: f64, end: f64, n: usize) -> Result<Tensor> {
     ensure!(n >= 2, "a grid needs at least 2 points, but n is {n}");
     let step = (end - start) / (n - 1) as f64;
     ensure!(step.is_finite(), "a grid cannot run from {start} to {end}");
-    let mut x: Vec<f64> = (0..n).map(|i| start + i as f64 * step).collect();
+    let mut x = room(n);
+    for first in (0..n).step_by(1 << 30) {
+        // Processors convert several `i32` at once, but only one `usize`.
+        let places = (0..(n - first).min(1 << 30) as i32).map(|i| first as f64 + f64::from(i));
+        x.extend(places.map(|i| start + i * step));
+    }
     x[n - 1] = end;
-    column(&x)
+    owning(x, n, 1)
 }
 
 /// The polynomial with these coefficients, constant first, at each row of `x`.
@@ -108,9 +121,13 @@ pub fn linspace(start: f64, end: f64, n: usize) -> Result<Tensor> {
 pub fn evaluate(coefficients: &[f64], x: &Tensor) -> Result<Tensor> {
     trace::note("evaluate");
     ensure!(!coefficients.is_empty(), "there are no coefficients");
-    let horner = |x: f64| coefficients.iter().rev().fold(0.0, |sum, c| sum * x + c);
-    let y: Vec<f64> = finite_column("x", x)?.into_iter().map(horner).collect();
-    column(&y)
+    by_lanes(&finite_column("x", x)?, |x| {
+        let mut sums = [0.0; LANES];
+        for coefficient in coefficients.iter().rev() {
+            (0..LANES).for_each(|i| sums[i] = sums[i] * x[i] + coefficient);
+        }
+        sums
+    })
 }
 
 /// Cuts `order` into `k` consecutive folds. The first `order.len() % k` get one more row.

@@ -5,9 +5,14 @@ use candle_core::Tensor;
 
 use crate::{
     column,
-    tensor::{Table, dot, finite_column, problem},
+    kernels::add_scaled,
+    qr::Triangle,
+    table::{Table, finite_column, problem},
     trace,
 };
+
+/// Fewer rows than this are quick to go through as they are.
+const MANY_ROWS: usize = 32;
 
 /// The end of a descent, and the way there.
 #[derive(Clone, Debug)]
@@ -73,33 +78,26 @@ pub fn gradient_descent_from(
         "the rate must be positive, but is {rate}"
     );
     let (features, y) = problem(features, y)?;
-    let mut weights = finite_column("the start", start)?;
+    let mut weights = finite_column("the start", start)?.to_vec();
     ensure!(
         weights.len() == features.columns,
         "there are {} weights for {} features",
         weights.len(),
         features.columns
     );
-    let n = y.len() as f64;
+    let (n, p) = (y.len() as f64, weights.len());
+    // Finding the triangle takes as long as a few epochs, and then an epoch takes next to nothing.
+    let worth_it = y.len() > MANY_ROWS.max(2 * p) && epochs > 2 + p / 5;
+    let stand_in = worth_it.then(|| Triangle::of(&features, &y, 0.0).stand_in());
+    let (features, y) = stand_in.as_ref().map_or((&features, &*y), |(x, y)| (x, y));
     let mut losses = Vec::new();
-    let mut gradient = vec![0.0; weights.len()];
     for _ in 0..epochs {
-        gradient.fill(0.0);
-        let mut squares = 0.0;
-        for (row, y) in features.each_row().zip(&y) {
-            let residual = dot(row, &weights) - y;
-            squares += residual * residual;
-            for (sum, feature) in gradient.iter_mut().zip(row) {
-                *sum += residual * feature;
-            }
-        }
+        let (squares, slopes) = features.squares_and_slopes(y, &weights);
         losses.push(squares / n);
         if !squares.is_finite() {
             break;
         }
-        for (weight, sum) in weights.iter_mut().zip(&gradient) {
-            *weight -= rate * 2.0 / n * sum;
-        }
+        add_scaled(&mut weights, -rate * 2.0 / n, &slopes);
     }
     Ok(Descent {
         weights: column(&weights)?,

@@ -4,8 +4,11 @@ use anyhow::{Context, Result, bail, ensure};
 use candle_core::{Tensor, Var};
 
 use crate::{
-    tensor::{Table, dot, finite_column, problem},
-    trace,
+    eigen::{MAX_SWEEPS, pair, uncoupling},
+    kernels::{dot, turn},
+    qr::Triangle,
+    table::{Table, finite_column, problem},
+    trace, values,
 };
 
 /// The `(p, 1)` gradient of the mean squared error at `weights`, as candle's autograd finds it.
@@ -41,7 +44,6 @@ pub fn autograd_gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Res
 /// # anyhow::Ok(())
 /// ```
 pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
-    const MAX_SWEEPS: usize = 100;
     trace::note("curvatures");
     let table = Table::finite("the feature matrix", features)?;
     let (n, p) = (table.rows, table.columns);
@@ -50,30 +52,35 @@ pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
         (2.0 * dot(&table.numbers, &table.numbers)).is_finite(),
         "the curvatures are too large for f64"
     );
-    let column = |j: usize| table.each_row().map(|row| row[j]).collect();
-    let mut columns: Vec<Vec<f64>> = (0..p).map(column).collect();
+    // The rows of the triangle, if there are rows to spare, can stand in for X's columns.
+    let mut vectors = match n > p {
+        true => Triangle::of(&table, &vec![0.0; n], 0.0)
+            .stand_in()
+            .0
+            .slice(0..p)
+            .to_vec(),
+        false => values(&features.t()?)?,
+    };
 
-    // One-sided Jacobi: turning pairs of columns until all are at right angles makes XᵀX diagonal.
+    // One-sided Jacobi: turning pairs of vectors until all are at right angles makes XᵀX diagonal.
+    let mut squares: Vec<f64> = vectors.chunks_exact(p).map(|v| dot(v, v)).collect();
     for _ in 0..MAX_SWEEPS {
         let mut settled = true;
         for (i, j) in (0..p).flat_map(|j| (0..j).map(move |i| (i, j))) {
-            let [u, v] = columns.get_disjoint_mut([i, j])?;
-            let (first, second, coupling) = (dot(u, u), dot(v, v), dot(u, v));
-            let rounding = n as f64 * f64::EPSILON * first.sqrt() * second.sqrt();
+            let (u, v) = pair(&mut vectors, p, i, j);
+            let (first, second, coupling) = (squares[i], squares[j], dot(u, v));
+            let rounding = 4.0 * p as f64 * f64::EPSILON * first.sqrt() * second.sqrt();
             if coupling.abs() <= rounding || first.min(second) < f64::MIN_POSITIVE {
                 continue;
             }
             settled = false;
-            let (sin, cos) = (0.5 * (2.0 * coupling / (second - first)).atan()).sin_cos();
-            for (u, v) in u.iter_mut().zip(v) {
-                (*u, *v) = (cos * *u - sin * *v, sin * *u + cos * *v);
-            }
+            let (sin, cos) = uncoupling(first, coupling, second);
+            turn(u, v, sin, cos);
+            (squares[i], squares[j]) = (dot(u, u), dot(v, v));
         }
         if settled {
-            let curvature = |column: &Vec<f64>| 2.0 * dot(column, column) / n as f64;
-            let mut found: Vec<f64> = columns.iter().map(curvature).collect();
-            found.sort_by(|a, b| b.total_cmp(a));
-            return Ok(found);
+            squares.sort_by(|a, b| b.total_cmp(a));
+            return Ok(squares.iter().map(|sum| 2.0 * sum / n as f64).collect());
         }
     }
     bail!("the curvatures did not settle in {MAX_SWEEPS} sweeps")

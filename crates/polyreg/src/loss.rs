@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{tensor::Table, trace};
+use crate::{kernels::sum_over, table::Table, trace};
 
 /// The mean squared error between two `(n, 1)` tensors.
 ///
@@ -31,8 +31,7 @@ pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<f64> {
     );
     let y = y.numbers;
     let prediction = Table::any("the prediction", prediction)?.numbers;
-    let squares = prediction.iter().zip(&y).map(|(p, y)| (p - y) * (p - y));
-    Ok(squares.sum::<f64>() / y.len() as f64)
+    Ok(sum_over(&prediction, &y, |p, y| (p - y) * (p - y)) / y.len() as f64)
 }
 
 /// What a fit's training and test errors say about it.

@@ -5,8 +5,10 @@ use candle_core::Tensor;
 
 use crate::{
     column,
-    linalg::qr_solve,
-    tensor::{Table, dot, problem},
+    kernels::{add_scaled, dot},
+    linalg::best_weights,
+    shortcut::gram,
+    table::{Numbers, Table, problem},
     trace,
 };
 
@@ -15,7 +17,11 @@ const ROUNDING: f64 = 1e-14;
 /// Added to the diagonal, so that a step exists even where columns are dependent.
 const DAMPING: f64 = 1e-13;
 
-fn penalised_problem(features: &Tensor, y: &Tensor, lambda: f64) -> Result<(Table, Vec<f64>)> {
+fn penalised_problem<'a>(
+    features: &'a Tensor,
+    y: &'a Tensor,
+    lambda: f64,
+) -> Result<(Table<'a>, Numbers<'a>)> {
     ensure!(
         lambda.is_finite() && lambda >= 0.0,
         "lambda must be zero or more, but is {lambda}"
@@ -40,16 +46,8 @@ fn penalised_problem(features: &Tensor, y: &Tensor, lambda: f64) -> Result<(Tabl
 /// ```
 pub fn ridge(features: &Tensor, y: &Tensor, lambda: f64) -> Result<Tensor> {
     trace::note("ridge");
-    let (mut table, mut y) = penalised_problem(features, y, lambda)?;
-    // One more row for each weight asks it to be zero. This spares us the normal equations.
-    let pull = (table.rows as f64 * lambda).sqrt();
-    for j in 1..table.columns {
-        let row = (0..table.columns).map(|k| if k == j { pull } else { 0.0 });
-        table.numbers.extend(row);
-        table.rows += 1;
-        y.push(0.0);
-    }
-    column(&qr_solve(&table, y)?)
+    let (table, y) = penalised_problem(features, y, lambda)?;
+    column(&best_weights(&table, &y, Some(lambda))?)
 }
 
 /// The weights that minimise `MSE + λ (ρ Σ |wⱼ| + (1 − ρ) Σ wⱼ²)`, for `j ≥ 1`.
@@ -71,18 +69,19 @@ pub fn elastic_net(features: &Tensor, y: &Tensor, lambda: f64, l1_share: f64) ->
     );
     let (table, y) = penalised_problem(features, y, lambda)?;
     let (n, p) = (table.rows as f64, table.columns);
-    let centre = |values: Vec<f64>| {
-        let mean = values.iter().sum::<f64>() / n;
-        (mean, values.iter().map(|v| v - mean).collect::<Vec<_>>())
-    };
-    let (y_mean, y) = centre(y);
-    let centred = (1..p).map(|j| centre(table.each_row().map(|row| row[j]).collect()));
-    let (means, columns): (Vec<f64>, Vec<Vec<f64>>) = centred.unzip();
-    let overlaps = |a: &Vec<f64>| columns.iter().map(|b| dot(a, b) / n).collect::<Vec<_>>();
-    let mut gram: Vec<Vec<f64>> = columns.iter().map(overlaps).collect();
-    (0..p - 1).for_each(|j| gram[j][j] += lambda * (1.0 - l1_share));
-    let mut weights = active_set(&gram, &overlaps(&y), lambda * l1_share / 2.0)?;
-    weights.insert(0, y_mean - dot(&means, &weights));
+    let (y_mean, means) = (y.iter().sum::<f64>() / n, table.means());
+    // Centring leaves nothing of column 0, so y takes its place.
+    let mut overlaps = gram(&table, &|rows, block| {
+        for (row, y) in block.chunks_exact_mut(p).zip(&y[rows]) {
+            (row.iter_mut().zip(&means)).for_each(|(value, mean)| *value -= mean);
+            row[0] = y - y_mean;
+        }
+    });
+    overlaps.iter_mut().for_each(|sum| *sum /= n);
+    (1..p).for_each(|j| overlaps[j * p + j] += lambda * (1.0 - l1_share));
+    let rows: Vec<&[f64]> = overlaps.chunks_exact(p).map(|row| &row[1..]).collect();
+    let mut weights = active_set(&rows[1..], rows[0], lambda * l1_share / 2.0)?;
+    weights.insert(0, y_mean - dot(&means[1..], &weights));
     column(&weights)
 }
 
@@ -90,18 +89,20 @@ pub fn elastic_net(features: &Tensor, y: &Tensor, lambda: f64, l1_share: f64) ->
 ///
 /// Coordinate descent crawls where columns are alike, as high powers are. This lets in one weight at
 /// a time, solves for all that are in, and drops any that reaches zero on the way.
-fn active_set(gram: &[Vec<f64>], targets: &[f64], threshold: f64) -> Result<Vec<f64>> {
+fn active_set(gram: &[&[f64]], targets: &[f64], threshold: f64) -> Result<Vec<f64>> {
     let p = targets.len();
     let mut weights = vec![0.0; p];
     // The weights that are in, each with its sign.
     let mut active: Vec<(usize, f64)> = Vec::new();
+    let mut lower = Vec::new();
     for _ in 0..1000 * (p + 1) {
-        let (mut pulls, mut noise) = (targets.to_vec(), vec![0.0; p]);
-        for j in 0..p {
-            noise[j] = ROUNDING * targets[j].abs();
-            for &(k, _) in &active {
-                pulls[j] -= gram[j][k] * weights[k];
-                noise[j] += ROUNDING * (gram[j][k] * weights[k]).abs();
+        let mut pulls = targets.to_vec();
+        let mut noise: Vec<f64> = targets.iter().map(|t| ROUNDING * t.abs()).collect();
+        for &(k, _) in &active {
+            let weight = weights[k];
+            for ((pull, noise), overlap) in pulls.iter_mut().zip(&mut noise).zip(gram[k]) {
+                *pull -= overlap * weight;
+                *noise += ROUNDING * (overlap * weight).abs();
             }
         }
         let (mut step, mut settled) = (Vec::new(), true);
@@ -124,7 +125,7 @@ fn active_set(gram: &[Vec<f64>], targets: &[f64], threshold: f64) -> Result<Vec<
             step.push(pulls[j] - threshold * pulls[j].signum());
             active.push((j, pulls[j].signum()));
         }
-        cholesky_solve(gram, &active, &mut step);
+        cholesky_solve(gram, &active, &mut lower, &mut step);
 
         let (mut share, mut dropped) = (1.0, None);
         for (place, &(j, sign)) in active.iter().enumerate() {
@@ -137,28 +138,34 @@ fn active_set(gram: &[Vec<f64>], targets: &[f64], threshold: f64) -> Result<Vec<
         }
         if let Some(place) = dropped {
             weights[active.remove(place).0] = 0.0;
+            lower.truncate(place);
         }
     }
     bail!("the elastic net did not settle: the columns are too alike")
 }
 
-/// Solves in place with the `active` rows and columns of `gram`.
-fn cholesky_solve(gram: &[Vec<f64>], active: &[(usize, f64)], values: &mut [f64]) {
-    let mut lower: Vec<Vec<f64>> = Vec::new();
-    for (i, &(j, _)) in active.iter().enumerate() {
-        let mut row = Vec::with_capacity(i + 1);
+/// Solves in place with the `active` rows and columns of `gram`. `lower` keeps the rows of their
+/// Cholesky factor from one call to the next.
+fn cholesky_solve(
+    gram: &[&[f64]],
+    active: &[(usize, f64)],
+    lower: &mut Vec<Vec<f64>>,
+    values: &mut [f64],
+) {
+    for &(j, _) in &active[lower.len()..] {
+        let mut row = Vec::with_capacity(lower.len() + 1);
         for (k, above) in lower.iter().enumerate() {
             row.push((gram[j][active[k].0] - dot(&row, above)) / above[k]);
         }
-        let pivot = ((gram[j][j] - dot(&row, &row)).max(0.0) + DAMPING * gram[j][j]).sqrt();
-        values[i] = (values[i] - dot(&row, values)) / pivot;
-        row.push(pivot);
+        row.push(((gram[j][j] - dot(&row, &row)).max(0.0) + DAMPING * gram[j][j]).sqrt());
         lower.push(row);
+    }
+    for (i, row) in lower.iter().enumerate() {
+        values[i] = (values[i] - dot(&row[..i], values)) / row[i];
     }
     for (i, row) in lower.iter().enumerate().rev() {
         values[i] /= row[i];
-        for k in 0..i {
-            values[k] -= row[k] * values[i];
-        }
+        let known = values[i];
+        add_scaled(&mut values[..i], -known, row);
     }
 }

@@ -1,9 +1,14 @@
 //! The exact fit of one input, stable at any degree.
 
+use std::array::from_fn;
+
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{Interval, chebyshev, least_squares, tensor::finite_column, trace};
+use crate::{
+    Interval, chebyshev, features::ensure_degree, kernels::LANES, least_squares,
+    table::finite_column, tensor::by_lanes, trace, values,
+};
 
 /// A least-squares polynomial.
 ///
@@ -28,9 +33,15 @@ impl Polynomial {
     /// The best polynomial of this degree. It takes at least `degree + 1` distinct `x`.
     pub fn fit(x: &Tensor, y: &Tensor, degree: usize) -> Result<Self> {
         trace::note("Polynomial::fit");
-        let mut distinct = finite_column("x", x)?;
-        distinct.sort_by(f64::total_cmp);
-        distinct.dedup();
+        ensure_degree(degree)?;
+        let mut distinct = Vec::new();
+        for &x in &*finite_column("x", x)? {
+            if distinct.len() > degree {
+                break;
+            } else if !distinct.contains(&x) {
+                distinct.push(x);
+            }
+        }
         ensure!(
             distinct.len() > degree,
             "degree {degree} needs more than {degree} distinct x, but there are {}",
@@ -43,8 +54,16 @@ impl Polynomial {
 
     /// The `(n, 1)` values at `x`.
     pub fn predict(&self, x: &Tensor) -> Result<Tensor> {
-        let features = chebyshev(&self.interval.map(x)?, self.degree())?;
-        Ok(features.matmul(&self.weights)?)
+        let (t, weights) = (self.interval.map(x)?, values(&self.weights)?);
+        // Clenshaw's rule runs the recurrence of the features backwards, and so stores none of them.
+        by_lanes(&finite_column("x", &t)?, |t| {
+            let (mut last, mut before) = ([0.0; LANES], [0.0; LANES]);
+            for weight in weights[1..].iter().rev() {
+                let next = from_fn(|i| 2.0 * t[i] * last[i] + (weight - before[i]));
+                (last, before) = (next, last);
+            }
+            from_fn(|i| t[i] * last[i] + (weights[0] - before[i]))
+        })
     }
 
     pub fn degree(&self) -> usize {

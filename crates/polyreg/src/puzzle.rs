@@ -7,9 +7,7 @@ use candle_core::Tensor;
 use rand::Rng as _;
 
 use crate::{
-    Dataset, Rng, add_noise, column, matrix, permutation,
-    tensor::{Table, dot},
-    trace,
+    Dataset, Rng, add_noise, kernels::sum_over, permutation, table::Table, tensor::owning, trace,
 };
 
 /// The middle of each input's range, and half its width.
@@ -57,7 +55,7 @@ impl Puzzle {
                 cells[row * RANGES.len() + input] = middle + half * mapped;
             }
         }
-        let x = matrix(&cells, n, RANGES.len())?;
+        let x = owning(cells, n, RANGES.len())?;
         let y = add_noise(&self.truth(&x)?, 1.0, rng)?;
         Ok(Dataset { x, y })
     }
@@ -74,8 +72,8 @@ impl Puzzle {
         let value = |row: &[f64]| {
             let [a, b, d] = [0, 1, 3].map(|j| (row[j] - RANGES[j].0) / RANGES[j].1);
             let parts = [(PI * b).cos(), a * d, a, d * d];
-            self.level + dot(&self.weights, &parts)
+            self.level + sum_over(&self.weights, &parts, |weight, part| weight * part)
         };
-        column(&x.each_row().map(value).collect::<Vec<_>>())
+        owning(x.each_row().map(value).collect(), x.rows, 1)
     }
 }

@@ -5,7 +5,11 @@ use candle_core::Tensor;
 use rand::{Rng as _, SeedableRng, seq::SliceRandom};
 use rand_distr::{StandardNormal, Uniform};
 
-use crate::{column, matrix, tensor::finite_column, trace};
+use crate::{
+    table::finite_column,
+    tensor::{owning, room},
+    trace,
+};
 
 /// The generator. Unlike rand's `StdRng`, it draws the same numbers in every version.
 pub type Rng = rand_chacha::ChaCha8Rng;
@@ -17,17 +21,17 @@ pub fn rng(seed: u64) -> Rng {
 
 /// A `(rows, columns)` tensor of standard normal draws, drawn row by row.
 pub fn normal(rng: &mut Rng, rows: usize, columns: usize) -> Result<Tensor> {
-    let draws: Vec<f64> = rng
-        .sample_iter(StandardNormal)
-        .take(rows * columns)
-        .collect();
-    matrix(&draws, rows, columns)
+    let count = rows.saturating_mul(columns);
+    let mut draws = room(count);
+    draws.extend((0..count).map(|_| rng.sample::<f64, _>(StandardNormal)));
+    owning(draws, rows, columns)
 }
 
 /// An `(n, 1)` tensor of draws from `low` up to `high`.
 pub fn uniform(rng: &mut Rng, low: f64, high: f64, n: usize) -> Result<Tensor> {
-    let draws: Vec<f64> = rng.sample_iter(Uniform::new(low, high)?).take(n).collect();
-    column(&draws)
+    let (range, mut draws) = (Uniform::new(low, high)?, room(n));
+    draws.extend((0..n).map(|_| rng.sample(range)));
+    owning(draws, n, 1)
 }
 
 /// The numbers `0..n` in a random order.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use candle_core::Tensor;
 
-use crate::{least_squares, matrix, tensor::Table, trace};
+use crate::{least_squares, table::Table, tensor::by_blocks, trace};
 
 /// An exact fit of this many takes minutes. More is a slip, and would exhaust memory.
 const MAX_TERMS: usize = 5000;
@@ -53,13 +53,28 @@ pub fn products(x: &Tensor, terms: &[Vec<usize>]) -> Result<Tensor> {
     if let Some(input) = terms.iter().flatten().find(|&&input| input >= x.columns) {
         bail!("a term uses input {input}, but x has {} columns", x.columns);
     }
-    let mut numbers: Vec<f64> = Vec::with_capacity(x.rows * terms.len());
-    for row in x.each_row() {
-        for term in terms {
-            numbers.push(term.iter().map(|&input| row[input]).product());
+    // In the order of `terms`, each term is an earlier one times one more input.
+    let steps: Vec<Option<(usize, usize)>> = (terms.iter().enumerate())
+        .map(|(k, term)| {
+            let (&input, start) = term.split_last()?;
+            let earlier = terms[..k].binary_search_by_key(&(start.len(), start), |t| (t.len(), t));
+            Some((earlier.ok()?, input))
+        })
+        .collect();
+    let (width, inputs) = (terms.len(), x.columns);
+    by_blocks(x.rows, width, &|rows, block| {
+        let x = x.slice(rows).chunks_exact(inputs);
+        for (k, step) in steps.iter().enumerate() {
+            let rows = block.chunks_exact_mut(width).zip(x.clone());
+            match *step {
+                Some((earlier, input)) => {
+                    rows.for_each(|(row, x)| row[k] = row[earlier] * x[input])
+                }
+                None => rows.for_each(|(row, x)| row[k] = terms[k].iter().map(|&i| x[i]).product()),
+            }
         }
-    }
-    matrix(&numbers, x.rows, terms.len())
+        Ok(())
+    })
 }
 
 /// A polynomial in several inputs: its [`terms`], and a `(terms.len(), 1)` tensor of weights.

@@ -1,7 +1,15 @@
-//! Between tensors and plain numbers, with the checks that every function shares.
+//! Between tensors and plain numbers.
 
-use anyhow::{Result, bail, ensure};
-use candle_core::{DType, Device, Tensor};
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use candle_core::{Device, Tensor};
+
+pub(crate) use crate::table::Table;
+use crate::{
+    kernels::{LANES, vectorised},
+    table::{Numbers, blocks},
+};
 
 /// An `(n, 1)` tensor of these numbers.
 ///
@@ -20,85 +28,98 @@ pub fn matrix(numbers: &[f64], rows: usize, columns: usize) -> Result<Tensor> {
         "{} numbers do not fill a ({rows}, {columns}) matrix",
         numbers.len()
     );
-    Ok(Tensor::from_slice(numbers, (rows, columns), &Device::Cpu)?)
+    owning(copy(numbers), rows, columns)
 }
 
 /// All the numbers of an `f64` tensor of any shape, row by row.
 pub fn values(tensor: &Tensor) -> Result<Vec<f64>> {
-    Ok(tensor.flatten_all()?.to_vec1()?)
+    Ok(match Numbers::of(tensor)? {
+        Numbers::Owned(numbers) => numbers,
+        lent => copy(&lent),
+    })
 }
 
 /// The rows with these indices, in this order.
 pub fn take_rows(tensor: &Tensor, indices: &[usize]) -> Result<Tensor> {
     let table = Table::any("the tensor", tensor)?;
-    let mut picked = Vec::with_capacity(indices.len() * table.columns);
-    for &i in indices {
-        ensure!(i < table.rows, "there is no row {i} in {} rows", table.rows);
-        picked.extend_from_slice(&table.numbers[i * table.columns..][..table.columns]);
-    }
-    matrix(&picked, indices.len(), table.columns)
-}
-
-/// The numbers of a checked matrix, row by row.
-pub(crate) struct Table {
-    pub numbers: Vec<f64>,
-    pub rows: usize,
-    pub columns: usize,
-}
-
-impl Table {
-    /// A matrix that is not empty. `name` is what errors call it.
-    pub fn any(name: &str, tensor: &Tensor) -> Result<Self> {
-        let &[rows, columns] = tensor.dims() else {
-            bail!("{name} must be a matrix, but has shape {:?}", tensor.dims());
-        };
-        let dtype = tensor.dtype();
-        ensure!(dtype == DType::F64, "{name} must be F64, but is {dtype:?}");
-        ensure!(rows > 0 && columns > 0, "{name} is empty");
-        Ok(Self {
-            numbers: values(tensor)?,
-            rows,
-            columns,
-        })
-    }
-
-    pub fn finite(name: &str, tensor: &Tensor) -> Result<Self> {
-        let table = Self::any(name, tensor)?;
-        if let Some(i) = table.numbers.iter().position(|value| !value.is_finite()) {
-            let (value, row) = (table.numbers[i], i / table.columns);
-            bail!("{name} has {value} in row {row}");
+    let (numbers, rows, columns) = (&*table.numbers, table.rows, table.columns);
+    if indices
+        .iter()
+        .fold(false, |beyond, &i| beyond | (i >= rows))
+    {
+        for &i in indices {
+            ensure!(i < rows, "there is no row {i} in {rows} rows");
         }
-        Ok(table)
     }
-
-    pub fn each_row(&self) -> impl Iterator<Item = &[f64]> {
-        self.numbers.chunks_exact(self.columns)
+    let mut picked = room(indices.len() * columns);
+    match columns {
+        1 => picked.extend(indices.iter().map(|&i| numbers[i])),
+        _ => (indices.iter()).for_each(|&i| picked.extend(&numbers[i * columns..][..columns])),
     }
+    owning(picked, indices.len(), columns)
 }
 
-/// The numbers of a finite `(n, 1)` tensor.
-pub(crate) fn finite_column(name: &str, tensor: &Tensor) -> Result<Vec<f64>> {
-    let dims = tensor.dims();
-    ensure!(
-        matches!(dims, [_, 1]),
-        "{name} must have shape (n, 1), but has shape {dims:?}"
+/// A tensor that takes these numbers over, with no copy.
+pub(crate) fn owning(numbers: Vec<f64>, rows: usize, columns: usize) -> Result<Tensor> {
+    Ok(Tensor::from_vec(numbers, (rows, columns), &Device::Cpu)?)
+}
+
+/// A tensor that `fill` writes some rows at a time: few enough to stay in the cache.
+pub(crate) fn by_blocks(
+    rows: usize,
+    columns: usize,
+    fill: &dyn Fn(Range<usize>, &mut [f64]) -> Result<()>,
+) -> Result<Tensor> {
+    let mut numbers = room(rows * columns);
+    for block in blocks(rows, (1024 / columns).max(8)) {
+        numbers.resize(block.end * columns, 0.0);
+        fill(block.clone(), &mut numbers[block.start * columns..])?;
+    }
+    owning(numbers, rows, columns)
+}
+
+/// The column that `change` makes of `x`, which it is given [`LANES`] numbers at a time.
+#[inline(always)]
+pub(crate) fn by_lanes(
+    x: &[f64],
+    change: impl Fn(&[f64; LANES]) -> [f64; LANES],
+) -> Result<Tensor> {
+    let (whole, rest) = x.as_chunks();
+    let mut last = [0.0; LANES];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut numbers = room(x.len() + LANES);
+    vectorised(
+        #[inline(always)]
+        || {
+            for lanes in whole.iter().chain([&last]) {
+                numbers.extend_from_slice(&change(lanes));
+            }
+        },
     );
-    Ok(Table::finite(name, tensor)?.numbers)
+    numbers.truncate(x.len());
+    owning(numbers, x.len(), 1)
 }
 
-/// Finite features and targets with the same number of rows.
-pub(crate) fn problem(features: &Tensor, y: &Tensor) -> Result<(Table, Vec<f64>)> {
-    let features = Table::finite("the feature matrix", features)?;
-    let y = finite_column("y", y)?;
-    ensure!(
-        features.rows == y.len(),
-        "the feature matrix has {} rows, but y has {}",
-        features.rows,
-        y.len()
-    );
-    Ok((features, y))
+fn copy(numbers: &[f64]) -> Vec<f64> {
+    let mut copy = room(numbers.len());
+    copy.extend_from_slice(numbers);
+    copy
 }
 
-pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+/// An empty vector with room for `count` numbers.
+pub(crate) fn room(count: usize) -> Vec<f64> {
+    let numbers = Vec::<f64>::with_capacity(count);
+    // Linux takes longer to hand out memory in small pages than we take to fill it.
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let bytes = count * size_of::<f64>();
+        if bytes >= 2 * HUGE_PAGE {
+            let start = numbers.as_ptr().cast::<u8>();
+            let skip = start.align_offset(HUGE_PAGE);
+            // SAFETY: the range starts within the allocation, and the advice changes no contents.
+            unsafe { libc::madvise(start.add(skip) as _, bytes - skip, libc::MADV_HUGEPAGE) };
+        }
+    }
+    numbers
 }
