@@ -145,6 +145,14 @@ inEachBrowser((visit) => {
     await assertAccessible(page);
   });
 
+  test("big brackets stand level", async (t) => {
+    const page = await visit(t, `${site.origin}/lessons/19`);
+    const middles = await page.$$eval("mo[minsize]", (brackets) =>
+      brackets.map((it) => it.getBoundingClientRect()).map(({ top, bottom }) => (top + bottom) / 2),
+    );
+    assert(middles.length >= 2 && Math.abs(middles[0] - middles[1]) < 1, String(middles));
+  });
+
   test("on a phone, all fits and can be read, and a finger drags a slider", async (t) => {
     save(right);
     const page = await visit(t, url, PHONE);

@@ -128,7 +128,7 @@ impl<'a> Frame<'a> {
         let y_ticks = y.ticks(&figure.y.names, false);
         let widths = y_ticks.iter().map(|(_, text)| text_width(text, TICK_SIZE));
         let title = sheet.lines(&figure.title, sheet.title_size, sheet.width - 16.0);
-        let y_label = sheet.lines(&figure.y.label, LABEL_SIZE, sheet.frame_height + 50.0);
+        let y_label = sheet.lines(&figure.y.label, LABEL_SIZE, sheet.frame_height + 75.0);
         let further = |lines: &[String]| LINE_HEIGHT * (lines.len() - 1) as f64;
         let left =
             sheet.label_x + further(&y_label) + 26.0 + widths.fold(24.0, f64::max).min(150.0);

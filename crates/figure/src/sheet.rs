@@ -27,10 +27,11 @@ impl Sheet {
         tight: false,
     };
 
-    /// With text as large, so that it can be read on a phone or beside a lesson.
+    /// With text as large, so that it can be read on a phone or beside a lesson. The frame
+    /// keeps its shape, so that a circle stays one.
     pub const SMALL: Self = Self {
         width: 420.0,
-        frame_height: 240.0,
+        frame_height: 200.0,
         top: 38.0,
         right: 402.0,
         label_x: 12.0,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use checker::{Checker, Ending, Picture, Program, Run};
-use course::Lesson;
+use course::{Lesson, Part};
 use figure::Slider;
 use pages::{escape, prose};
 use serde_json::{Value, json};
@@ -12,9 +12,11 @@ pub struct Experiment<'a> {
     /// `None` if `main` does not compile.
     program: Option<Program>,
     sliders: Vec<Slider>,
-    finished: bool,
-    /// What there is to show with every slider at its default.
-    unmoved: String,
+    /// With every slider at its default.
+    unmoved: Option<Run>,
+    unmoved_plots: Vec<String>,
+    /// The lesson's Markdown, which gives the order of the plots.
+    page: String,
 }
 
 impl<'a> Experiment<'a> {
@@ -24,21 +26,20 @@ impl<'a> Experiment<'a> {
             .as_ref()
             .map(|it| checker.run_main(it, &[]))
             .transpose()?;
+        let passed = checker.verdict(lesson)?.passed();
         let pictures = match &run {
             // Whoever has passed may change `main` as they like, and has no target to meet.
-            Some(run) if checker.verdict(lesson)?.passed() => Picture::of_main(&[], &run.cases),
-            _ => checker
-                .verdict(lesson)
-                .and_then(|_| checker.pictures(lesson))?,
+            Some(run) if passed => Picture::of_main(&[], &run.cases),
+            _ => checker.pictures(lesson)?,
         };
+        let page = lesson.read(Part::Page).unwrap_or_default();
         Ok(Self {
-            unmoved: shown(&pictures, run.as_ref())?,
-            finished: run
-                .as_ref()
-                .is_some_and(|run| matches!(run.ending, Ending::Finished)),
-            sliders: run.map(|run| run.sliders).unwrap_or_default(),
+            sliders: run.iter().flat_map(|run| run.sliders.clone()).collect(),
+            unmoved_plots: plots(pictures, &page)?,
+            unmoved: run,
             checker,
             program,
+            page,
         })
     }
 
@@ -48,7 +49,8 @@ impl<'a> Experiment<'a> {
             json["logarithmic"] = slider.is_logarithmic().into();
             json
         };
-        json!({"sliders": self.sliders.iter().map(described).collect::<Value>(), "ran": self.finished})
+        let ending = self.unmoved.as_ref().map(|run| &run.ending);
+        json!({"sliders": self.sliders.iter().map(described).collect::<Value>(), "ran": matches!(ending, Some(Ending::Finished))})
     }
 
     /// The plots and the output, as HTML. It takes only its own sliders, and numbers in their range.
@@ -57,14 +59,32 @@ impl<'a> Experiment<'a> {
         match &self.program {
             Some(program) if !settings.is_empty() => {
                 let run = self.checker.run_main(program, &[(&variable, value)])?;
-                shown(&Picture::of_main(&[], &run.cases), Some(&run))
+                let mut plots = plots(Picture::of_main(&[], &run.cases), &self.page)?;
+                // There may be room for only one, and it should be one that the sliders change.
+                plots.sort_by_key(|plot| self.unmoved_plots.contains(plot));
+                Ok(shown(&plots, Some(&run)))
             }
-            _ => Ok(self.unmoved.clone()),
+            _ => Ok(shown(&self.unmoved_plots, self.unmoved.as_ref())),
         }
     }
 }
 
-fn shown(pictures: &[Picture], run: Option<&Run>) -> Result<String> {
+fn plots(mut pictures: Vec<Picture>, page: &str) -> Result<Vec<String>> {
+    // One that the page does not show is the learner's own, or a wrong step's, and comes first.
+    pictures.sort_by_key(|picture| page.find(&format!("/{}.svg", picture.name)));
+    let mut plots = Vec::new();
+    for picture in &pictures {
+        if let Some(plot) = pages::over_target(picture)? {
+            let caption = prose(&picture.caption);
+            plots.push(format!(
+                "<figure>{plot}<figcaption>{caption}</figcaption></figure>"
+            ));
+        }
+    }
+    Ok(plots)
+}
+
+fn shown(plots: &[String], run: Option<&Run>) -> String {
     let mut html = String::new();
     if let Some(why) = run.and_then(|run| why_it_stopped(&run.ending)) {
         html += &format!(
@@ -72,19 +92,14 @@ fn shown(pictures: &[Picture], run: Option<&Run>) -> Result<String> {
             prose(&why)
         );
     }
-    for picture in pictures {
-        if let Some(plot) = pages::over_target(picture)? {
-            let caption = prose(&picture.caption);
-            html += &format!("<figure>{plot}<figcaption>{caption}</figcaption></figure>");
-        }
-    }
+    html += &plots.concat();
     if let Some(run) = run.filter(|run| !run.output.is_empty()) {
         html += &format!(
             "<details open><summary>What <code>main</code> printed</summary><pre>{}</pre></details>",
             escape(&run.output)
         );
     }
-    Ok(html)
+    html
 }
 
 fn why_it_stopped(ending: &Ending) -> Option<String> {

@@ -79,7 +79,7 @@ pub fn lesson(course: &Course, lesson: &Lesson, side: Side) -> Result<String> {
     let name = frame::name(lesson);
     let body = format!(
         "<main class=\"text\" data-lesson=\"{}\"><h1>{}</h1><p class=\"faint\">Edit <code>{}</code> \
-         in your editor. This page follows each save.</p>{text}{review}{}</main>\n{}{}",
+         and this page follows each save.</p>{text}{review}{}</main>\n{}{}",
         lesson.id,
         escape(&name),
         lesson.file(side),

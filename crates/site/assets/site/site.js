@@ -21,7 +21,7 @@ let known = null;
 let latestList = 0;
 
 function markCurrent() {
-  const current = element("list").querySelector(`a[href="${location.pathname}"]`);
+  const current = element("list").querySelector(`a[href="/lessons/${lesson}"]`);
   current?.setAttribute("aria-current", "page");
   return current;
 }

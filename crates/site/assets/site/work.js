@@ -34,13 +34,15 @@ export class Work {
   async saved() {
     element("work").ariaBusy = "true";
     const shown = await this.#show("verdict");
-    if (shown) await Promise.all([this.#experiment.load(), shown.passed || this.#show("suspects")]);
+    if (!shown) return;
+    this.#experiment.load().catch(complain);
+    if (!shown.passed) this.#show("suspects").catch(complain);
   }
 
   /** A hint was given, here or in the terminal. */
   async hinted() {
-    if (element("work").ariaBusy === "true") return this.saved();
-    await this.#show("suspects");
+    // A check that is under way will bring the hints.
+    if (element("work").ariaBusy !== "true") await this.#show("suspects");
   }
 
   /** @param {string} question */
