@@ -64,6 +64,37 @@ fn a_figure_takes_the_axes_of_another() {
     assert_eq!(texts(&up_to(5e3).on_axes_of(&target)), texts(&target));
 }
 
+#[test]
+fn a_small_drawing_loses_no_word_and_no_name() {
+    let title = "A title that is far too long to stand on one line of a small drawing";
+    let names = [
+        "floor area",
+        "distance to town",
+        "ceiling height",
+        "age in years",
+        "rooms",
+    ];
+    let figure = Figure::new(title)
+        .x_names(&names)
+        .with(Series::bars(Role::Data, &[1.0; 5]));
+    let svg = figure.to_small_svg(&[]).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let nodes = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    let placed: Vec<_> = nodes
+        .map(|it| (it.text().unwrap().trim(), it.attribute("y")))
+        .collect();
+    let height_of = |name| placed.iter().find(|text| text.0 == name).unwrap().1;
+    assert!(
+        names
+            .windows(2)
+            .all(|pair| height_of(pair[0]) != height_of(pair[1]))
+    );
+    let lines: Vec<&str> = placed.iter().map(|text| text.0).collect();
+    assert!(lines.join(" ").contains(title) && !lines.contains(&title));
+}
+
 fn awkward() -> impl Strategy<Value = f64> {
     let special = [
         f64::NAN,
@@ -103,10 +134,12 @@ proptest! {
             figure = figure.log_x().log_y();
         }
         let svg = figure.to_svg().unwrap();
-        let document = roxmltree::Document::parse(&svg).unwrap();
-        for list in document.descendants().filter_map(|node| node.attribute("points")) {
-            for number in list.split([' ', ',']).filter(|word| !word.is_empty()) {
-                prop_assert!((0..=6800).contains(&number.parse::<i32>().unwrap()));
+        for (svg, width) in [(&svg, 6800), (&figure.to_small_svg(&figure.series).unwrap(), 4200)] {
+            let document = roxmltree::Document::parse(svg).unwrap();
+            for list in document.descendants().filter_map(|node| node.attribute("points")) {
+                for number in list.split([' ', ',']).filter(|word| !word.is_empty()) {
+                    prop_assert!((0..=width).contains(&number.parse::<i32>().unwrap()));
+                }
             }
         }
         let read: Figure = serde_json::from_str(&serde_json::to_string(&figure).unwrap()).unwrap();

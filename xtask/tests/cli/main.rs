@@ -3,6 +3,7 @@
 mod commands;
 mod right_answers;
 mod runaways;
+mod sliders;
 #[cfg(unix)]
 mod terminal;
 mod tutor;

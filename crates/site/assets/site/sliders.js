@@ -44,7 +44,8 @@ const written = (value) =>
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {object} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
