@@ -1,14 +1,21 @@
 """A learner's waits, beside a bare build, PyTorch and rustlings. Linux only.
 
-    python bench/learner.py [--rustlings PATH] [--course BUILT_COPY]
+    python bench/learner.py [PART...] [--rustlings PATH] [--course BUILT_COPY]
 
-It needs PyTorch, and rustlings from `cargo install rustlings`. It works in a fresh clone. With
-`--course` it works in that copy instead, editing its lesson 02, and skips the cold builds.
+The parts, of which the default is all:
+
+    first-build   two cold builds, one of them from a fresh clone to the first verdict
+    training      lesson 02's loop; needs PyTorch
+    waits         from a save to the verdict, and so on; needs `cargo install rustlings`
+
+It works in a fresh clone. With `--course`, the last two work in that copy instead, and put its
+lesson 02 back afterwards.
 """
 
 import argparse
 import itertools
 import re
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -17,9 +24,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-import torch
 from timing import clone, report, seconds
 
+PARTS = ["first-build", "training", "waits"]
 ROUNDS = 15
 LESSON = "02_fit_cubic"
 XTASK = ["cargo", "xtask"]
@@ -64,21 +71,47 @@ def edit(course: Path) -> None:
     (course / "exercises" / f"{LESSON}.rs").write_text(answer)
 
 
+def cpu_seconds() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+def first_check(course: Path) -> tuple[float, float]:
+    """The times until lesson 01 is on screen, and until the verdict on lesson 02."""
+    title = (course / "exercises/01_generate_data.md").read_text().splitlines()[0].strip("# ")
+    command, start = [*XTASK, "check", "2"], time.perf_counter()
+    pipe, same = subprocess.PIPE, subprocess.STDOUT
+    with subprocess.Popen(command, cwd=course, stdout=pipe, stderr=same, text=True) as check:
+        assert check.stdout
+        lines = [(time.perf_counter() - start, line) for line in check.stdout]
+    assert check.returncode == 0, lines
+    return next(at for at, line in lines if title in line), time.perf_counter() - start
+
+
 def cold_build(folder: Path) -> Path:
     bare = folder / "bare"
     (bare / "src").mkdir(parents=True)
     (bare / "Cargo.toml").write_text(BARE_MANIFEST)
     (bare / "src/main.rs").write_text("fn main() {}")
     seconds(["cargo", "fetch"], bare)
-    peer = seconds(["cargo", "build"], bare)
     course = clone(folder)
     edit(course)
+    cpu = [cpu_seconds()]
+    peer = seconds(["cargo", "build"], bare)
+    cpu.append(cpu_seconds())
+    on_screen, verdict = first_check(course)
     print(f"bare cold build: {peer:.1f} s")
-    report("fresh clone to first verdict", seconds([*XTASK, "check", "2"], course), peer, 1.5)
+    report("fresh clone to lesson 01 on screen", on_screen, peer, 0.2)
+    report("fresh clone to first verdict", verdict, peer, 1.15)
+    print(
+        f"CPU time: {cpu_seconds() - cpu[1]:.0f} s, and {cpu[1] - cpu[0]:.0f} s for the bare build"
+    )
     return course
 
 
 def pytorch_loop() -> float:
+    import torch  # Only this part needs it.
+
     x = torch.linspace(-2.5, 2.5, 150, dtype=torch.float64)[:, None]
     features, y = torch.cat([x**k for k in range(4)], 1), 4 - 0.7 * x + 1.2 * x**2 - 0.5 * x**3
     start = time.perf_counter()
@@ -153,6 +186,7 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
         shutil.rmtree(course / "target/polylings/solutions", ignore_errors=True)
         return seconds([*XTASK, "check", "--solutions"], course)
 
+    after_edit()  # This may have to build.
     # In turns, so that a slow spell of the machine falls on both sides.
     rounds = [
         (
@@ -169,7 +203,7 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
     print(f"rustlings run: {peer:.3f} s on an exercise with a test, as 52 of its 94 have,")
     print(f"and {bare:.3f} s on one without")
     for what, ours, most in [
-        ("save to verdict in watch", save_to_verdict(course), 0.75),
+        ("save to verdict in watch", save_to_verdict(course), 0.5),
         ("check 02 after an edit", checked, 1.25),
         *zip(["list", "hint", "check, nothing changed"], idle, [0.5] * 3, strict=True),
         ("all solutions, nothing cached", median(all_solutions() for _ in range(3)), 20),
@@ -180,14 +214,28 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    raw = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=raw)
+    parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--rustlings", default="rustlings")
     parser.add_argument("--course", type=Path)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        course = arguments.course or cold_build(Path(folder))
-        training_loop(course)
-        loop(course, rustlings_run(arguments.rustlings, Path(folder)))
+    parts = arguments.parts or PARTS[bool(arguments.course) :]
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        built = cold_build(folder) if "first-build" in parts else None
+        course = arguments.course or built or clone(folder)
+        answer = course / "exercises" / f"{LESSON}.rs"
+        before = answer.read_bytes()
+        try:
+            if "training" in parts:
+                training_loop(course)
+            if "waits" in parts:
+                loop(course, rustlings_run(arguments.rustlings, folder))
+        finally:
+            answer.write_bytes(before)
 
 
 if __name__ == "__main__":

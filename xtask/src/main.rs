@@ -35,13 +35,13 @@ fn hand_over(course: &Course, package: &str) -> Result<ExitCode> {
         "this command is for instructors, and is not available in this copy of the course"
     );
     let program = format!("polylings-{package}{}", env::consts::EXE_SUFFIX);
-    let built_before = env::current_exe()?.with_file_name(program).exists();
+    if !env::current_exe()?.with_file_name(program).exists() {
+        eprintln!("Building this command. That is needed only once.");
+    }
     let mut cargo = checker::cargo(course);
-    cargo
+    checker::with_only_progress(cargo.args(["run", "--package", package]))
         // Paths among the arguments are relative to where the user is.
         .current_dir(env::current_dir()?)
-        .args(["run", "--package", package])
-        .args(built_before.then_some("--quiet"))
         .arg("--")
         .args(env::args_os().skip(1));
     Err(platform::hand_over(&mut cargo)).context("could not run `cargo`: is Rust installed?")

@@ -17,7 +17,7 @@ use course::Course;
 use plumbing::{Digest, files};
 use serde::Deserialize;
 
-use crate::{Toolchain, cargo, platform, toolchain::flags};
+use crate::{Toolchain, cargo, platform, toolchain::flags, with_only_progress};
 
 /// What an answer can `use`: the dependencies of `exercises/Cargo.toml`, and our entry point's.
 const CRATES: [&str; 9] = [
@@ -104,7 +104,7 @@ impl Kit {
         if self.is_built() {
             return Ok(());
         }
-        eprintln!("Building the libraries that lessons use. The first time takes a minute or two.");
+        eprintln!("Getting the libraries that lessons use ready.");
         let libraries = build_libraries(course)?;
         forget_old_kits(kits)?;
         let staging = kits.join("staging");
@@ -233,9 +233,8 @@ fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
         kind: Vec<String>,
     }
 
-    let output = cargo(course)
+    let output = with_only_progress(cargo(course).arg("build"))
         .args([
-            "build",
             "--package=lessons",
             "--message-format=json-render-diagnostics",
             // A step's panic is caught, to say where it happened.

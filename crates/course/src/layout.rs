@@ -6,6 +6,8 @@
 //! solutions/NN_name.rs, solutions/NN_name/  what is private
 //! ```
 
+mod parts;
+
 use std::{
     env,
     path::{Path, PathBuf},
@@ -15,9 +17,9 @@ use anyhow::Result;
 use plumbing::files;
 
 use crate::{Course, Lesson};
+pub(crate) use parts::SETTINGS;
+pub use parts::{LESSONS, Part, Side};
 
-pub const LESSONS: &str = "crates/lessons";
-pub(crate) const SETTINGS: &str = "lesson.toml";
 /// What the instructor chose for a handout. A clone has none.
 pub const HANDOUT_SETTINGS: &str = "handout.toml";
 /// The exercises' manifest without its binaries, from when a handout is unpacked to its first use.
@@ -35,64 +37,6 @@ pub const LIBRARIES: [&str; 6] = [
     "crates/probe",
     "crates/record",
 ];
-
-/// Whose answers are meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Exercises,
-    Solutions,
-}
-
-impl Side {
-    pub fn folder(self) -> &'static str {
-        match self {
-            Self::Exercises => "exercises",
-            Self::Solutions => "solutions",
-        }
-    }
-}
-
-/// A file or folder of a lesson.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part<'a> {
-    Page,
-    Answer(Side),
-    /// The folder that is handed out.
-    Folder,
-    Settings,
-    Probes,
-    /// The untouched starter. The one in `exercises/` belongs to the learner.
-    Starter,
-    Snapshot(&'a str),
-    Picture(&'a str),
-    /// A right answer that was written from the page and the starter alone.
-    Second,
-    Wrong,
-    Oracle,
-    OracleValues,
-    Claims,
-}
-
-impl Part<'_> {
-    /// Its path from the course's folder, as messages show it.
-    pub fn of(self, id: &str) -> String {
-        match self {
-            Self::Page => format!("exercises/{id}.md"),
-            Self::Answer(side) => format!("{}/{id}.rs", side.folder()),
-            Self::Folder => format!("{LESSONS}/{id}"),
-            Self::Settings => format!("{LESSONS}/{id}/{SETTINGS}"),
-            Self::Probes => format!("{LESSONS}/{id}/probes.rs"),
-            Self::Starter => format!("{LESSONS}/{id}/starter.rs"),
-            Self::Snapshot(name) => format!("{LESSONS}/{id}/{name}.snap"),
-            Self::Picture(name) => format!("{LESSONS}/{id}/{name}.svg"),
-            Self::Second => format!("solutions/{id}/second.rs"),
-            Self::Wrong => format!("solutions/{id}/wrong.toml"),
-            Self::Oracle => format!("solutions/{id}/oracle.py"),
-            Self::OracleValues => format!("solutions/{id}/oracle.json"),
-            Self::Claims => format!("solutions/{id}/claims.rs"),
-        }
-    }
-}
 
 /// The folder of the course that `folder` is in.
 pub fn root_above(folder: &Path) -> Option<&Path> {

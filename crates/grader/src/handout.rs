@@ -15,11 +15,12 @@ use crate::{
 const KIND: &str = "Polylings handout";
 const README: &str = include_str!("../assets/handout.md");
 /// What students run. The crates that these use go in too.
-const MEMBERS: [&str; 5] = [
+const MEMBERS: [&str; 6] = [
     "xtask",
     "exercises",
     layout::LESSONS,
     "crates/fit",
+    "crates/launcher",
     "crates/site",
 ];
 /// The other pages are for instructors and authors, and some quote answers.

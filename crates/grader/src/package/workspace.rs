@@ -87,6 +87,13 @@ impl Package {
             library["test"] = value(false);
             library["bench"] = value(false);
         }
+        let programs = manifest
+            .get_mut("bin")
+            .and_then(Item::as_array_of_tables_mut);
+        for program in programs.into_iter().flat_map(|it| it.iter_mut()) {
+            program["test"] = value(false);
+            program["bench"] = value(false);
+        }
         self.put(&format!("{folder}/{MANIFEST}"), manifest.to_string());
         Ok(manifest)
     }

@@ -258,16 +258,29 @@ fn a_students_commands_work_in_it() {
         command.args(arguments.split(' '));
         command
     };
-    let run = |arguments: &str, status| {
-        let text = printed(command(arguments).output().unwrap(), status);
-        assert!(!text.contains("Compiling candle-core"), "{arguments}");
-        text
+    let run = |arguments: &str, status| printed(command(arguments).output().unwrap(), status);
+    Kit::ready(&real).unwrap();
+    let candles = || {
+        let built = files::entries(&real.target_folder().join("debug/deps")).unwrap();
+        let names = built
+            .iter()
+            .map(|file| file.file_name().unwrap().to_string_lossy());
+        names
+            .filter(|name| name.starts_with("libcandle_core") && name.ends_with(".rlib"))
+            .count()
     };
+    let candles_before = candles();
     let solve = |lesson: &course::Lesson, edit: (&str, &str)| {
         let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
         fs::write(answer(&first, &lesson.id), solution.replace(edit.0, edit.1)).unwrap();
     };
-    assert!(!run("xtask list", 0).contains("warning"));
+    let list = run("xtask list", 0);
+    assert!(
+        ["warning", "Finished", "Running"]
+            .iter()
+            .all(|noise| !list.contains(noise)),
+        "{list}"
+    );
     solve(&real.lessons[1], ("mean_all", "sum_all"));
     assert_has(&run("xtask check 2 --json", 1), "sum_instead_of_mean");
     assert_has(&run("xtask solution 2 --force", 2), "not available");
@@ -307,6 +320,7 @@ fn a_students_commands_work_in_it() {
             _ => run(&named, 0),
         };
     }
+    assert_eq!(candles(), candles_before);
     // What rust-analyzer runs.
     printed(
         command("check --workspace --all-targets").output().unwrap(),
