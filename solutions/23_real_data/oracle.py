@@ -12,7 +12,8 @@ def parse(csv: str) -> Array | bool:
         )
     except ValueError:
         return True
-    return np.asarray(table[~np.isnan(table[:, 1])].T)
+    readings = table[~np.isnan(table[:, 1])]
+    return True if np.isnan(readings).any() else np.asarray(readings.T)
 
 
 def split(data: Dataset, year: float) -> list[Array]:

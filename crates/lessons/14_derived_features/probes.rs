@@ -1,7 +1,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;
-use polyreg::{Dataset, Interval, Polynomial, column, linspace, normal, uniform};
+use polyreg::{Dataset, Interval, Polynomial, column, linspace, normal, uniform, values};
 
 use probe::{Probe, call, fields};
 
@@ -12,30 +12,58 @@ fn six_points(probe: &mut Probe) -> Result<Dataset> {
     })
 }
 
-pub fn derived_features(step: fn(&Tensor) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
-    let x = probe.column(&[4.0, 0.0, 0.25, 9.0])?;
-    call!(probe, "four points, one of them 0", step(&x))?;
-
-    let x = probe.column(&[100.0, 2.0])?;
-    call!(probe, "two points", step(&x))?;
-
-    let x = probe.column(&[1.0, -0.01, 4.0])?;
-    call!(probe, "a negative x", step(&x), |result| {
-        Ok(fields! { "whether it is an error" => result.is_err() })
+fn random_points(probe: &mut Probe, low: f64, high: f64) -> Result<Dataset> {
+    let n = probe.count(25, 26..=35);
+    Ok(Dataset {
+        x: uniform(probe.rng(), low, high, n)?,
+        y: normal(probe.rng(), n, 1)?,
     })
+}
+
+pub fn derived_features(step: fn(&Tensor) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
+    for (label, x) in [
+        (
+            "five points, one of them 0",
+            probe.column(&[4.0, 0.0, 0.25, 9.0, 1.5])?,
+        ),
+        ("a huge x and a tiny one", probe.column(&[2500.0, 4e-9])?),
+        ("one point", probe.column(&[2.0])?),
+        ("random points", random_points(probe, 0.0, 10.0)?.x),
+    ] {
+        call!(probe, label, step(&x))?;
+    }
+
+    for (label, x) in [
+        ("a negative x", &[1.0, -0.01, 4.0][..]),
+        ("a negative x first", &[-3.0, 2.0, 0.0, 5.0]),
+        ("a negative x last", &[6.0, 0.0, 2.0, 1.5, -2.0]),
+        ("an x just below 0", &[2.0, -4e-9]),
+    ] {
+        let x = probe.column(x)?;
+        call!(probe, label, step(&x), |result| {
+            Ok(fields! { "whether it is an error" => result.is_err() })
+        })?;
+    }
+    Ok(())
 }
 
 pub fn fit_and_predict(
     step: fn(&Dataset, &Tensor) -> Result<(Tensor, Tensor)>,
     probe: &mut Probe,
 ) -> Result<()> {
-    let scattered = Dataset {
-        x: uniform(probe.rng(), 0.0, 10.0, 25)?,
-        y: normal(probe.rng(), 25, 1)?,
-    };
+    let count = probe.count(5, 7..=9);
     for (label, train, new_x) in [
-        ("six points", six_points(probe)?, &[2.0, 16.0][..]),
-        ("25 random points", scattered, &[0.0, 5.0, 12.0, 30.0]),
+        ("six points", six_points(probe)?, &[16.0, 2.0][..]),
+        (
+            "random points",
+            random_points(probe, 0.5, 10.0)?,
+            &[5.0, 0.0, 30.0, 12.0, 0.25, 7.0, 18.0, 1.5, 3.0][..count],
+        ),
+        (
+            "as many new x as points",
+            six_points(probe)?,
+            &[1.0, 2.0, 3.0, 5.0, 8.0, 13.0],
+        ),
     ] {
         let new_x = probe.column(new_x)?;
         call!(probe, label, step(&train, &new_x), |result| {
@@ -51,14 +79,39 @@ pub fn inside_and_outside(
     probe: &mut Probe,
 ) -> Result<()> {
     let (low, high) = (probe.number(2.0), probe.number(6.0));
-    let seen = Interval { low, high };
-    for (label, x) in [
-        ("rows on both sides", &[3.0, 8.0, 0.5, 4.0, 5.0][..]),
-        ("rows at the very ends", &[high, 9.0, low, 4.0, 12.0]),
+    let scattered = values(&random_points(probe, -8.0, 8.0)?.x)?;
+    for (label, x, low, high) in [
+        (
+            "rows on both sides",
+            vec![3.0, 8.0, 0.5, 4.0, 5.0],
+            low,
+            high,
+        ),
+        (
+            "rows at the very ends",
+            vec![high, 9.0, low, 4.0, 12.0],
+            low,
+            high,
+        ),
+        (
+            "rows just beyond the ends",
+            vec![low - 1e-9, 4.0, high + 1e-9, 9.0],
+            low,
+            high,
+        ),
+        ("no row above the range", vec![0.5, 3.0, 4.5], low, high),
+        (
+            "a range below 0",
+            [&[-4.0, 4.0], &scattered[..]].concat(),
+            -high,
+            -low,
+        ),
     ] {
-        let y = probe.column(&[4.0, 1.5, -1.0, 2.0, 7.5])?;
-        let test = Dataset { x: column(x)?, y };
-        let prediction = probe.column(&[3.0, 6.5, -4.0, 2.5, 5.5])?;
+        let seen = Interval { low, high };
+        let mut repeated = |numbers: [f64; 5]| probe.column(&numbers.repeat(x.len())[..x.len()]);
+        let y = repeated([4.0, 1.5, -1.0, 2.0, 7.5])?;
+        let prediction = repeated([3.0, 6.5, -4.0, 2.5, 5.5])?;
+        let test = Dataset { x: column(&x)?, y };
         call!(probe, label, step(&prediction, &test, seen), |errors| {
             let (inside, outside) = errors?;
             Ok(fields! { "inside" => inside, "outside" => outside })
@@ -71,10 +124,14 @@ pub fn plot(
     step: fn(&Dataset, &Tensor, &Tensor, &Polynomial) -> Result<Figure>,
     probe: &mut Probe,
 ) -> Result<()> {
-    for (label, degree, n) in [("against a cubic", 3, 25), ("against a line", 1, 4)] {
-        let (train, grid) = (six_points(probe)?, linspace(0.0, 12.0, n)?);
+    for (label, degree, start, n) in [
+        ("against a cubic", 3, 0.0, probe.count(25, 26..=35)),
+        ("against a line", 1, 0.5, 4),
+    ] {
+        let (train, grid) = (six_points(probe)?, linspace(start, 12.0, n)?);
         let derived = (grid.sqrt()? * probe.number(2.5))?;
-        let rival = Polynomial::fit(&train.x, &train.y, degree)?;
+        // Fitted to other y, so that the curve can only come from `rival`.
+        let rival = Polynomial::fit(&train.x, &(&train.y + 1.5)?, degree)?;
         call!(probe, label, step(&train, &grid, &derived, &rival))?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;
-use polyreg::{DATA_A, Dataset, Recipe, chebyshev, powers};
+use polyreg::{DATA_A, Dataset, Recipe, chebyshev, matrix, normal, powers, values, with_ones};
 
 use crate::inputs::awkward_data;
 use probe::{Probe, call};
@@ -12,10 +12,21 @@ fn five_points(probe: &mut Probe, degree: usize) -> Result<Dataset> {
     Ok(Dataset { x, y: data.y })
 }
 
-fn thirty_points(probe: &mut Probe) -> Result<Dataset> {
-    let data = Recipe { n: 30, ..DATA_A }.sample(probe.seed(42))?;
-    let x = chebyshev(&(data.x / 2.5)?, 6)?;
+fn many_points(probe: &mut Probe) -> Result<Dataset> {
+    let (n, degree) = (probe.count(30, 31..=40), probe.count(6, 7..=9));
+    let data = Recipe { n, ..DATA_A }.sample(probe.seed(42))?;
+    let x = chebyshev(&(data.x / 2.5)?, degree)?;
     Ok(Dataset { x, y: data.y })
+}
+
+/// Columns that are these multiples of one x, so that their pulls are in the same proportion.
+fn multiples(probe: &mut Probe, factors: &[f64], size_of_y: f64) -> Result<Dataset> {
+    let Dataset { x, y } = awkward_data(probe)?;
+    let x = with_ones(&x.broadcast_mul(&matrix(factors, 1, factors.len())?)?)?;
+    Ok(Dataset {
+        x,
+        y: (y * size_of_y)?,
+    })
 }
 
 pub fn soft_threshold(step: fn(f64, f64) -> Result<f64>, probe: &mut Probe) -> Result<()> {
@@ -27,6 +38,10 @@ pub fn soft_threshold(step: fn(f64, f64) -> Result<f64>, probe: &mut Probe) -> R
         ("within it, and negative", -0.25, 0.75),
         ("exactly at it", 0.75, 0.75),
         ("just past it", 0.875, 0.75),
+        ("exactly at minus it", -0.75, 0.75),
+        ("a hair past minus it", -0.7500001, 0.75),
+        ("tiny numbers", 5e-8, 2e-8),
+        ("huge numbers", -5e12, 2e12),
         ("zero", 0.0, 0.5),
         ("no threshold", -1.25, 0.0),
     ] {
@@ -41,12 +56,14 @@ pub fn sweep(
     probe: &mut Probe,
 ) -> Result<()> {
     let start = [0.5, -1.0, 0.25];
+    let many = many_points(probe)?;
+    let zeros = vec![0.0; many.x.dim(1)?];
     for (label, data, weights, lambda, l1_share) in [
         (
             "an elastic net on five points",
             five_points(probe, 2)?,
             &start[..],
-            3.0,
+            2.4,
             probe.number(0.75),
         ),
         (
@@ -56,13 +73,21 @@ pub fn sweep(
             9.0,
             1.0,
         ),
-        ("no L1 share", five_points(probe, 2)?, &start, 3.0, 0.0),
+        ("no L1 share", five_points(probe, 2)?, &start, 3.5, 0.0),
+        ("a lasso on Data A, from zero", many, &zeros, 0.8, 1.0),
         (
-            "a lasso on Data A, from zero",
-            thirty_points(probe)?,
-            &[0.0; 7],
-            0.8,
+            "tiny numbers",
+            multiples(probe, &[1e-3], 1e-7)?,
+            &[0.0, 2e-5],
+            1e-10,
             1.0,
+        ),
+        (
+            "huge numbers",
+            multiples(probe, &[1e4], -1e7)?,
+            &[3e6, 0.0],
+            4e10,
+            0.9,
         ),
     ] {
         let (features, y) = (data.x, data.y);
@@ -87,7 +112,22 @@ pub fn zeroing_lambda(
             five_points(probe, 3)?,
             probe.number(0.4),
         ),
-        ("Data A", thirty_points(probe)?, 1.0),
+        ("Data A", many_points(probe)?, 1.0),
+        (
+            "the strongest pull is in the middle",
+            multiples(probe, &[2.0, -4.0, 1.0, 9.0, -3.0, 5.0], 1.0)?,
+            1.0,
+        ),
+        (
+            "every pull is negative and tiny",
+            multiples(probe, &[-3.0, -8.0], 1e-7)?,
+            1.0,
+        ),
+        (
+            "a tiny L1 share",
+            multiples(probe, &[2.0], 1.0)?,
+            probe.number(0.005),
+        ),
     ] {
         let (features, y) = (data.x, data.y);
         call!(probe, label, step(&features, &y, l1_share))?;
@@ -104,9 +144,9 @@ pub fn plot(step: fn(&[f64], &[Vec<f64>]) -> Result<Figure>, probe: &mut Probe) 
         [1.25, -5.5, 2.5, -0.75],
     ];
     for (label, count, p) in [
-        ("a cubic at five λ", 5, 4),
-        ("a line at three λ", 3, 2),
-        ("a parabola at one λ", 1, 3),
+        ("a parabola at five λ", 5, 3),
+        ("a line at four λ", 4, 2),
+        ("a cubic at one λ", 1, 4),
     ] {
         let lambdas = probe.numbers(&[8.0, 2.0, 0.5, 0.1, 0.02][..count]);
         let path: Vec<_> = weights[..count]
@@ -115,5 +155,9 @@ pub fn plot(step: fn(&[f64], &[Vec<f64>]) -> Result<Figure>, probe: &mut Probe) 
             .collect();
         call!(probe, label, step(&lambdas, &path))?;
     }
-    Ok(())
+
+    let (lambdas, p) = (probe.numbers(&[0.01, 0.3, 2.0]), probe.count(7, 8..=10));
+    let draw = |_| values(&normal(probe.rng(), p, 1)?);
+    let path = lambdas.iter().map(draw).collect::<Result<Vec<_>>>()?;
+    call!(probe, "many weights, at rising λ", step(&lambdas, &path))
 }

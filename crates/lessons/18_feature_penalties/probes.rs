@@ -1,34 +1,71 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;
-use polyreg::{DATA_A, Recipe, powers};
+use polyreg::{DATA_A, Dataset, Recipe, matrix, powers};
 
 use crate::inputs::{awkward_data, awkward_x};
 use probe::{Probe, call};
+
+/// Some points of Data A, with x multiplied by `factor`.
+fn in_unit(probe: &mut Probe, factor: f64) -> Result<Dataset> {
+    let n = probe.count(18, 19..=26);
+    let Dataset { x, y } = Recipe { n, ..DATA_A }.sample(probe.seed(42))?;
+    Ok(Dataset {
+        x: (x * factor)?,
+        y,
+    })
+}
 
 pub fn penalty(
     step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>,
     probe: &mut Probe,
 ) -> Result<()> {
-    for (label, weights, q) in [
-        ("a parabola, L2", &[3.0, -2.0, 0.5][..], 2.0),
-        ("a parabola, L1", &[3.0, -2.0, 0.5], 1.0),
+    let (x, tiny, huge) = (
+        awkward_x(probe)?,
+        in_unit(probe, 1e-4)?.x,
+        in_unit(probe, 1e4)?.x,
+    );
+    for (label, x, weights, lambda, q) in [
+        ("a parabola, L2", &x, &[3.0, -2.0, 0.5][..], 0.3, 2.0),
+        ("a parabola, L1", &x, &[3.0, -2.0, 0.5], 0.3, 1.0),
         (
             "a cubic with a term dropped, L1",
+            &x,
             &[-1.5, 0.75, 0.0, -0.25],
+            4.5,
+            1.0,
+        ),
+        (
+            "tiny weights on huge x, L2",
+            &huge,
+            &[3.0, -2e-4, 5e-9, 3e-13],
+            0.05,
+            2.0,
+        ),
+        (
+            "a huge weight on tiny x, L1",
+            &tiny,
+            &[3.0, -2e4],
+            0.05,
             1.0,
         ),
     ] {
-        let features = powers(&awkward_x(probe)?, weights.len() - 1)?;
-        let (weights, lambda) = (probe.column(weights)?, probe.number(0.3));
+        let features = powers(x, weights.len() - 1)?;
+        let (weights, lambda) = (probe.column(weights)?, probe.number(lambda));
         call!(probe, label, step(&features, &weights, lambda, q))?;
     }
     Ok(())
 }
 
 pub fn spreads(step: fn(&Tensor, f64) -> Result<Vec<f64>>, probe: &mut Probe) -> Result<()> {
-    for (label, degree, q) in [("a parabola, L2", 2, 2.0), ("a cubic, L1", 3, 1.0)] {
-        let features = powers(&awkward_x(probe)?, degree)?;
+    let constant = matrix(&[1.0, 2.5, -1.0, 1.0, 2.5, probe.number(4.0)], 2, 3)?;
+    for (label, features, q) in [
+        ("a parabola, L2", powers(&awkward_x(probe)?, 2)?, 2.0),
+        ("a cubic, L1", powers(&awkward_x(probe)?, 3)?, 1.0),
+        ("tiny x, L1", powers(&in_unit(probe, 1e-4)?.x, 2)?, 1.0),
+        ("huge x, L2", powers(&in_unit(probe, 1e4)?.x, 4)?, 2.0),
+        ("a constant column, L1", constant, 1.0),
+    ] {
         call!(probe, label, step(&features, q))?;
     }
     Ok(())
@@ -38,8 +75,6 @@ pub fn fit(
     step: fn(&Tensor, &Tensor, f64, f64) -> Result<Tensor>,
     probe: &mut Probe,
 ) -> Result<()> {
-    let mut tenths = Recipe { n: 18, ..DATA_A }.sample(probe.seed(42))?;
-    tenths.x = (tenths.x * 10.0)?;
     for (label, data, degree, lambda, q) in [
         (
             "a parabola on five points, L2",
@@ -62,7 +97,23 @@ pub fn fit(
             2.5,
             1.0,
         ),
-        ("a cubic on Data A, with x times 10", tenths, 3, 0.1, 2.0),
+        (
+            "a cubic on Data A, with x times 10",
+            in_unit(probe, 10.0)?,
+            3,
+            0.1,
+            2.0,
+        ),
+        (
+            "a line, with x times 10,000, L1",
+            in_unit(probe, 1e4)?,
+            1,
+            0.7,
+            1.0,
+        ),
+        ("a tiny λ, L2", awkward_data(probe)?, 1, 2e-5, 2.0),
+        ("small x, L2", in_unit(probe, 0.018)?, 2, 0.01, 2.0),
+        ("tiny x, L1", in_unit(probe, 5e-4)?, 2, 0.1, 1.0),
     ] {
         let (features, y, lambda) = (powers(&data.x, degree)?, data.y, probe.number(lambda));
         call!(probe, label, step(&features, &y, lambda, q))?;
@@ -74,13 +125,12 @@ pub fn plot(
     step: fn(&[f64], &[f64], &[f64], &[f64]) -> Result<Figure>,
     probe: &mut Probe,
 ) -> Result<()> {
-    for (label, count) in [("five units", 5), ("three units", 3)] {
+    for (label, count) in [("five units", 5), ("fewer units", probe.count(2, 3..=4))] {
         let factors = probe.numbers(&[0.01, 0.1, 1.0, 10.0, 100.0][..count]);
         let plain = probe.numbers(&[22.0, 12.0, 3.5, 18.0, 29.0][..count]);
-        let (l1, l2) = (
-            vec![probe.number(2.5); count],
-            vec![probe.number(1.5); count],
-        );
+        // Not flat, so that a line cannot be drawn from one entry of its list.
+        let l1 = probe.numbers(&[2.5, 2.6, 2.4, 2.7, 2.3][..count]);
+        let l2 = probe.numbers(&[1.5, 1.4, 1.7, 1.6, 1.3][..count]);
         call!(probe, label, step(&factors, &plain, &l1, &l2))?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;
-use polyreg::{Dataset, Rng, powers, rng};
+use polyreg::{Dataset, Rng, normal, powers, rng};
 
 use crate::inputs::awkward_data;
 use probe::{Probe, call};
@@ -13,17 +13,26 @@ fn three_points(probe: &mut Probe) -> Result<Dataset> {
     })
 }
 
+/// Random points, with x of about this size.
+fn random_points(probe: &mut Probe, size: f64) -> Result<Dataset> {
+    let n = probe.count(7, 9..=11);
+    Ok(Dataset {
+        x: (normal(probe.rng(), n, 1)? * size)?,
+        y: normal(probe.rng(), n, 1)?,
+    })
+}
+
 pub fn augment(
     step: fn(&Dataset, usize, usize, f64, f64, &mut Rng, &mut Rng) -> Result<Dataset>,
     probe: &mut Probe,
 ) -> Result<()> {
     for (label, data, degree, copies, on_x, on_features) in [
-        ("no noise", three_points(probe)?, 2, 2, 0.0, 0.0),
-        ("noise on x", three_points(probe)?, 2, 2, 0.3, 0.0),
+        ("no noise", three_points(probe)?, 4, 2, 0.0, 0.0),
+        ("noise on x", three_points(probe)?, 4, 2, 0.3, 0.0),
         (
             "noise on the features",
             three_points(probe)?,
-            2,
+            4,
             2,
             0.0,
             0.4,
@@ -32,9 +41,25 @@ pub fn augment(
             "noise on both",
             awkward_data(probe)?,
             3,
-            probe.count(4, 3..=6),
+            probe.count(7, 8..=9),
             0.3,
             0.4,
+        ),
+        (
+            "one copy, with loud noise",
+            random_points(probe, 1.0)?,
+            2,
+            1,
+            2.5,
+            40.0,
+        ),
+        (
+            "tiny x, with faint noise",
+            random_points(probe, 1e-6)?,
+            1,
+            3,
+            3e-7,
+            2e-7,
         ),
     ] {
         let (on_x, on_features) = (probe.number(on_x), probe.number(on_features));
@@ -79,6 +104,12 @@ pub fn expected_loss(
             &[0.5, 1.5, -0.25, 0.75],
             0.0,
         ),
+        (
+            "faint noise on a huge weight",
+            random_points(probe, 1e-5)?,
+            &[0.5, -3e5],
+            4e-6,
+        ),
     ] {
         let (features, y) = (powers(&data.x, weights.len() - 1)?, data.y);
         let (weights, s) = (probe.column(weights)?, probe.number(s));
@@ -91,12 +122,19 @@ pub fn shifted_copies(
     step: fn(&Tensor, &Tensor, f64) -> Result<Dataset>,
     probe: &mut Probe,
 ) -> Result<()> {
-    for (label, data, degree) in [
-        ("a parabola on three points", three_points(probe)?, 2),
-        ("a line on three points", three_points(probe)?, 1),
-        ("a cubic on five points", awkward_data(probe)?, 3),
+    for (label, data, degree, s) in [
+        ("a parabola on five points", awkward_data(probe)?, 2, 0.3),
+        ("a line on three points", three_points(probe)?, 1, 2.5),
+        (
+            "a higher degree",
+            random_points(probe, 1.0)?,
+            probe.count(3, 5..=6),
+            0.7,
+        ),
+        ("a faint shift", random_points(probe, 1e-6)?, 1, 3e-7),
+        ("no shift", three_points(probe)?, 1, 0.0),
     ] {
-        let (features, y, s) = (powers(&data.x, degree)?, data.y, probe.number(0.3));
+        let (features, y, s) = (powers(&data.x, degree)?, data.y, probe.number(s));
         call!(probe, label, step(&features, &y, s))?;
     }
     Ok(())
@@ -105,7 +143,7 @@ pub fn shifted_copies(
 pub fn plot(step: fn(&[usize], &[f64], &[f64]) -> Result<Figure>, probe: &mut Probe) -> Result<()> {
     for (label, copies) in [
         ("four counts", &[4, 16, 64, 256][..]),
-        ("two counts", &[3, 50]),
+        ("uneven counts", &[3, 50, 70][..probe.count(2, 3..=3)]),
     ] {
         let on_x = probe.numbers(&[1.5, 0.7, 0.9, 0.8][..copies.len()]);
         let on_features = probe.numbers(&[0.4, 0.2, 0.1, 0.05][..copies.len()]);

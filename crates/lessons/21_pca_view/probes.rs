@@ -5,14 +5,20 @@ use polyreg::{matrix, normal};
 
 use probe::{Probe, call, fields};
 
-fn four_rows(probe: &mut Probe) -> Result<Tensor> {
+fn five_rows(probe: &mut Probe) -> Result<Tensor> {
     let rows = [
         [1.0, -2.0, 10.0],
         [3.0, 0.0, 14.0],
         [-2.0, 5.0, 11.0],
         [6.0, 1.0, 17.0],
+        [2.0, 1.0, 8.0],
     ];
-    matrix(&probe.numbers(rows.as_flattened()), 4, 3)
+    matrix(&probe.numbers(rows.as_flattened()), 5, 3)
+}
+
+/// Readings about 18 degrees from zero.
+fn thermometers(probe: &mut Probe, n: usize, k: usize) -> Result<Tensor> {
+    Ok(normal(probe.rng(), n, k)?.affine(3.0, 18.0)?)
 }
 
 /// A symmetric matrix, from the rows of its lower triangle.
@@ -36,12 +42,22 @@ fn turned(directions: Tensor) -> Result<Tensor> {
 }
 
 pub fn covariance(step: fn(&Tensor) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
-    let x = four_rows(probe)?;
-    call!(probe, "four rows of three inputs", step(&x))?;
-
-    let n = probe.count(12, 8..=20);
-    let x = normal(probe.rng(), n, 5)?.affine(3.0, 18.0)?;
-    call!(probe, "five thermometers", step(&x))
+    let (n, k) = (probe.count(12, 13..=20), probe.count(5, 6..=7));
+    let constant = matrix(
+        &[2.5, -1.0, 2.5, 3.0, 2.5, 0.0, 2.5, probe.number(6.0)],
+        4,
+        2,
+    )?;
+    for (label, x) in [
+        ("five rows of three inputs", five_rows(probe)?),
+        ("thermometers", thermometers(probe, n, k)?),
+        ("fewer rows than inputs", thermometers(probe, 2, k)?),
+        ("an input that never varies", constant),
+        ("tiny numbers", (five_rows(probe)? * 1e-4)?),
+    ] {
+        call!(probe, label, step(&x))?;
+    }
+    Ok(())
 }
 
 pub fn components(
@@ -56,8 +72,26 @@ pub fn components(
         &[-4.0, 0.5, 24.0],
         &[1.5, 0.0, 2.0, 3.5],
     ];
-    for (label, lower) in [("three inputs", &three[..]), ("four inputs", &four)] {
-        let covariance = symmetric(probe, lower)?;
+    let two: [&[f64]; 2] = [&[3.0], &[-2.0, 9.0]];
+    let many: [&[f64]; 7] = [
+        &[40.0],
+        &[2.0, 3.0],
+        &[-1.0, 0.5, 1.5],
+        &[1.5, 0.0, 0.25, 4.0],
+        &[6.0, 1.0, -0.5, 1.0, 16.0],
+        &[1.0, 0.0, 0.0, 0.5, -1.0, 2.5],
+        &[0.5, 0.0, 0.0, 0.0, 0.25, 0.0, 0.5],
+    ];
+    let k = probe.count(5, 6..=7);
+    for (label, lower, size) in [
+        ("three inputs", &three[..], 1.0),
+        ("four inputs", &four, 1.0),
+        ("only two inputs", &two, 1.0),
+        ("more inputs", &many[..k], 1.0),
+        ("tiny variances", &three, 1e-5),
+        ("huge variances", &four, 1e4),
+    ] {
+        let covariance = (symmetric(probe, lower)? * size)?;
         call!(probe, label, step(&covariance), |result| {
             let (directions, shares) = result?;
             Ok(fields! { "directions, signs aside" => turned(directions)?, "shares" => shares })
@@ -70,18 +104,40 @@ pub fn project(
     step: fn(&Tensor, &Tensor, &Tensor) -> Result<Tensor>,
     probe: &mut Probe,
 ) -> Result<()> {
-    let train = four_rows(probe)?;
+    let train = five_rows(probe)?;
     let directions = matrix(&[0.6, -0.48, 0.0, 0.8, 0.8, 0.36], 3, 2)?;
     let new_rows = matrix(&probe.numbers(&[4.0, -1.0, 9.0, 0.0, 2.0, 20.0]), 2, 3)?;
-    for (label, x) in [("the training rows", &train), ("two new rows", &new_rows)] {
+    for (label, x) in [
+        ("the training rows", &train),
+        ("two new rows", &new_rows),
+        (
+            "as many new rows as training rows",
+            &thermometers(probe, 5, 3)?,
+        ),
+        ("one new row", &thermometers(probe, 1, 3)?),
+    ] {
         call!(probe, label, step(x, &train, &directions))?;
     }
-    Ok(())
+
+    let (m, n, k) = (
+        probe.count(12, 13..=20),
+        probe.count(8, 9..=11),
+        probe.count(5, 6..=7),
+    );
+    let (train, x) = (thermometers(probe, m, k)?, thermometers(probe, n, k)?);
+    // The first two columns of a reflection, so of length 1 and at right angles.
+    let entry = |at: usize| f64::from(at / 2 == at % 2) - 2.0 / k as f64;
+    let directions = matrix(&(0..2 * k).map(entry).collect::<Vec<_>>(), k, 2)?;
+    call!(probe, "thermometers", step(&x, &train, &directions))
 }
 
 pub fn plot(step: fn(&Tensor, &Tensor) -> Result<Figure>, probe: &mut Probe) -> Result<()> {
     let scores = probe.numbers(&[3.0, 0.5, -4.0, 1.5, 0.0, -2.0, 6.0, -0.25, -1.5, 1.0]);
     let scores = matrix(&scores, 5, 2)?;
     let y = probe.column(&[29.0, 34.0, 25.0, 47.0, 26.0])?;
-    call!(probe, "five days", step(&scores, &y))
+    call!(probe, "five days", step(&scores, &y))?;
+
+    let n = probe.count(8, 9..=14);
+    let (scores, y) = (normal(probe.rng(), n, 2)?, normal(probe.rng(), n, 1)?);
+    call!(probe, "random days", step(&scores, &y))
 }

@@ -22,9 +22,30 @@ pub fn parse(step: fn(&str) -> Result<Dataset>, probe: &mut Probe) -> Result<()>
     );
     call!(probe, "five weeks, two of them missing", step(&csv))?;
 
+    let (gap, header) = ("1958-05-10,1958.3548,", "date,year,co2");
+    let odd = format!(
+        "{header}\n{gap}\n{gap}\n2001-12-29,2001.9932,1{a:.2}\n1958-05-17,1958.374,0\n1958-05-17,1958.374,{b:.0}"
+    );
+    for (label, csv) in [
+        ("gaps first, odd rows, and no line ending at the end", odd),
+        (
+            "a gap in the last line, which has no ending",
+            csv.trim_end().to_owned(),
+        ),
+        ("every line ends in \\r\\n", csv.replace('\n', "\r\n")),
+    ] {
+        call!(probe, label, step(&csv))?;
+    }
+
     let typos = [
         ("a letter in a reading", csv.replace("3740,", "3740,l")),
         ("a letter in a year", csv.replace("3740", "374O")),
+        ("a letter in the first row", csv.replace("3356,", "3356,l")),
+        (
+            "a unit in the last row",
+            format!("{csv}1958-06-07,1958.4315,317.9ppm"),
+        ),
+        ("a reading with no year", csv.replace("1958.3740", "")),
     ];
     for (label, csv) in typos {
         call!(probe, label, step(&csv), |result| {
@@ -51,11 +72,18 @@ pub fn split(
         x: column(&[0.25, 1.0, 1.25, 2.5, 3.0, 3.75, 6.0].map(|later| start + later))?,
         y: probe.column(&[351.0, 350.5, 353.5, 352.0, 354.0, 351.5, 357.0])?,
     };
-    for (label, year) in [
-        ("a cut between two rows", start + 1.5),
-        ("a cut exactly at a row", start + 3.0),
+    let n = probe.count(11, 12..=20);
+    let longer = readings(probe, start, 0.77, n)?;
+    for (label, data, year) in [
+        ("a cut between two rows", &data, start + 1.5),
+        ("a cut exactly at a row", &data, start + 3.0),
+        ("a cut just after a row", &data, start + 2.5 + 1e-8),
+        ("a cut just before a row", &data, start + 2.5 - 1e-8),
+        ("one row in the past", &data, start + 0.5),
+        ("one row in the future", &data, start + 6.0),
+        ("more rows", &longer, start + 5.0),
     ] {
-        call!(probe, label, step(&data, year), |result| {
+        call!(probe, label, step(data, year), |result| {
             let (past, future) = result?;
             Ok(fields! { "past" => past, "future" => future })
         })?;
@@ -67,12 +95,38 @@ pub fn forecast(
     step: fn(&Dataset, usize, &Tensor) -> Result<Tensor>,
     probe: &mut Probe,
 ) -> Result<()> {
-    for (label, degree, n, years) in [
-        ("degree 1", 1, 9, &[1971.5, 1977.125, 1979.75][..]),
-        ("degree 2", 2, 14, &[1980.25, 1982.875]),
-        ("degree 7", 7, 40, &[1974.375, 1988.0, 2000.25, 2001.625]),
+    for (label, degree, spacing, n, years) in [
+        ("degree 1", 1, 0.77, 9, &[1971.5, 1977.125, 1979.75][..]),
+        (
+            "degree 2, with the latest row first",
+            2,
+            0.77,
+            probe.count(14, 15..=20),
+            &[1982.875],
+        ),
+        (
+            "degree 7",
+            7,
+            0.77,
+            40,
+            &[1974.375, 1988.0, 2000.25, 2001.625],
+        ),
+        (
+            "degree 9",
+            9,
+            0.37,
+            probe.count(85, 86..=95),
+            &[1999.625, 1969.875, 1984.25],
+        ),
     ] {
-        let (train, years) = (readings(probe, 1970.1, 0.77, n)?, column(years)?);
+        // Some weeks are missing, as in the real file.
+        let mut kept: Vec<usize> = (0..n).filter(|row| row % 20 != 11).collect();
+        // `main` also fits to rows that are not in order.
+        if degree == 2 {
+            kept.reverse();
+        }
+        let train = readings(probe, 1970.1, spacing, n)?.take(&kept)?;
+        let years = column(years)?;
         call!(probe, label, step(&train, degree, &years))?;
     }
     Ok(())
@@ -88,5 +142,11 @@ pub fn plot(
         (3, readings(probe, 1970.0, 5.0, 7)?),
         (9, readings(probe, 1970.0, 7.5, 5)?),
     ];
-    call!(probe, "two curves", step(&past, &future, &curves))
+    call!(probe, "two curves", step(&past, &future, &curves))?;
+
+    let (mut curves, n) = (Vec::new(), probe.count(8, 9..=12));
+    for degree in [5, 1, 2] {
+        curves.push((degree, readings(probe, 1970.0, 3.0, n + degree)?));
+    }
+    call!(probe, "three curves", step(&past, &future, &curves))
 }
