@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     DATA_A, Dataset, Interval, Recipe, chebyshev, gradient_descent, gradient_descent_from, mse,
     values,
@@ -61,27 +61,31 @@ pub fn with_features(data: &Dataset) -> Result<Dataset> {
 }
 
 fn main() -> Result<()> {
-    let (few, many) = (Recipe { n: 12, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
+    let patience = slider("patience", 1..=200, PATIENCE);
+    let n = slider("points", 12..=150, 12);
+    let epochs = slider("epochs", 100..=EPOCHS, EPOCHS);
+
+    let (few, many) = (Recipe { n, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
     let (training, validation) = (with_features(&few)?, with_features(&many)?);
     let run = |patience| -> Result<_> {
         let weights = Var::zeros((DEGREE + 1, 1), DType::F64, &Device::Cpu)?;
-        let losses = train(&weights, &training, &validation, RATE, EPOCHS, patience)?;
+        let losses = train(&weights, &training, &validation, RATE, epochs, patience)?;
         Ok((validation.x.matmul(&weights)?, losses))
     };
-    let (early, watched) = run(PATIENCE)?;
+    let (early, watched) = run(patience)?;
     let stop = watched.len() - 1;
     let best = (0..=stop).min_by(|&a, &b| watched[a].total_cmp(&watched[b]));
     let best = best.context("no losses")?;
 
-    // To see what stopping spared us, run on with endless patience.
-    let (_, losses) = run(usize::MAX)?;
-    let full = gradient_descent(&training.x, &training.y, RATE, EPOCHS)?;
+    // To see what stopping spared us, run on with patience for every epoch.
+    let (_, losses) = run(epochs)?;
+    let full = gradient_descent(&training.x, &training.y, RATE, epochs)?;
     let bend = elbow(&full.losses)?;
     let moments = [
         ("elbow", bend),
         ("best", best),
         ("stop", stop),
-        ("end", EPOCHS - 1),
+        ("end", epochs - 1),
     ];
     for (name, epoch) in moments {
         let (on_training, on_validation) = (full.losses[epoch], losses[epoch]);
@@ -91,13 +95,13 @@ fn main() -> Result<()> {
     plot(&full.losses, &losses, best)?
         .y_range(0.0, 6.0)
         .with(marker(bend).label("elbow").colour(230, 159, 0))
-        .with(marker(stop).label("patience runs out"))
+        .with(marker(stop).label("training stops"))
         .save("15_losses")?;
 
     let x = values(&many.x)?;
     let curve = |role, y: &Tensor| anyhow::Ok(Series::line(role, &x, &values(y)?));
     let late = validation.x.matmul(&full.weights)?;
-    Figure::new("Descent finds the curve first, and the noise later")
+    Figure::new("The weights that were kept, and those at the end")
         .x_label("x")
         .y_label("y")
         .with(Series::points(
@@ -107,6 +111,6 @@ fn main() -> Result<()> {
         ))
         .with(curve(Role::Truth, &DATA_A.truth(&many.x)?)?)
         .with(curve(Role::numbered("epoch", best), &early)?)
-        .with(curve(Role::numbered("epoch", EPOCHS), &late)?)
+        .with(curve(Role::numbered("epoch", epochs), &late)?)
         .save("15_fits")
 }

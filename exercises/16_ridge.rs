@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor};
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     DATA_A, Dataset, Polynomial, Recipe, Scaler, matrix, mse, powers, solve, values, with_ones,
 };
@@ -30,8 +30,8 @@ pub fn plot(lambdas: &[f64], errors: &[(f64, f64)]) -> Result<Figure> {
 pub const DEGREE: usize = 15;
 
 /// `data` with x replaced by its powers, standardised by the statistics of `training`.
-pub fn with_features(data: &Dataset, training: &Dataset) -> Result<Dataset> {
-    let raw = |x| anyhow::Ok(powers(x, DEGREE)?.narrow(1, 1, DEGREE)?);
+pub fn with_features(data: &Dataset, training: &Dataset, degree: usize) -> Result<Dataset> {
+    let raw = |x| anyhow::Ok(powers(x, degree)?.narrow(1, 1, degree)?);
     let x = with_ones(&Scaler::fit(&raw(&training.x)?)?.apply(&raw(&data.x)?)?)?;
     Ok(Dataset { x, ..data.clone() })
 }
@@ -54,8 +54,13 @@ pub fn bias_and_variance(clean: &Dataset, grid: &Dataset, lambda: f64) -> Result
 }
 
 fn main() -> Result<()> {
-    let (few, many) = (Recipe { n: 18, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
-    let (training, validation) = (with_features(&few, &few)?, with_features(&many, &few)?);
+    let chosen = slider("lambda", 1e-8..=10.0, 0.1);
+    let degree = slider("degree", 3..=17, DEGREE);
+    let seed = slider("seed", 0..=42, 42);
+
+    let (few, many) = (Recipe { n: 18, ..DATA_A }.sample(seed)?, DATA_A.sample(43)?);
+    let training = with_features(&few, &few, degree)?;
+    let validation = with_features(&many, &few, degree)?;
     let (mut clean, mut grid) = (training.clone(), validation.clone());
     (clean.y, grid.y) = (DATA_A.truth(&few.x)?, DATA_A.truth(&many.x)?);
 
@@ -70,14 +75,20 @@ fn main() -> Result<()> {
         let (lambda, (a, b), c, d) = (lambdas[i], errors[i], bias[i], variance[i]);
         println!("{lambda:5.0e} {a:9.2} {b:11.2} {c:7.2} {d:9.2}");
     }
-    let unpenalised = Polynomial::fit(&few.x, &few.y, DEGREE)?.predict(&many.x)?;
+    let unpenalised = Polynomial::fit(&few.x, &few.y, degree)?.predict(&many.x)?;
     let error = mse(&unpenalised, &many.y)?;
     println!("With no penalty, the validation error is {error:.2}");
+    let (_, tamed) = path(&training, &validation, &[chosen])?[0];
+    println!("At λ = {chosen}, it is {tamed:.2}");
     let level = Series::horizontal(Role::Note, error).label("validation error at λ = 0");
-    plot(&lambdas, &errors)?.with(level).save("16_path")?;
+    let dot = Series::points(Role::Note, &[chosen], &[tamed]).label("the slider's λ");
+    plot(&lambdas, &errors)?
+        .with(level)
+        .with(dot.colour(34, 34, 34))
+        .save("16_path")?;
 
     let sum: Vec<f64> = bias.iter().zip(&variance).map(|(b, v)| b + v).collect();
-    Figure::new("A little more bias buys much less variance")
+    Figure::new("What the penalty does to the bias and to the variance")
         .x_label("λ")
         .y_label("mean squared distance")
         .log_x()
@@ -90,7 +101,7 @@ fn main() -> Result<()> {
     let x = values(&many.x)?;
     let curve = |role, y: &Tensor| anyhow::Ok(Series::line(role, &x, &values(y)?));
     let fit = |lambda| anyhow::Ok(grid.x.matmul(&ridge(&training.x, &training.y, lambda)?)?);
-    Figure::new("Degree 15, three times")
+    Figure::new(format!("Degree {degree}, three times"))
         .x_label("x")
         .y_label("y")
         .y_range(-10.0, 30.0)
@@ -101,7 +112,7 @@ fn main() -> Result<()> {
         ))
         .with(curve(Role::Truth, &grid.y)?)
         .with(curve(Role::named("λ = 0"), &unpenalised)?)
-        .with(curve(Role::named("λ = 0.1"), &fit(0.1)?)?)
+        .with(curve(Role::named("ridge"), &fit(chosen)?)?.label(format!("λ = {chosen}")))
         .with(curve(Role::named("λ = 10"), &fit(10.0)?)?)
         .save("16_fits")
 }

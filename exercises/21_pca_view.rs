@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     Dataset, Scaler, Surface, add_noise, column, matrix, mse, rng, symmetric_eigen, values,
 };
@@ -33,18 +33,21 @@ pub fn plot(scores: &Tensor, y: &Tensor) -> Result<Figure> {
     todo!("step `plot`: take the first column, and draw y against it")
 }
 
+pub const DRAUGHT: f64 = 2.5;
+
 /// On each of 300 days, the temperatures of five rooms from north to south, and the energy used.
-pub fn days(seed: u64) -> Result<Dataset> {
+/// `sunshine` is how strongly the sun acts on the rooms, and `draught` how much a draught costs.
+pub fn days(sunshine: f64, draught: f64, seed: u64) -> Result<Dataset> {
     let mut rng = rng(seed);
     let (mut x, mut y) = (Vec::new(), Vec::new());
     for _ in 0..300 {
         let weather: f64 = rng.random_range(10.0..26.0);
-        let sun: f64 = rng.random_range(-1.0..1.0);
+        let sun = sunshine * rng.random_range(-1.0..1.0);
         let rooms = [-4.0, -2.0, 1.0, 1.0, 4.0]
             .map(|exposure: f64| weather + exposure * sun + rng.random_range(-1.0..1.0));
-        let (average, draught) = (rooms.iter().sum::<f64>() / 5.0, rooms[2] - rooms[3]);
+        let (average, gap) = (rooms.iter().sum::<f64>() / 5.0, rooms[2] - rooms[3]);
         x.extend(rooms);
-        y.push(25.0 + 0.6 * (average - 18.0).powi(2) + 2.5 * draught.powi(3));
+        y.push(25.0 + 0.6 * (average - 18.0).powi(2) + draught * gap.powi(3));
     }
     Ok(Dataset {
         x: matrix(&x, y.len(), 5)?,
@@ -65,7 +68,12 @@ pub fn validate(train: &Dataset, held_out: &Dataset) -> Result<Vec<f64>> {
 }
 
 fn main() -> Result<()> {
-    let (train, held_out) = (days(42)?, days(43)?);
+    let sun: f64 = slider("sun", 0.0..=4.0, 1.0);
+    let draught = slider("draught", 0.0..=4.0, DRAUGHT);
+    // More sun makes a wider cloud.
+    let zoom = sun.max(1.0).sqrt();
+
+    let (train, held_out) = (days(sun, draught, 42)?, days(sun, draught, 43)?);
     let (directions, shares) = components(&covariance(&train.x)?)?;
     for (direction, share) in directions.t()?.to_vec2::<f64>()?.iter().zip(shares) {
         println!("{:4.1}% of the variance: {direction:5.2?}", 100.0 * share);
@@ -76,12 +84,12 @@ fn main() -> Result<()> {
             y: data.y.clone(),
         })
     };
-    two_rooms(&train.x)?.save("21_two_rooms")?;
+    two_rooms(&train.x, zoom)?.save("21_two_rooms")?;
     let view = reduce(&train)?;
-    map(&view)?.save("21_map")?;
+    map(&view, zoom)?.save("21_map")?;
     plot(&view.x, &view.y)?.save("21_first_component")?;
 
-    let mut figure = Figure::new("Validation finds a cubic that the view hides")
+    let mut figure = Figure::new("Validation, on two components and on all five inputs")
         .x_label("degree")
         .y_label("validation error")
         .log_y();
@@ -98,7 +106,7 @@ fn main() -> Result<()> {
 }
 
 /// The first and the last room alone, with their two components drawn in.
-fn two_rooms(x: &Tensor) -> Result<Figure> {
+fn two_rooms(x: &Tensor, zoom: f64) -> Result<Figure> {
     let rooms = Tensor::cat(&[x.narrow(1, 0, 1)?, x.narrow(1, 4, 1)?], 1)?;
     let (directions, shares) = components(&covariance(&rooms)?)?;
     let as_they_are = polyreg::matrix(&[1.0, 0.0, 0.0, 1.0], 2, 2)?;
@@ -109,11 +117,11 @@ fn two_rooms(x: &Tensor) -> Result<Figure> {
         .x_label("first room, degrees from its mean")
         .y_label("last room, degrees from its mean")
         // In the frame's proportions, so that a right angle looks like one.
-        .x_range(-20.7, 20.7)
-        .y_range(-12.0, 12.0)
+        .x_range(-20.7 * zoom, 20.7 * zoom)
+        .y_range(-12.0 * zoom, 12.0 * zoom)
         .with(Series::points(Role::Data, &centred[0], &centred[1]).label("days"));
     for (i, direction) in directions.t()?.to_vec2::<f64>()?.iter().enumerate() {
-        let reach = 14.0 * shares[i].sqrt();
+        let reach = 14.0 * zoom * shares[i].sqrt();
         let ends = |axis: usize| [-reach * direction[axis], reach * direction[axis]];
         figure = figure.with(Series::line(
             Role::numbered("component", i + 1),
@@ -125,12 +133,12 @@ fn two_rooms(x: &Tensor) -> Result<Figure> {
 }
 
 /// Both scores of each day, coloured by its y.
-fn map(view: &Dataset) -> Result<Figure> {
-    let mut figure = Figure::new("Five inputs on one page: y is high at both ends")
+fn map(view: &Dataset, zoom: f64) -> Result<Figure> {
+    let mut figure = Figure::new("Five inputs on one page")
         .x_label("score on the first component")
         .y_label("score on the second component")
-        .x_range(-21.0, 21.0)
-        .y_range(-12.0, 12.0);
+        .x_range(-21.0 * zoom, 21.0 * zoom)
+        .y_range(-12.0 * zoom, 12.0 * zoom);
     let (scores, y) = (view.x.to_vec2::<f64>()?, values(&view.y)?);
     for (name, band) in [
         ("energy under 35", f64::MIN..35.0),

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use anyhow::{Context, Result};
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     CO2_CREDIT, CO2_CSV, Dataset, Interval, chebyshev, column, least_squares, linspace, mse,
     permutation, rng, values,
@@ -27,7 +27,7 @@ pub fn split(data: &Dataset, year: f64) -> Result<(Dataset, Dataset)> {
 
 /// Fits a polynomial of this degree in the year t, plus multiples of sin 2πt and cos 2πt, to
 /// `train`: one least-squares fit, with no penalty. Returns its `(m, 1)` values at the `(m, 1)`
-/// tensor `years`.
+/// tensor `years`. The rows of `train` may be in any order.
 pub fn forecast(train: &Dataset, degree: usize, years: &Tensor) -> Result<Tensor> {
     todo!("step `forecast`: one recipe for the features, used to fit and then to predict")
 }
@@ -38,7 +38,6 @@ pub fn plot(past: &Dataset, future: &Dataset, curves: &[(usize, Dataset)]) -> Re
     todo!("step `plot`: the two sets of points, then a line for each curve")
 }
 
-const TODAY: f64 = 1990.0;
 pub const DEGREES: [usize; 9] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 /// The root of the mean squared error on `held_out` of a fit to `train`, in parts per million.
@@ -53,34 +52,38 @@ pub fn shuffled_split(data: &Dataset, kept: usize, seed: u64) -> Result<(Dataset
 }
 
 fn main() -> Result<()> {
+    let today = f64::from(slider("today", 1975..=1998, 1990));
+    let rival = slider("degree", 1..=9, 9);
+
     let data = parse(CO2_CSV)?;
     println!("{CO2_CREDIT}: {} readings", data.x.dim(0)?);
-    let (past, future) = split(&data, TODAY)?;
-    let chosen = choose_degree(&past)?;
+    let (past, future) = split(&data, today)?;
+    let chosen = choose_degree(&past, today)?;
 
     let years = linspace(1958.0, 2002.0, 44 * 12 + 1)?;
     let mut curves = Vec::new();
-    for degree in [chosen, 9] {
+    for degree in [chosen, rival] {
         let (on_past, on_future) = (miss(&past, degree, &past)?, miss(&past, degree, &future)?);
         println!("degree {degree} misses the past by {on_past:.2}, the future by {on_future:.1}");
         let (x, y) = (years.clone(), forecast(&past, degree, &years)?);
         curves.push((degree, Dataset { x, y }));
     }
-    let today = Series::vertical(Role::Note, TODAY);
-    let whole = plot(&past, &future, &curves)?.with(today.clone());
+    let now = Series::vertical(Role::Note, today);
+    let whole = plot(&past, &future, &curves)?.with(now.clone());
     whole.y_range(290.0, 390.0).save("23_forecast")?;
 
-    let (recent, soon) = (split(&past, 1985.0)?.1, split(&future, 1993.0)?.0);
-    let x = linspace(1985.0, 1993.0, 8 * 24 + 1)?;
+    let (from, to) = (today - 5.0, today + 3.0);
+    let (recent, soon) = (split(&past, from)?.1, split(&future, to)?.0);
+    let x = linspace(from, to, 8 * 24 + 1)?;
     let y = forecast(&past, chosen, &x)?;
     let mut close_up = plot(&recent, &soon, &[(chosen, Dataset { x, y })])?;
-    close_up.title = "A trend and one wave follow the readings closely".into();
-    close_up.with(today).save("23_close_up")
+    close_up.title = "The chosen trend and one wave, close up".into();
+    close_up.with(now).save("23_close_up")
 }
 
 /// Validates on the last ten years of the past, and draws what shuffling would have said instead.
-fn choose_degree(past: &Dataset) -> Result<usize> {
-    let by_date = split(past, TODAY - 10.0)?;
+fn choose_degree(past: &Dataset, today: f64) -> Result<usize> {
+    let by_date = split(past, today - 10.0)?;
     let at_random = shuffled_split(past, by_date.0.x.dim(0)?, 42)?;
     let misses = |(train, held_out): &(Dataset, Dataset)| -> Result<Vec<f64>> {
         DEGREES.iter().map(|&d| miss(train, d, held_out)).collect()

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, values};
 
 /// Fits this degree exactly to each of the m `samples`, and evaluates every fit at the `(n, 1)`
@@ -62,10 +62,15 @@ pub fn plot(
 }
 
 fn main() -> Result<()> {
-    let samples = (0..100).map(|seed| Recipe { n: 20, ..DATA_C }.sample(seed));
+    let shown = slider("degree", 1..=15, 15);
+    let n = slider("points", 16..=60, 20);
+    let sigma = slider("noise", 0.05..=0.6, DATA_C.sigma);
+
+    let recipe = Recipe { n, sigma, ..DATA_C };
+    let samples = (0..100).map(|seed| recipe.sample(seed));
     let samples = samples.collect::<Result<Vec<_>>>()?;
-    let test = Recipe { n: 1000, ..DATA_C }.sample(1000)?;
-    let (truth, noise) = (DATA_C.truth(&test.x)?, DATA_C.sigma.powi(2));
+    let test = Recipe { n: 1000, ..recipe }.sample(1000)?;
+    let (truth, noise) = (DATA_C.truth(&test.x)?, sigma * sigma);
 
     println!("degree   bias²  variance   noise     sum  test error");
     let degrees: Vec<usize> = (1..=15).collect();
@@ -81,11 +86,12 @@ fn main() -> Result<()> {
         errors.push(error);
     }
     draw_fits(&samples, 1, "Bias: the lines agree, and all are wrong")?.save("13_bias")?;
-    draw_fits(&samples, 15, "Variance: right on average, but no two agree")?.save("13_variance")?;
+    let title = "Variance: how far the fits stray from their average";
+    draw_fits(&samples, shown, title)?.save("13_variance")?;
 
     let x: Vec<f64> = degrees.iter().map(|&degree| degree as f64).collect();
     let measured = Series::points(Role::TestError, &x, &errors).colour(34, 34, 34);
-    plot(&degrees, &biases, &variances, DATA_C.sigma)?
+    plot(&degrees, &biases, &variances, sigma)?
         .with(Series::horizontal(Role::Note, noise).label("noise σ²"))
         .with(measured.label("measured test error"))
         .save("13_parts")

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_A, Dataset, Recipe, column, elastic_net, matrix, mse, powers, ridge, values};
 
 /// λ Σⱼ meanᵢ |wⱼ φᵢⱼ|^q, where φ is the `(n, p)` matrix `features` with each column centred.
@@ -64,24 +64,32 @@ pub const DEGREE: usize = 15;
 pub const LAMBDA: f64 = 0.1;
 
 /// With x in another unit, the predictions at `x` of plain ridge, of q = 1 and of q = 2.
-pub fn predictions(training: &Dataset, x: &Tensor, factor: f64) -> Result<[Tensor; 3]> {
+pub fn predictions(
+    training: &Dataset,
+    x: &Tensor,
+    factor: f64,
+    lambda: f64,
+) -> Result<[Tensor; 3]> {
     let (features, y) = (powers(&(&training.x * factor)?, DEGREE)?, &training.y);
     let new_rows = powers(&(x * factor)?, DEGREE)?;
     Ok([
-        new_rows.matmul(&ridge(&features, y, LAMBDA)?)?,
-        new_rows.matmul(&fit(&features, y, LAMBDA, 1.0)?)?,
-        new_rows.matmul(&fit(&features, y, LAMBDA, 2.0)?)?,
+        new_rows.matmul(&ridge(&features, y, lambda)?)?,
+        new_rows.matmul(&fit(&features, y, lambda, 1.0)?)?,
+        new_rows.matmul(&fit(&features, y, lambda, 2.0)?)?,
     ])
 }
 
 fn main() -> Result<()> {
+    let chosen = slider("factor", 0.01..=100.0, 10.0);
+    let lambda = slider("lambda", 0.01..=1e10, LAMBDA);
+
     let (few, many) = (Recipe { n: 18, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
     println!("One curve, in three units:");
     for factor in [0.1, 1.0, 10.0] {
         let features = powers(&(&few.x * factor)?, DEGREE)?;
-        let weights = fit(&features, &few.y, LAMBDA, 2.0)?;
-        let on_weights = LAMBDA * values(&weights)?[1..].iter().map(|w| w * w).sum::<f64>();
-        let on_terms = penalty(&features, &weights, LAMBDA, 2.0)?;
+        let weights = fit(&features, &few.y, lambda, 2.0)?;
+        let on_weights = lambda * values(&weights)?[1..].iter().map(|w| w * w).sum::<f64>();
+        let on_terms = penalty(&features, &weights, lambda, 2.0)?;
         println!(
             "  x × {factor:4}: its weights cost {on_weights:8.2e}, its contributions {on_terms:.3}"
         );
@@ -92,7 +100,10 @@ fn main() -> Result<()> {
         .collect();
     let mut errors = [Vec::new(), Vec::new(), Vec::new()];
     for &factor in &factors {
-        for (list, prediction) in errors.iter_mut().zip(predictions(&few, &many.x, factor)?) {
+        for (list, prediction) in errors
+            .iter_mut()
+            .zip(predictions(&few, &many.x, factor, lambda)?)
+        {
             list.push(mse(&prediction, &many.y)?);
         }
     }
@@ -106,8 +117,12 @@ fn main() -> Result<()> {
 
     let x = values(&many.x)?;
     let curve = |name, y: &Tensor| anyhow::Ok(Series::line(Role::named(name), &x, &values(y)?));
-    let [too_stiff, _, steady] = predictions(&few, &many.x, 0.1)?;
-    let [too_loose, ..] = predictions(&few, &many.x, 10.0)?;
+    let [in_tenths, ..] = predictions(&few, &many.x, 0.1, lambda)?;
+    let [plain, _, steady] = predictions(&few, &many.x, chosen, lambda)?;
+    println!(
+        "At x × {chosen}, plain ridge has {:.2}",
+        mse(&plain, &many.y)?
+    );
     Figure::new("The same points and the same λ, in other units")
         .x_label("x, in its original unit")
         .y_label("y")
@@ -117,8 +132,8 @@ fn main() -> Result<()> {
             &values(&few.x)?,
             &values(&few.y)?,
         ))
-        .with(curve("plain ridge, x × 10", &too_loose)?)
-        .with(curve("plain ridge, x × 0.1", &too_stiff)?)
+        .with(curve("plain ridge", &plain)?.label(format!("plain ridge, x × {chosen}")))
+        .with(curve("plain ridge, x × 0.1", &in_tenths)?)
         .with(curve("L2 on contributions, any unit", &steady)?)
         .save("18_fits")
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::{DType, Device, Tensor};
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     Dataset, Surface, add_noise, column, least_squares, linspace, matrix, mse, rng, uniform, values,
 };
@@ -76,14 +76,17 @@ pub fn plot(surface: &Surface, grid: &[f64], levels: &[f64]) -> Result<Figure> {
 pub const OVENS: [f64; 3] = [-1.0, 0.0, 1.0];
 const CAKES_PER_OVEN: usize = 30;
 
+/// The true weight of ab.
+pub const INTERACTION: f64 = -2.2;
+
 /// Cakes baked for a time a in an oven b, oven by oven, and their scores.
-pub fn cakes(seed: u64) -> Result<Dataset> {
+pub fn cakes(interaction: f64, seed: u64) -> Result<Dataset> {
     let mut rng = rng(seed);
     let (mut x, mut y) = (Vec::new(), Vec::new());
     for b in OVENS {
         for a in values(&uniform(&mut rng, -1.0, 1.0, CAKES_PER_OVEN)?)? {
             x.extend([a, b]);
-            y.push(7.0 + 0.4 * a + 0.3 * b - 1.5 * a * a - 2.2 * a * b - 0.8 * b * b);
+            y.push(7.0 + 0.4 * a + 0.3 * b - 1.5 * a * a + interaction * a * b - 0.8 * b * b);
         }
     }
     Ok(Dataset {
@@ -93,17 +96,22 @@ pub fn cakes(seed: u64) -> Result<Dataset> {
 }
 
 fn main() -> Result<()> {
-    let all = terms(2, 2)?;
-    let mut unmixed = all.clone();
-    unmixed.retain(|term| term.iter().all(|input| *input == term[0]));
-    bake(unmixed, "Powers alone: one shape for every oven")?.save("20_powers_only")?;
-    bake(all, "With ab: a hotter oven wants less time")?.save("20_with_products")?;
+    let interaction = slider("interaction", -2.5..=2.5, INTERACTION);
+    let power = slider("power", 2..=8, 2);
+
+    // The powers of a up to `power`, and b and b².
+    let mut unmixed = terms(2, power)?;
+    unmixed.retain(|term| !term.contains(&1) || term.len() <= 2 && !term.contains(&0));
+    let title = "Powers alone: one shape for every oven";
+    bake(unmixed, interaction, title)?.save("20_powers_only")?;
+    let title = "With ab: the shape can change with the oven";
+    bake(terms(2, 2)?, interaction, title)?.save("20_with_products")?;
     growth()?.save("20_term_count")
 }
 
 /// Fits these terms to the cakes, and draws the fit over them.
-fn bake(terms: Vec<Vec<usize>>, title: &str) -> Result<Figure> {
-    let (train, test) = (cakes(42)?, cakes(43)?);
+fn bake(terms: Vec<Vec<usize>>, interaction: f64, title: &str) -> Result<Figure> {
+    let (train, test) = (cakes(interaction, 42)?, cakes(interaction, 43)?);
     let weights = least_squares(&features(&train.x, &terms)?, &train.y)?;
     let surface = Surface { terms, weights };
     println!("{title}");

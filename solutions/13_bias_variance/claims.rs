@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use polyreg::{DATA_C, Recipe};
+use polyreg::{DATA_C, Recipe, column};
 
 use crate::page_says;
 
@@ -53,13 +53,29 @@ fn bias_gives_way_to_variance_and_the_parts_add_up() -> Result<()> {
 }
 
 #[test]
-fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
+fn the_answers_are_as_the_page_says() -> Result<()> {
     let (line, wild) = (parts(FEW, 0..100, 1)?, parts(FEW, 0..100, 15)?);
-    let more = Recipe { n: 200, ..FEW };
-    assert!(parts(more, 0..100, 15)?[1] < wild[1] / 50.0);
+    assert!(wild[1] > line[0] && line[2] < wild[2]);
+    page_says(
+        PAGE,
+        &format!(
+            "about {:.0} and {:.0} times σ²",
+            line[2] / NOISE,
+            wild[2] / NOISE
+        ),
+    );
+    let more = Recipe { n: 60, ..FEW };
+    assert!(parts(more, 0..100, 15)?[1] < wild[1] / 20.0);
     assert!((parts(more, 0..100, 1)?[0] / line[0] - 1.0).abs() < 0.05);
+    assert!(parts(Recipe { sigma: 0.0, ..FEW }, 0..1, 1)?[0] > 0.95 * line[0]);
     let noisier = parts(Recipe { sigma: 0.6, ..FEW }, 0..100, 15)?;
     assert!((noisier[1] / wild[1] - 4.0).abs() < 1e-9);
     assert!(parts(FEW, 0..3, 15)?[0] > 10.0 * wild[0]);
+
+    let samples = (0..100)
+        .map(|seed| FEW.sample(seed))
+        .collect::<Result<Vec<_>>>()?;
+    let at = |x| lesson::variance(&lesson::many_fits(&samples, 15, &column(&[x])?)?);
+    assert!(at(0.53)?.min(at(1.97)?) > 20.0 * at(1.25)?);
     Ok(())
 }

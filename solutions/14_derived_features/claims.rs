@@ -1,6 +1,6 @@
 use anyhow::Result;
 use candle_core::Tensor;
-use polyreg::{Dataset, Interval, Polynomial, least_squares, values};
+use polyreg::{Dataset, Interval, Polynomial, least_squares, mse, values};
 
 use crate::page_says;
 
@@ -19,10 +19,18 @@ struct Contest {
 
 impl Contest {
     fn new(seed: u64) -> Result<Self> {
+        Self::at(25, 1.0, seed)
+    }
+
+    fn at(points: usize, frequency: f64, seed: u64) -> Result<Self> {
         Ok(Self {
-            train: lesson::sample(10.0, 25, lesson::SIGMA, seed)?,
-            test: lesson::sample(16.0, 800, lesson::SIGMA, 43)?,
+            train: lesson::sample(10.0, points, frequency, lesson::SIGMA, seed)?,
+            test: lesson::sample(16.0, 800, frequency, lesson::SIGMA, 43)?,
         })
+    }
+
+    fn polynomial(&self, degree: usize) -> Result<Errors> {
+        self.score(&Polynomial::fit(&self.train.x, &self.train.y, degree)?.predict(&self.test.x)?)
     }
 
     fn score(&self, prediction: &Tensor) -> Result<Errors> {
@@ -37,8 +45,7 @@ impl Contest {
     fn best_polynomial(&self) -> Result<(usize, Errors)> {
         let mut all = Vec::new();
         for degree in 1..=16 {
-            let fit = Polynomial::fit(&self.train.x, &self.train.y, degree)?;
-            all.push((degree, self.score(&fit.predict(&self.test.x)?)?));
+            all.push((degree, self.polynomial(degree)?));
         }
         all.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
         Ok(all[0])
@@ -84,15 +91,10 @@ fn the_right_features_beat_every_degree() -> Result<()> {
 
 #[test]
 fn wrong_features_lose_and_spare_ones_cost_little_inside() -> Result<()> {
-    let contest = Contest::new(7)?;
-    let wrong = contest.with(|x| {
-        Ok(Tensor::cat(
-            &[x.ones_like()?, x.sqrt()?, (x * 1.2)?.sin()?],
-            1,
-        )?)
-    })?;
-    assert!(wrong.0 > 2.0 * contest.best_polynomial()?.1.0);
+    let faster = Contest::at(25, 1.2, 7)?;
+    assert!(faster.with(lesson::derived_features)?.0 > 2.0 * faster.best_polynomial()?.1.0);
 
+    let contest = Contest::new(7)?;
     let right = contest.with(lesson::derived_features)?;
     let spare = contest.with(|x| {
         Ok(Tensor::cat(
@@ -103,9 +105,33 @@ fn wrong_features_lose_and_spare_ones_cost_little_inside() -> Result<()> {
             1,
         )?)
     })?;
-    assert!(
-        spare.0 < 1.15 * right.0 && spare.1 > 10.0 * right.1,
-        "{spare:?} {right:?}"
+    assert!(spare.0 < 1.15 * right.0);
+    assert_eq!((spare.1 / right.1 / 100.0).round(), 16.0);
+    page_says(PAGE, "about 1,600-fold");
+    Ok(())
+}
+
+#[test]
+fn more_points_cure_a_polynomial_only_inside() -> Result<()> {
+    let (few, many) = (Contest::new(7)?, Contest::at(200, 1.0, 7)?);
+    assert_eq!(few.polynomial(1)?.1.round(), 2.0);
+    assert!(few.polynomial(16)?.0 > 1.5 * few.polynomial(6)?.0);
+    let (derived, (_, best)) = (
+        many.with(lesson::derived_features)?,
+        many.best_polynomial()?,
     );
+    assert!(many.polynomial(16)?.0 < 1.15 * best.0 && best.0 < 1.1 * derived.0);
+    for degree in 1..=16 {
+        assert!(many.polynomial(degree)?.1 > 4.0 * derived.1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cosine_lets_the_wave_shift() -> Result<()> {
+    let x = Contest::new(7)?.train.x;
+    let features = Tensor::cat(&[lesson::derived_features(&x)?, x.cos()?], 1)?;
+    let y = (x + 1.0)?.sin()?;
+    assert!(mse(&features.matmul(&least_squares(&features, &y)?)?, &y)? < 1e-24);
     Ok(())
 }

@@ -47,9 +47,12 @@ fn the_validation_loss_turns_up_while_the_training_loss_falls() -> Result<()> {
 
     let (kept_to_the_end, losses) = run(&training, &validation, RATE, usize::MAX)?;
     assert_eq!(kept_to_the_end, kept);
+    page_says(PAGE, &format!("lowest validation loss, {kept:.2}"));
+    page_says(PAGE, &format!("stopped, {:.2}", watched[watched.len() - 1]));
     page_says(PAGE, &format!("climbs to {:.2}", losses[EPOCHS - 1]));
     let losses = gradient_descent(&training.x, &training.y, RATE, EPOCHS)?.losses;
     assert!(losses.is_sorted_by(|a, b| a > b));
+    page_says(PAGE, &format!("loss, which is {:.2}", losses[best]));
     page_says(PAGE, &format!("falls to {:.2}", losses[EPOCHS - 1]));
     page_says(
         PAGE,
@@ -83,5 +86,16 @@ fn it_needs_the_smooth_shapes_to_be_learnt_first() -> Result<()> {
     let (alike, _) = run(&undivided(12, 42)?, &undivided(150, 43)?, 0.3, PATIENCE)?;
     let (ordered, _) = run(&sample(12, 42)?, &sample(150, 43)?, RATE, PATIENCE)?;
     assert!(alike > 2.0 * ordered, "{alike} against {ordered}");
+    Ok(())
+}
+
+#[test]
+fn the_best_epoch_comes_early() -> Result<()> {
+    let (validation, mut early) = (sample(150, 43)?, 0);
+    for seed in 100..120 {
+        let (kept, losses) = run(&sample(12, seed)?, &validation, RATE, EPOCHS)?;
+        early += usize::from(losses[..100].contains(&kept));
+    }
+    assert!(early >= 15, "{early}");
     Ok(())
 }

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use polyreg::{DATA_A, Dataset, Polynomial, Recipe, Scaler, mse, powers, values, with_ones};
+use polyreg::{DATA_A, Dataset, Polynomial, Recipe, column, mse, values};
 
 use crate::page_says;
 
@@ -14,10 +14,14 @@ fn few(seed: u64) -> Result<Dataset> {
 
 /// Training and validation rows, with the lesson's features.
 fn sets(seed: u64) -> Result<(Dataset, Dataset)> {
+    sets_of(lesson::DEGREE, seed)
+}
+
+fn sets_of(degree: usize, seed: u64) -> Result<(Dataset, Dataset)> {
     let (few, many) = (few(seed)?, DATA_A.sample(43)?);
     Ok((
-        lesson::with_features(&few, &few)?,
-        lesson::with_features(&many, &few)?,
+        lesson::with_features(&few, &few, degree)?,
+        lesson::with_features(&many, &few, degree)?,
     ))
 }
 
@@ -51,12 +55,23 @@ fn ridge_tames_degree_15() -> Result<()> {
     assert!(path[0].1 > 2.0 * tamed && path[4].1 > 2.0 * tamed);
     let weights = values(&lesson::ridge(&training.x, &training.y, 10.0)?)?;
     assert!(weights[1..].iter().all(|&w| w != 0.0 && w.abs() < 1.0));
+    assert!((weights[0] - training.y.mean_all()?.to_scalar::<f64>()?).abs() < 1e-9);
+    assert!(weights[0] > 5.0);
 
-    let (few, many) = (few(42)?, DATA_A.sample(43)?);
-    let raw = |x| anyhow::Ok(powers(x, 17)?.narrow(1, 1, 17)?);
-    let features = |x| with_ones(&Scaler::fit(&raw(&few.x)?)?.apply(&raw(x)?)?);
-    let weights = lesson::ridge(&features(&few.x)?, &few.y, 0.1)?;
-    assert!((mse(&features(&many.x)?.matmul(&weights)?, &many.y)? - tamed).abs() < 0.05);
+    let (seen, unseen) = path[3];
+    page_says(
+        PAGE,
+        &format!("is {seen:.2} and the validation error is {unseen:.2}"),
+    );
+    assert!(path[4].1 - path[4].0 < unseen - seen);
+    for degree in 9..=17 {
+        let (training, validation) = sets_of(degree, 42)?;
+        let path = lesson::path(&training, &validation, &[0.1, 1.0])?;
+        assert!(
+            path[0].1 < 2.0 && (path[1].1 / unseen - 1.0).abs() < 0.15,
+            "{degree}: {path:?}"
+        );
+    }
     Ok(())
 }
 
@@ -79,5 +94,24 @@ fn a_little_bias_buys_much_variance() -> Result<()> {
         total += mse(&grid.x.matmul(&weights)?, &grid.y)?;
     }
     assert!((total / 500.0 / (bias + after) - 1.0).abs() < 0.1);
+    Ok(())
+}
+
+#[test]
+fn an_outlier_lifts_a_wide_stretch_of_the_curve() -> Result<()> {
+    let (training, _) = sets(42)?;
+    // The fit is linear in y, so this is what lifting point 9 by 1 adds to it.
+    let lift: Vec<f64> = (0..18).map(|row| f64::from(row == 9)).collect();
+    let added = values(
+        &training
+            .x
+            .matmul(&lesson::ridge(&training.x, &column(&lift)?, 0.1)?)?,
+    )?;
+    assert!(
+        added[6..=12]
+            .iter()
+            .all(|&rise| (0.05..0.2).contains(&rise)),
+        "{added:?}"
+    );
     Ok(())
 }

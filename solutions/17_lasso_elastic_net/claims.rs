@@ -1,6 +1,6 @@
 use anyhow::Result;
 use candle_core::Tensor;
-use polyreg::{DATA_A, chebyshev, elastic_net, least_squares, ridge, values};
+use polyreg::{DATA_A, chebyshev, column, elastic_net, least_squares, mse, ridge, values};
 
 use crate::page_says;
 
@@ -82,5 +82,64 @@ fn the_elastic_net_shares_a_weight_between_twins() -> Result<()> {
     for weight in pair(0.5)? {
         page_says(PAGE, &format!("each of them {weight}"));
     }
+    let (alone, twice) = (
+        lesson::fit_each(&features, &y, &[0.1; 3], 1.0)?,
+        lesson::fit_each(&twins, &y, &[0.1; 3], 1.0)?,
+    );
+    assert!((twice[2][3] + twice[2][DEGREE + 1] - alone[2][3]).abs() < 1e-9);
+    Ok(())
+}
+
+#[test]
+fn validation_keeps_spare_terms_and_a_refit_needs_none() -> Result<()> {
+    let (features, held_out) = problem(43)?;
+    let error = |weights: &[f64]| {
+        mse(
+            &features
+                .narrow(1, 0, weights.len())?
+                .matmul(&column(weights)?)?,
+            &held_out,
+        )
+    };
+    let validated = |y: &Tensor| -> Result<_> {
+        let top = lesson::zeroing_lambda(&features, y, 1.0)?;
+        let mut path = Vec::new();
+        for k in 0..=30 {
+            let lambda = top / 10f64.powf(f64::from(k) / 10.0);
+            let weights = values(&elastic_net(&features, y, lambda, 1.0)?)?;
+            path.push((error(&weights)?, lambda, kept(&weights)));
+        }
+        Ok(path.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap())
+    };
+    let (_, y) = problem(42)?;
+    let (lowest, lambda, terms) = validated(&y)?;
+    page_says(
+        PAGE,
+        &format!("λ = {lambda:.3}, with an error of {lowest:.2}"),
+    );
+    assert_eq!(terms.len(), DEGREE);
+    for seed in 100..120 {
+        assert!(validated(&problem(seed)?.1)?.2.len() > 3, "seed {seed}");
+    }
+
+    let lasso = |lambda| error(&values(&elastic_net(&features, &y, lambda, 1.0)?)?);
+    page_says(PAGE, &format!("validation error is {:.2}", lasso(0.44)?));
+    assert!(lasso(0.6)? > lasso(0.44)?);
+    assert!(error(&values(&ridge(&features, &y, 0.44)?)?)? > lasso(0.44)?);
+    let refitted = error(&values(&least_squares(&features.narrow(1, 0, 4)?, &y)?)?)?;
+    assert!((refitted / DATA_A.sigma.powi(2) - 1.0).abs() < 0.1);
+    Ok(())
+}
+
+#[test]
+fn only_the_diamond_is_met_on_an_axis() -> Result<()> {
+    let (features, y) = lesson::two_weights()?;
+    let fit =
+        |lambda, share| anyhow::Ok(lesson::fit_each(&features, &y, &[lambda], share)?.remove(0));
+    for lambda in [0.36, 0.44, 1.0] {
+        assert_eq!(kept(&fit(lambda, 1.0)?), [1]);
+        assert_eq!(kept(&fit(lambda, 0.0)?), [1, 2]);
+    }
+    assert!(fit(0.44, 1.0)?[1] > fit(0.44, 0.0)?[1]);
     Ok(())
 }

@@ -17,7 +17,7 @@ fn few(seed: u64) -> Result<Dataset> {
 /// The validation errors of plain ridge, of L1 and of L2.
 fn errors(seed: u64, factor: f64) -> Result<[f64; 3]> {
     let many = DATA_A.sample(43)?;
-    let predictions = lesson::predictions(&few(seed)?, &many.x, factor)?;
+    let predictions = lesson::predictions(&few(seed)?, &many.x, factor, LAMBDA)?;
     Ok(predictions.map(|prediction| mse(&prediction, &many.y).unwrap()))
 }
 
@@ -72,5 +72,35 @@ fn l2_is_ridge_on_standardised_features_and_l1_has_the_unit_of_y() -> Result<()>
     let lasso = curve(1.0, LAMBDA, 1.0)?;
     assert!(mse(&curve(10.0, 10.0 * LAMBDA, 1.0)?, &lasso)? < 1e-14);
     assert!(mse(&curve(10.0, LAMBDA, 1.0)?, &lasso)? > 1e-3);
+    Ok(())
+}
+
+#[test]
+fn no_lambda_undoes_a_change_of_unit() -> Result<()> {
+    let (data, x) = (few(42)?, DATA_A.sample(43)?.x);
+    let plain =
+        |factor, lambda| anyhow::Ok(lesson::predictions(&data, &x, factor, lambda)?[0].clone());
+    let before = plain(1.0, LAMBDA)?;
+    for power in -2..=30 {
+        let gap = mse(&plain(10.0, 10f64.powi(power))?, &before)?;
+        assert!(gap > 0.01, "{power}: {gap}");
+    }
+    assert!(mse(&plain(10.0, 1e9)?, &before)? < 0.1);
+    let best = errors(42, 0.5)?[0];
+    for factor in [0.01, 0.1, 0.4, 0.8, 1.0, 10.0] {
+        assert!(best < errors(42, factor)?[0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_same_terms_are_dropped_in_any_unit() -> Result<()> {
+    let data = few(42)?;
+    let dropped = |factor: f64| -> Result<Vec<bool>> {
+        let weights = lesson::fit(&powers(&(&data.x * factor)?, DEGREE)?, &data.y, LAMBDA, 1.0)?;
+        Ok(values(&weights)?.iter().map(|&w| w == 0.0).collect())
+    };
+    assert!(dropped(1.0)?.contains(&true));
+    assert_eq!(dropped(1.0)?, dropped(10.0)?);
     Ok(())
 }

@@ -46,8 +46,8 @@ fn noise_on_the_features_is_ridge_and_noise_on_x_is_not() -> Result<()> {
         let features = powers(&data.x, DEGREE)?;
         let twin = ridge(&features, &data.y, S * S)?;
         let (on_x, on_features) = (
-            noisy_fit(&data, 256, S, 0.0)?,
-            noisy_fit(&data, 256, 0.0, S)?,
+            noisy_fit(&data, DEGREE, 256, S, 0.0)?,
+            noisy_fit(&data, DEGREE, 256, 0.0, S)?,
         );
         let (far, near) = (distance(&on_x, &twin)?, distance(&on_features, &twin)?);
         assert!(near < 0.1, "seed {seed}: {near}");
@@ -64,6 +64,9 @@ fn noise_on_the_features_is_ridge_and_noise_on_x_is_not() -> Result<()> {
                 &format!("from {plain:.2} to {:.2}", error(&on_features)?),
             );
             page_says(PAGE, &format!("Noise on x gives {:.2}", error(&on_x)?));
+            let both = error(&noisy_fit(&data, DEGREE, 256, S, S)?)?;
+            page_says(PAGE, &format!("flatter still, at {both:.2}"));
+            assert!(error(&on_features)? < plain.min(both).min(error(&on_x)?));
             page_says(PAGE, &format!("shrinks to {near:.2} at 256"));
             page_says(PAGE, &format!("stays at {far:.2}"));
         }
@@ -83,5 +86,19 @@ fn noise_on_x_is_ridge_for_a_line_and_noise_on_y_is_no_penalty() -> Result<()> {
     let shaken = add_noise(&data.y.repeat((256, 1))?, S, &mut rng(1))?;
     let fit = least_squares(&features.repeat((256, 1))?, &shaken)?;
     assert!(distance(&fit, &least_squares(&features, &data.y)?)? < 0.05);
+    Ok(())
+}
+
+#[test]
+fn the_noise_sets_lambda_and_the_copies_only_the_luck() -> Result<()> {
+    let data = sample(12, 42)?;
+    let from = |copies, s, lambda| {
+        let twin = ridge(&powers(&data.x, DEGREE)?, &data.y, lambda)?;
+        distance(&noisy_fit(&data, DEGREE, copies, 0.0, s)?, &twin)
+    };
+    for other in [0.04, 0.08, 0.32] {
+        assert!(from(256, 2.0 * S, 0.16)? < from(256, 2.0 * S, other)? / 2.0);
+    }
+    assert!(from(1, S, S * S)? > 10.0 * from(256, S, S * S)?);
     Ok(())
 }

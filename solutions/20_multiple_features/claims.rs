@@ -1,10 +1,11 @@
 use anyhow::Result;
-use polyreg::{Dataset, least_squares, mse};
+use polyreg::{Dataset, least_squares, mse, values};
 
 use crate::page_says;
 
 #[path = "../20_multiple_features.rs"]
 mod lesson;
+use lesson::INTERACTION;
 
 const PAGE: &str = "20_multiple_features";
 
@@ -24,8 +25,9 @@ fn test_error(train: &Dataset, test: &Dataset, terms: &[Vec<usize>]) -> Result<f
 
 #[test]
 fn one_product_does_what_no_powers_can() -> Result<()> {
-    let (all, test) = (lesson::terms(2, 2)?, lesson::cakes(43)?);
-    let error = |seed, terms: &[Vec<usize>]| test_error(&lesson::cakes(seed)?, &test, terms);
+    let (all, test) = (lesson::terms(2, 2)?, lesson::cakes(INTERACTION, 43)?);
+    let error =
+        |seed, terms: &[Vec<usize>]| test_error(&lesson::cakes(INTERACTION, seed)?, &test, terms);
     let (without, with) = (error(42, &powers_only(2))?, error(42, &all)?);
     page_says(PAGE, &format!("the test error is {without:.2}"));
     page_says(PAGE, &format!("test error down to {with:.2}"));
@@ -39,11 +41,7 @@ fn one_product_does_what_no_powers_can() -> Result<()> {
 
 #[test]
 fn without_an_interaction_the_product_is_no_help() -> Result<()> {
-    let plain_cakes = |seed| -> Result<Dataset> {
-        let Dataset { x, y } = lesson::cakes(seed)?;
-        let y = (y + (lesson::features(&x, &[vec![0, 1]])? * 2.2)?)?;
-        Ok(Dataset { x, y })
-    };
+    let plain_cakes = |seed| lesson::cakes(0.0, seed);
     let error = |terms: &[Vec<usize>]| test_error(&plain_cakes(42)?, &plain_cakes(43)?, terms);
     let ratio = error(&lesson::terms(2, 2)?)? / error(&powers_only(2))?;
     assert!((0.9..1.1).contains(&ratio), "{ratio}");
@@ -58,12 +56,35 @@ fn the_number_of_terms_grows_fast() -> Result<()> {
         assert_eq!(terms.len(), lesson::term_count(inputs, degree)?);
     }
     let (two, five) = (lesson::term_count(30, 2)?, lesson::term_count(30, 5)?);
-    page_says(PAGE, &format!("has {two} terms and degree 5 has {five}"));
+    page_says(
+        PAGE,
+        &format!(
+            "has {two} terms and degree 5 has {},{}",
+            five / 1000,
+            five % 1000
+        ),
+    );
+    assert_eq!(five.div_ceil(1000), 325);
     page_says(
         PAGE,
         &format!("fill {:.0} GB", 8e-9 * (five as f64).powi(2)),
     );
     let few = lesson::term_count(5, 2)?;
     page_says(PAGE, &format!("Five inputs have {few} terms"));
+    Ok(())
+}
+
+#[test]
+fn the_sign_of_the_product_says_which_oven_wants_less_time() -> Result<()> {
+    for interaction in [INTERACTION, -INTERACTION] {
+        let Dataset { x, y } = lesson::cakes(interaction, 42)?;
+        let w = values(&least_squares(
+            &lesson::features(&x, &lesson::terms(2, 2)?)?,
+            &y,
+        )?)?;
+        assert_eq!(w[4].round(), interaction.round());
+        let best_time = |b: f64| -(w[1] + w[4] * b) / (2.0 * w[3]);
+        assert_eq!(best_time(1.0) < best_time(-1.0), interaction < 0.0);
+    }
     Ok(())
 }

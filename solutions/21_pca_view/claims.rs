@@ -1,5 +1,6 @@
 use anyhow::Result;
-use polyreg::{Dataset, matrix, values};
+use candle_core::Tensor;
+use polyreg::{Dataset, Polynomial, matrix, mse, values};
 
 use crate::page_says;
 
@@ -7,6 +8,10 @@ use crate::page_says;
 mod lesson;
 
 const PAGE: &str = "21_pca_view";
+
+fn days(seed: u64) -> Result<Dataset> {
+    lesson::days(1.0, lesson::DRAUGHT, seed)
+}
 
 /// The validation errors by degree, on two components and on all five inputs.
 fn errors(train: &Dataset, held_out: &Dataset) -> Result<(Vec<f64>, Vec<f64>)> {
@@ -28,7 +33,7 @@ fn best_degree(errors: &[f64]) -> usize {
 
 #[test]
 fn two_components_are_the_weather_and_the_sun() -> Result<()> {
-    let x = lesson::days(42)?.x;
+    let x = days(42)?.x;
     let (directions, shares) = lesson::components(&lesson::covariance(&x)?)?;
     let [first, second] = shares.map(|share| 100.0 * share);
     page_says(PAGE, &format!("first component has {first:.0}%"));
@@ -48,15 +53,16 @@ fn two_components_are_the_weather_and_the_sun() -> Result<()> {
 
 #[test]
 fn the_view_suggests_degree_2_and_validation_picks_3() -> Result<()> {
-    let held_out = lesson::days(43)?;
-    let (two, five) = errors(&lesson::days(42)?, &held_out)?;
+    let held_out = days(43)?;
+    let (two, five) = errors(&days(42)?, &held_out)?;
+    assert_eq!((two[1] / five[2]).round(), 10.0);
     page_says(PAGE, &format!("has an error of {:.1}", two[1]));
     page_says(
         PAGE,
         &format!("has {:.1} and degree 3 has {:.1}", five[1], five[2]),
     );
     for seed in [42].into_iter().chain(100..110) {
-        let (two, five) = errors(&lesson::days(seed)?, &held_out)?;
+        let (two, five) = errors(&days(seed)?, &held_out)?;
         assert!(two[1] < two[0] / 5.0 && two[2].min(two[3]) > 0.95 * two[1]);
         assert_eq!(best_degree(&five), 3);
     }
@@ -65,13 +71,37 @@ fn the_view_suggests_degree_2_and_validation_picks_3() -> Result<()> {
 
 #[test]
 fn without_the_draught_validation_picks_degree_2() -> Result<()> {
-    let still_days = |seed| -> Result<Dataset> {
-        let Dataset { x, y } = lesson::days(seed)?;
-        let draught = (x.narrow(1, 2, 1)? - x.narrow(1, 3, 1)?)?;
-        let y = (y - (draught.powf(3.0)? * 2.5)?)?;
-        Ok(Dataset { x, y })
-    };
+    let still_days = |seed| lesson::days(1.0, 0.0, seed);
     let errors = lesson::validate(&still_days(42)?, &still_days(43)?)?;
     assert_eq!(best_degree(&errors), 2);
+    Ok(())
+}
+
+/// The share of the variance of y that a cubic in `x` leaves over.
+fn unexplained(x: &Tensor, y: &Tensor) -> Result<f64> {
+    let error = |degree| mse(&Polynomial::fit(x, y, degree)?.predict(x)?, y);
+    Ok(error(3)? / error(0)?)
+}
+
+#[test]
+fn a_strong_sun_moves_the_u_to_the_second_component() -> Result<()> {
+    let Dataset { x, y } = lesson::days(4.0, lesson::DRAUGHT, 42)?;
+    let (directions, _) = lesson::components(&lesson::covariance(&x)?)?;
+    let scores = lesson::project(&x, &x, &directions)?;
+    let left = |j| unexplained(&scores.narrow(1, j, 1)?, &y);
+    assert!(
+        left(0)? > 0.9 && left(1)? < 0.25,
+        "{} {}",
+        left(0)?,
+        left(1)?
+    );
+    Ok(())
+}
+
+#[test]
+fn the_weather_hides_most_of_the_cubic() -> Result<()> {
+    let Dataset { x, y } = days(42)?;
+    let gap = (x.narrow(1, 2, 1)? - x.narrow(1, 3, 1)?)?;
+    assert!((0.8..0.95).contains(&unexplained(&gap, &y)?));
     Ok(())
 }

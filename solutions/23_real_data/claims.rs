@@ -3,7 +3,8 @@ use std::f64::consts::TAU;
 use anyhow::Result;
 use candle_core::Tensor;
 use polyreg::{
-    CO2_CSV, Dataset, Interval, chebyshev, column, least_squares, linspace, mse, values,
+    CO2_CSV, Dataset, Interval, Polynomial, chebyshev, column, least_squares, linspace, mse,
+    powers, values,
 };
 
 use crate::page_says;
@@ -43,6 +44,7 @@ fn only_later_years_warn_of_a_high_degree() -> Result<()> {
     let (degree, promised) = validated(1990.0)?;
     page_says(PAGE, &format!("later years picks degree {degree}"));
     page_says(PAGE, &format!("had promised {promised:.2}"));
+    page_says(PAGE, &format!("1980s to within {promised:.2}"));
     page_says(PAGE, &format!("now picks degree {}", validated(1992.0)?.0));
 
     let (past, _) = as_of(1990.0)?;
@@ -83,19 +85,48 @@ fn a_good_fit_can_extrapolate_wildly() -> Result<()> {
     Ok(())
 }
 
+type Basis = fn(&Tensor, usize) -> Result<Tensor>;
+
+/// The misses on the past and on the future of a trend in this basis, with this many waves.
+fn misses(basis: Basis, degree: usize, waves: u32) -> Result<[f64; 2]> {
+    let (past, future) = as_of(1990.0)?;
+    let features = |t: &Tensor| -> Result<Tensor> {
+        let mut columns = vec![basis(&Interval::of(&past.x)?.map(t)?, degree)?];
+        for turns in 1..=waves {
+            let angle = (t * (f64::from(turns) * TAU))?;
+            columns.extend([angle.sin()?, angle.cos()?]);
+        }
+        Ok(Tensor::cat(&columns, 1)?)
+    };
+    let weights = least_squares(&features(&past.x)?, &past.y)?;
+    let miss =
+        |data: &Dataset| anyhow::Ok(mse(&features(&data.x)?.matmul(&weights)?, &data.y)?.sqrt());
+    Ok([miss(&past)?, miss(&future)?])
+}
+
 #[test]
 fn a_second_wave_fits_the_lopsided_swing() -> Result<()> {
-    let (past, _) = as_of(1990.0)?;
-    let mut columns = vec![chebyshev(&Interval::of(&past.x)?.map(&past.x)?, 3)?];
-    for turns in [1.0, 2.0] {
-        let angle = (&past.x * (turns * TAU))?;
-        columns.extend([angle.sin()?, angle.cos()?]);
-    }
-    let features = Tensor::cat(&columns, 1)?;
-    let fitted = features.matmul(&least_squares(&features, &past.y)?)?;
     page_says(
         PAGE,
-        &format!("falls to {:.2} ppm", mse(&fitted, &past.y)?.sqrt()),
+        &format!("falls to {:.2} ppm", misses(chebyshev, 3, 2)?[0]),
     );
+    Ok(())
+}
+
+#[test]
+fn neither_another_basis_nor_a_second_wave_stops_the_plunge() -> Result<()> {
+    let [_, plunge] = misses(chebyshev, 9, 1)?;
+    assert!((misses(powers, 9, 1)?[1] / plunge - 1.0).abs() < 1e-6);
+    assert!(misses(chebyshev, 9, 2)?[1] > plunge / 2.0);
+    Ok(())
+}
+
+#[test]
+fn degree_25_leaves_the_seasons_over() -> Result<()> {
+    let Dataset { x, y } = lesson::parse(CO2_CSV)?;
+    let y = (&y - Polynomial::fit(&x, &y, 25)?.predict(&x)?)?;
+    let before = mse(&y.zeros_like()?, &y)?.sqrt();
+    let left = Dataset { x, y };
+    assert!(lesson::miss(&left, 1, &left)? < before / 2.5);
     Ok(())
 }

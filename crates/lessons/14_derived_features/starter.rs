@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     Dataset, Interval, Polynomial, add_noise, least_squares, linspace, mse, rng, take_rows, values,
 };
@@ -44,16 +44,22 @@ pub fn plot(
 
 pub const SIGMA: f64 = 0.5;
 
-/// `n` evenly spaced points from 0 to `end` on y = 1 + 2√x + 1.5 sin x, plus noise.
-pub fn sample(end: f64, n: usize, sigma: f64, seed: u64) -> Result<Dataset> {
+/// `n` evenly spaced points from 0 to `end` on y = 1 + 2√x + 1.5 sin(`frequency` · x), plus noise.
+pub fn sample(end: f64, n: usize, frequency: f64, sigma: f64, seed: u64) -> Result<Dataset> {
     let x = linspace(0.0, end, n)?;
-    let truth = (((x.sqrt()? * 2.0)? + (x.sin()? * 1.5)?)? + 1.0)?;
+    let wave = (&x * frequency)?.sin()?;
+    let truth = (((x.sqrt()? * 2.0)? + (wave * 1.5)?)? + 1.0)?;
     let y = add_noise(&truth, sigma, &mut rng(seed))?;
     Ok(Dataset { x, y })
 }
 
 fn main() -> Result<()> {
-    let (train, test) = (sample(10.0, 25, SIGMA, 7)?, sample(16.0, 800, SIGMA, 43)?);
+    let rival_degree = slider("degree", 1..=16, 6);
+    let frequency = slider("frequency", 0.7..=1.3, 1.0);
+    let points = slider("points", 18..=200, 25);
+
+    let train = sample(10.0, points, frequency, SIGMA, 7)?;
+    let test = sample(16.0, 800, frequency, SIGMA, 43)?;
     let seen = Interval::of(&train.x)?;
 
     let (weights, prediction) = fit_and_predict(&train, &test.x)?;
@@ -62,29 +68,25 @@ fn main() -> Result<()> {
     println!("  derived: inside {inside:.3}, outside {outside:.3}");
 
     let (mut degrees, mut errors) = (Vec::new(), Vec::new());
-    let (mut least, mut best) = (f64::INFINITY, 0);
     for degree in 1..=16 {
         let fit = Polynomial::fit(&train.x, &train.y, degree)?;
         let (inside, outside) = inside_and_outside(&fit.predict(&test.x)?, &test, seen)?;
         println!("degree {degree:2}: inside {inside:.3}, outside {outside:.1e}");
         degrees.push(degree as f64);
         errors.push(inside);
-        if inside < least {
-            (least, best) = (inside, degree);
-        }
     }
-    Figure::new("No degree matches the three right features")
+    Figure::new("Three derived features against every degree")
         .x_label("degree")
         .y_label("test error inside the training range")
-        .y_range(0.2, 0.55)
+        .y_range(0.2, (1.2 * inside).max(0.55))
         .with(Series::horizontal(Role::named("derived features"), inside))
         .with(Series::line(Role::named("polynomial"), &degrees, &errors).with_dots())
         .with(Series::horizontal(Role::Note, SIGMA * SIGMA).label("noise variance σ²"))
         .save("14_inside")?;
 
-    let grid = sample(16.0, 257, 0.0, 0)?;
+    let grid = sample(16.0, 257, frequency, 0.0, 0)?;
     let (_, derived) = fit_and_predict(&train, &grid.x)?;
-    let rival = Polynomial::fit(&train.x, &train.y, best)?;
+    let rival = Polynomial::fit(&train.x, &train.y, rival_degree)?;
     plot(&train, &grid.x, &derived, &rival)?
         .with(Series::line(
             Role::Truth,

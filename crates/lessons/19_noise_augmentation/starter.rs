@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     DATA_A, Dataset, Recipe, Rng, least_squares, matrix, mse, normal, powers, ridge, rng, values,
 };
@@ -57,21 +57,31 @@ pub fn sample(n: usize, seed: u64) -> Result<Dataset> {
 }
 
 /// The weights of a fit to noisy copies of `data`, with no penalty.
-pub fn noisy_fit(data: &Dataset, copies: usize, on_x: f64, on_features: f64) -> Result<Tensor> {
+pub fn noisy_fit(
+    data: &Dataset,
+    degree: usize,
+    copies: usize,
+    on_x: f64,
+    on_features: f64,
+) -> Result<Tensor> {
     let (x_rng, feature_rng) = (&mut rng(1), &mut rng(2));
-    let noisy = augment(data, DEGREE, copies, on_x, on_features, x_rng, feature_rng)?;
+    let noisy = augment(data, degree, copies, on_x, on_features, x_rng, feature_rng)?;
     least_squares(&noisy.x, &noisy.y)
 }
 
 fn main() -> Result<()> {
+    let s = slider("noise", 0.05..=0.5, S);
+    let degree = slider("degree", 1..=DEGREE, DEGREE);
+    let drawn = slider("copies", 1..=256, 256);
+
     let (few, many) = (sample(12, 42)?, sample(150, 43)?);
-    let (features, grid) = (powers(&few.x, DEGREE)?, powers(&many.x, DEGREE)?);
-    let penalised = ridge(&features, &few.y, S * S)?;
+    let (features, grid) = (powers(&few.x, degree)?, powers(&many.x, degree)?);
+    let penalised = ridge(&features, &few.y, s * s)?;
     let target = grid.matmul(&penalised)?;
     let distance = |weights: &Tensor| anyhow::Ok(mse(&grid.matmul(weights)?, &target)?.sqrt());
 
-    let shifted = shifted_copies(&features, &few.y, S)?;
-    let by_formula = expected_loss(&features, &few.y, &penalised, S)?;
+    let shifted = shifted_copies(&features, &few.y, s)?;
+    let by_formula = expected_loss(&features, &few.y, &penalised, s)?;
     let on_shifted = mse(&shifted.x.matmul(&penalised)?, &shifted.y)?;
     println!("Ridge's expected loss is {by_formula:.6}, and on the shifted copies {on_shifted:.6}");
     let gap = distance(&least_squares(&shifted.x, &shifted.y)?)?;
@@ -80,8 +90,8 @@ fn main() -> Result<()> {
     let copies = [4, 8, 16, 32, 64, 128, 256];
     let (mut on_x, mut on_features) = (Vec::new(), Vec::new());
     for count in copies {
-        let a = distance(&noisy_fit(&few, count, S, 0.0)?)?;
-        let b = distance(&noisy_fit(&few, count, 0.0, S)?)?;
+        let a = distance(&noisy_fit(&few, degree, count, s, 0.0)?)?;
+        let b = distance(&noisy_fit(&few, degree, count, 0.0, s)?)?;
         println!("{count:4} copies: {a:.2} from it with noise on x, {b:.2} on the features");
         on_x.push(a);
         on_features.push(b);
@@ -102,18 +112,18 @@ fn main() -> Result<()> {
         ));
     let plain = grid.matmul(&least_squares(&features, &few.y)?)?;
     println!(
-        "Ridge has λ = {:.2}. Validation error with no noise: {:.2}",
-        S * S,
+        "Ridge has λ = {:.4}. Validation error with no noise: {:.2}",
+        s * s,
         mse(&plain, &many.y)?
     );
     figure = figure.with(Series::line(Role::Note, &x, &values(&plain)?).label("no noise"));
     let kinds = [
-        ("noise on the features", 0.0, S),
-        ("noise on x", S, 0.0),
-        ("noise on both", S, S),
+        ("noise on the features", 0.0, s),
+        ("noise on x", s, 0.0),
+        ("noise on both", s, s),
     ];
     for (name, on_x, on_features) in kinds {
-        let curve = grid.matmul(&noisy_fit(&few, 256, on_x, on_features)?)?;
+        let curve = grid.matmul(&noisy_fit(&few, degree, drawn, on_x, on_features)?)?;
         println!("  with {name}: {:.2}", mse(&curve, &many.y)?);
         figure = figure.with(Series::line(Role::named(name), &x, &values(&curve)?));
     }

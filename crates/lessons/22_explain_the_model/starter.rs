@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     Dataset, Scaler, Surface, add_noise, column, matrix, mse, permutation, products, rng, values,
 };
@@ -10,7 +10,7 @@ use rand::Rng as _;
 
 /// For each column of the `(n, p)` matrix `features` but the first, which is all ones: the size of
 /// its weight, times its population standard deviation. `weights` is `(p, 1)`, so that makes p − 1
-/// numbers, none negative.
+/// numbers, none negative. No other column is constant.
 pub fn weight_importance(features: &Tensor, weights: &Tensor) -> Result<Vec<f64>> {
     todo!("step `weight_importance`: put every weight in the units of y")
 }
@@ -39,8 +39,11 @@ pub fn plot(inputs: &[&str], measures: &[(&'static str, Vec<f64>)]) -> Result<Fi
 
 pub const INPUTS: [&str; 4] = ["area", "distance", "ceiling", "age"];
 
-/// 400 flats, and their prices in thousands.
-pub fn flats(seed: u64) -> Result<Dataset> {
+pub const BEND: f64 = 0.06;
+
+/// 400 flats, and their prices in thousands. The ceiling is given in `units` to the metre, and
+/// `bend` is how much buyers like the newest and the oldest flats.
+pub fn flats(units: f64, bend: f64, seed: u64) -> Result<Dataset> {
     let mut rng = rng(seed);
     let (mut x, mut y) = (Vec::new(), Vec::new());
     for _ in 0..400 {
@@ -48,8 +51,8 @@ pub fn flats(seed: u64) -> Result<Dataset> {
         let distance: f64 = rng.random_range(0.0..10.0); // kilometres from the centre
         let ceiling: f64 = rng.random_range(2.3..2.9); // metres
         let age: f64 = rng.random_range(0.0..100.0); // years
-        x.extend([area, distance, ceiling, age]);
-        y.push(2.5 * area - 20.0 * distance + 100.0 * ceiling + 0.06 * (age - 50.0).powi(2));
+        x.extend([area, distance, units * ceiling, age]);
+        y.push(2.5 * area - 20.0 * distance + 100.0 * ceiling + bend * (age - 50.0).powi(2));
     }
     Ok(Dataset {
         x: matrix(&x, y.len(), INPUTS.len())?,
@@ -64,7 +67,10 @@ pub fn shuffles(data: &Dataset) -> Result<Vec<Vec<usize>>> {
 }
 
 fn main() -> Result<()> {
-    let (train, test) = (flats(42)?, flats(43)?);
+    let units = slider("units", 1.0..=1000.0, 1.0);
+    let bend = slider("bend", 0.0..=0.12, BEND);
+
+    let (train, test) = (flats(units, bend, 42)?, flats(units, bend, 43)?);
     let orders = shuffles(&test)?;
     let by_weight =
         |fit: &Surface| weight_importance(&products(&train.x, &fit.terms)?, &fit.weights);
@@ -79,7 +85,7 @@ fn main() -> Result<()> {
     ];
     println!("Degree 1, for {INPUTS:?}");
     for (name, sizes) in &measures {
-        println!("  {name:19} {sizes:7.1?}");
+        println!("  {name:19} {sizes:8.2?}");
     }
     let shares = measures.map(|(name, sizes)| (name, percentages(&sizes)));
     plot(&INPUTS, &shares)?.save("22_three_measures")?;
@@ -93,7 +99,7 @@ fn main() -> Result<()> {
     let again = permutation_importance(&curved, &test, &orders)?;
     println!("Degree 2, permutation {again:7.1?}");
     let mut figure = plot(&INPUTS, &[("degree 1", by_shuffling), ("degree 2", again)])?;
-    figure.title = "Age matters only to a model that can bend".into();
+    figure.title = "The same inputs, in a straight model and in one that can bend".into();
     figure
         .y_label("rise in test error when shuffled")
         .save("22_two_models")
