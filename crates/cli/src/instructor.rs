@@ -16,6 +16,9 @@ pub enum Command {
         /// The lessons to hand out, such as 1-4 [default: all]
         #[arg(long, value_name = "LESSONS")]
         lessons: Vec<String>,
+        /// An assignment's folder, whose lessons and written questions are handed out
+        #[arg(long, value_name = "DIR")]
+        assignment: Option<PathBuf>,
         /// Let hints point to the line that is wrong, but never show the edit that mends it
         #[arg(long)]
         hints_stop_at_line: bool,
@@ -52,9 +55,9 @@ pub struct Assignment {
 #[derive(Args)]
 pub struct Grade {
     /// A Canvas, Moodle, Blackboard or Brightspace export, zipped or not, or a folder with one
-    /// folder or zip for each student
-    pub path: PathBuf,
-    /// The folder for the results. Use it again to resume, or to grade only what changed
+    /// folder or zip for each student. Without one, what the folder holds is graded again
+    pub path: Option<PathBuf>,
+    /// The assignment's folder. It keeps every export, your settings and your marks
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     #[command(flatten)]
@@ -62,20 +65,19 @@ pub struct Grade {
     /// How many students to grade at a time [default: the number of cores]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
-    /// The assignment's name, on the pages and in the Canvas file
-    #[arg(long, value_name = "NAME", default_value = "Polylings")]
-    pub title: String,
-    /// Moodle's offline grading worksheet, to be filled in
-    #[arg(long, value_name = "FILE.csv")]
-    pub moodle: Option<PathBuf>,
-    /// The heading of that worksheet's grade column
-    #[arg(
-        long,
-        value_name = "NAME",
-        default_value = "Grade",
-        requires = "moodle"
-    )]
-    pub grade_column: String,
+    /// The assignment's name, on the pages and in the import file [default: Polylings]
+    #[arg(long, value_name = "NAME")]
+    pub title: Option<String>,
+    /// Your platform's gradebook export, Moodle's grading worksheet, or a list with the columns
+    /// student, name and group. It comes back filled in
+    #[arg(long, value_name = "FILE.csv", visible_alias = "moodle")]
+    pub roster: Option<PathBuf>,
+    /// The heading of the roster's column for these grades [default: the title, or Moodle's Grade]
+    #[arg(long, value_name = "NAME")]
+    pub grade_column: Option<String>,
+    /// Add the export although it looks like another assignment's
+    #[arg(long, requires = "path")]
+    pub same_assignment: bool,
     /// Let students' code do all that you can do. Only for a machine that you will throw away
     #[arg(long)]
     pub no_sandbox: bool,

@@ -50,6 +50,7 @@ impl Course {
         for lesson in &self.lessons {
             self.place_starter(lesson)?;
         }
+        self.place_questions()?;
         let mut ids = self.answered_ids()?;
         let mut manifest = files::read_text(&waiting)?;
         for id in &ids {
@@ -80,6 +81,17 @@ impl Course {
         let starter = lesson.read(Part::Starter)?;
         files::write(&answer, &starter)?;
         files::write(&earlier[0], &starter)
+    }
+
+    fn place_questions(&self) -> Result<()> {
+        for blank in files::entries(&self.root.join(layout::QUESTIONS)).unwrap_or_default() {
+            let exercises = self.root.join(Side::Exercises.folder());
+            let answers = exercises.join(blank.file_name().unwrap_or_default());
+            if answers.symlink_metadata().is_err() {
+                files::write(&answers, files::read(&blank)?)?;
+            }
+        }
+        Ok(())
     }
 
     /// The lessons that have a page and an answer in `exercises/`.

@@ -26,6 +26,8 @@ pub const HANDOUT_SETTINGS: &str = "handout.toml";
 pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
 /// The build script that finds the lessons' probes.
 pub(crate) const LESSON_FINDER: &str = "crates/lessons/build.rs";
+/// In a handout, the blank files of written answers, which go to `exercises/` on its first use.
+pub const QUESTIONS: &str = "crates/lessons/questions";
 /// The worked examples. Each one's name starts with its lesson's number.
 pub const EXAMPLES: &str = "crates/lessons/examples";
 /// The crates that answers are linked to.

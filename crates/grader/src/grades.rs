@@ -1,17 +1,9 @@
 //! Grades, as `grades.json` has them.
 
-use anyhow::Result;
-use checker::{Status, StepVerdict};
-use course::Lesson;
+use checker::Status;
 use serde::Serialize;
 
-use crate::{
-    intake::{Answer, Handed, Platform},
-    marking::Marked,
-    points::Points,
-    secret::sha256,
-    text::line,
-};
+use crate::{deadline::Lateness, intake::Platform, marks::Mark, points::Points, text::line};
 
 /// Raised when a field of `grades.json` changes its meaning or goes away.
 pub const FORMAT_VERSION: u32 = 1;
@@ -32,18 +24,83 @@ pub struct StudentGrade {
     pub student: String,
     pub name: String,
     pub platform: Platform,
+    pub group: Option<String>,
+    pub handed_in: bool,
     pub late: bool,
-    /// Empty after a grader error.
+    /// Empty after a grader error, and while it waits for a marker.
     pub total: Option<Points>,
     pub max: Points,
     pub feedback: String,
+    /// On which files were graded. The student sees them too.
     pub notes: Vec<String>,
-    #[serde(skip)]
-    pub is_doubtful: bool,
+    /// For the instructor alone.
+    pub flags: Vec<Flag>,
+    pub marks: Vec<Mark>,
     pub lessons: Vec<LessonGrade>,
+    pub questions: Vec<QuestionGrade>,
+    /// Files that may hold written answers, in a form that is not read.
+    #[serde(skip)]
+    pub documents: Vec<String>,
+}
+
+/// Something that a person should look at.
+#[derive(Clone, Serialize)]
+pub struct Flag {
+    pub concern: Concern,
+    pub text: String,
+}
+
+/// From the most pressing to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Concern {
+    NoScore,
+    Identity,
+    Marks,
+    Import,
+    Unreadable,
+    OnlyPublic,
+    Files,
+    Draft,
+    Unmarked,
+    CompileError,
+    Zero,
+    Missing,
+    Late,
 }
 
 #[derive(Serialize)]
+pub struct QuestionGrade {
+    pub id: String,
+    pub status: Written,
+    pub points: Option<Points>,
+    pub max: Points,
+    /// Of the answer.
+    pub sha256: Option<String>,
+    #[serde(flatten)]
+    pub delay: Delay,
+    #[serde(skip)]
+    pub answer: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Written {
+    Marked,
+    Unmarked,
+    NoAnswer,
+}
+
+/// How late a file was, and what that cost.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Delay {
+    #[serde(skip)]
+    pub lateness: Lateness,
+    pub days_late: u32,
+    pub penalty: Points,
+}
+
+#[derive(Clone, Serialize)]
 pub struct LessonGrade {
     pub id: String,
     pub status: Outcome,
@@ -53,16 +110,20 @@ pub struct LessonGrade {
     pub reason: Option<String>,
     pub file: Option<String>,
     pub sha256: Option<String>,
+    #[serde(flatten)]
+    pub delay: Delay,
     pub steps: Vec<StepGrade>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct StepGrade {
     pub name: String,
     pub status: Status,
     pub points: Points,
     pub max: Points,
     pub mistake: Option<String>,
+    #[serde(skip)]
+    pub explanation: String,
     pub only_public: bool,
 }
 
@@ -95,7 +156,7 @@ impl Outcome {
         }
     }
 
-    fn of(status: Status) -> Self {
+    pub fn of(status: Status) -> Self {
         match status {
             Status::Passed => Self::Passed,
             Status::Failed | Status::Blocked => Self::Wrong,
@@ -107,75 +168,56 @@ impl Outcome {
     }
 }
 
-impl LessonGrade {
-    /// For a lesson that was not run. Only a grader error leaves it without a score.
-    pub fn unmarked(lesson: &Lesson, max: Points, status: Outcome, reason: Option<String>) -> Self {
+impl Flag {
+    pub fn new(concern: Concern, text: impl Into<String>) -> Self {
         Self {
-            id: lesson.id.clone(),
-            status,
-            points: (status != Outcome::GraderError).then(Points::default),
-            max,
-            reason,
-            file: None,
-            sha256: None,
-            steps: Vec::new(),
+            concern,
+            text: text.into(),
+        }
+    }
+}
+
+impl Concern {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::NoScore => "No score, until something is mended",
+            Self::Identity => "Whose work it is",
+            Self::Marks => "Marks to check",
+            Self::Import => "The platform's grade",
+            Self::Unreadable => "Unreadable uploads",
+            Self::OnlyPublic => "Right on the public inputs alone",
+            Self::Files => "Files passed over",
+            Self::Draft => "Drafts",
+            Self::Unmarked => "Written answers to mark",
+            Self::CompileError => "Compile errors",
+            Self::Zero => "Zeros",
+            Self::Missing => "Missing work",
+            Self::Late => "Late work",
         }
     }
 
-    /// `marked` is there if the lesson was handed in.
-    pub fn of(
-        lesson: &Lesson,
-        max: Points,
-        handed: &Handed,
-        marked: Option<&Result<Marked>>,
-    ) -> Self {
-        match (handed, marked) {
-            (Handed::In(answer), Some(marked)) => Self::of_answer(lesson, max, answer, marked),
-            (Handed::Unreadable(reason), _) => {
-                Self::unmarked(lesson, max, Outcome::Unreadable, Some(reason.clone()))
-            }
-            _ => Self::unmarked(lesson, max, Outcome::Missing, None),
+    /// Whether each case gets a line in the terminal, and not only a count.
+    pub fn is_pressing(self) -> bool {
+        self <= Self::Draft
+    }
+}
+
+impl Delay {
+    /// Such as `2 days late, which cost 1.5`.
+    pub fn words(self) -> Option<String> {
+        let days = crate::text::counted(self.days_late as usize, "day");
+        match self.lateness {
+            Lateness::OnTime => None,
+            Lateness::Flagged => Some("late".into()),
+            Lateness::Days(_) if self.penalty == Points::ZERO => Some(format!("{days} late")),
+            Lateness::Days(_) => Some(format!("{days} late, which cost {}", self.penalty)),
         }
     }
+}
 
-    fn of_answer(lesson: &Lesson, max: Points, answer: &Answer, marked: &Result<Marked>) -> Self {
-        let mut grade = match marked {
-            Ok(marked) => {
-                let grade = |(i, step): (usize, &StepVerdict)| {
-                    let max = max.share(i, lesson.steps.len());
-                    StepGrade {
-                        name: step.name.clone(),
-                        status: step.status,
-                        points: if step.status == Status::Passed {
-                            max
-                        } else {
-                            Points::default()
-                        },
-                        max,
-                        mistake: step.mistake().map(String::from),
-                        only_public: step.is_only_public(),
-                    }
-                };
-                let steps: Vec<_> = marked.verdict.steps.iter().enumerate().map(grade).collect();
-                Self {
-                    points: Some(steps.iter().map(|step| step.points).sum()),
-                    steps,
-                    ..Self::unmarked(lesson, max, Outcome::of(marked.verdict.status), None)
-                }
-            }
-            Err(error) => Self::unmarked(
-                lesson,
-                max,
-                Outcome::GraderError,
-                Some(format!("{error:#}")),
-            ),
-        };
-        (grade.file, grade.sha256) = (Some(answer.path.clone()), Some(sha256(&answer.source)));
-        grade
-    }
-
+impl LessonGrade {
     /// What went wrong, such as `wrong (mse), time-out (train)`. Empty if nothing did.
-    fn remark(&self) -> String {
+    pub fn remark(&self) -> String {
         if let Some(reason) = &self.reason {
             return format!("{}: {reason}", self.status.words());
         }
@@ -201,6 +243,7 @@ impl LessonGrade {
         };
         match self.status {
             Outcome::Missing => self.status.words().into(),
+            Outcome::CompileError if groups.is_empty() => "compile error, outside the steps".into(),
             _ => groups
                 .into_iter()
                 .map(remark)
@@ -211,31 +254,62 @@ impl LessonGrade {
 }
 
 impl StudentGrade {
-    /// Everything that the instructor should know, in one line.
-    pub fn remarks(&self) -> String {
-        let mut remarks: Vec<String> = self.late.then(|| "late".into()).into_iter().collect();
-        let by_lesson: Vec<_> = self
+    /// Each late file's lesson or question, and how late it was.
+    pub fn delays(&self) -> Vec<String> {
+        let lessons = self
             .lessons
             .iter()
-            .map(|lesson| (&*lesson.id, lesson.remark()))
-            .collect();
-        for alike in by_lesson
-            .chunk_by(|a, b| a.1 == b.1)
-            .filter(|alike| !alike[0].1.is_empty())
-        {
-            let ids: Vec<&str> = alike.iter().map(|(id, _)| *id).collect();
-            remarks.push(format!("{}: {}", ids.join(", "), alike[0].1));
+            .map(|lesson| (&*lesson.id, lesson.delay));
+        let questions = self
+            .questions
+            .iter()
+            .map(|question| (&*question.id, question.delay));
+        by_item(
+            lessons
+                .chain(questions)
+                .filter_map(|(id, delay)| Some((id, delay.words()?))),
+        )
+    }
+
+    /// What went wrong in the lessons.
+    pub fn shortfalls(&self) -> Vec<String> {
+        match self.handed_in {
+            true => by_item(
+                self.lessons
+                    .iter()
+                    .map(|lesson| (&*lesson.id, lesson.remark())),
+            ),
+            false => vec!["handed in nothing".into()],
         }
+    }
+
+    /// Everything that the instructor should know, in one line.
+    pub fn remarks(&self) -> String {
+        let has_days = self.lessons.iter().any(|lesson| lesson.delay.days_late > 0);
+        let mut remarks = match (self.late, has_days) {
+            (true, false) => vec!["late".into()],
+            _ => self.delays(),
+        };
+        remarks.extend(self.shortfalls());
+        remarks.extend(self.marks.iter().map(Mark::sentence));
+        let is_new = |flag: &&Flag| {
+            use Concern::*;
+            matches!(flag.concern, Identity | Marks | Import | Draft | Unmarked)
+                || flag.concern == NoScore && !flag.text.contains(Outcome::GraderError.words())
+        };
+        remarks.extend(
+            self.flags
+                .iter()
+                .filter(is_new)
+                .map(|flag| flag.text.clone()),
+        );
         remarks.extend(self.notes.iter().cloned());
         remarks.join("; ")
     }
 
-    /// Whether a person should look at it, whatever the score.
-    pub fn needs_attention(&self) -> bool {
-        let is_unusual = |lesson: &LessonGrade| {
-            lesson.reason.is_some() || lesson.steps.iter().any(|step| step.only_public)
-        };
-        self.is_doubtful || self.lessons.iter().any(is_unusual)
+    /// Whether there is anything of theirs to grade, or any decision on them.
+    pub fn has_grounds(&self) -> bool {
+        self.handed_in || self.marks.iter().any(|mark| !mark.effect().is_empty())
     }
 
     /// Such as `Jane Doe (31)`.
@@ -247,7 +321,20 @@ impl StudentGrade {
     }
 }
 
-/// A score as a gradebook has it: empty after a grader error.
+/// `a, b: remark`, for each run of items with the same one.
+pub fn by_item<'a>(remarks: impl Iterator<Item = (&'a str, String)>) -> Vec<String> {
+    let remarks: Vec<_> = remarks.collect();
+    let runs = remarks
+        .chunk_by(|a, b| a.1 == b.1)
+        .filter(|alike| !alike[0].1.is_empty());
+    let join = |alike: &[(&str, String)]| {
+        let ids: Vec<&str> = alike.iter().map(|(id, _)| *id).collect();
+        format!("{}: {}", ids.join(", "), alike[0].1)
+    };
+    runs.map(join).collect()
+}
+
+/// A score as a gradebook has it: empty if there is none yet.
 pub fn score(points: Option<Points>) -> String {
     points.map(|points| points.to_string()).unwrap_or_default()
 }

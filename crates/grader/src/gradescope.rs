@@ -1,31 +1,39 @@
 //! `cargo xtask gradescope`, and what its bundle runs for each submission.
 
-use std::{path::Path, time::Instant};
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    slice,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, bail};
-use checker::{Kit, Status};
+use checker::{Kit, Status, Verdict};
 use cli::instructor::Assignment;
-use course::{Course, Lesson, Part, Side};
-use plumbing::{files, text::without_colour};
+use course::{Course, Part, Side};
+use plumbing::files;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    feedback::explanation,
-    grades::LessonGrade,
-    intake::{Handed, Submission},
-    marking::{Marked, Marker},
+    feedback::{explanation, step_report},
+    grades::{LessonGrade, StepGrade},
+    intake::{Export, Handed, Wanted, owners},
+    marking::Marker,
     package::{Package, ensure_replaceable},
     points::Points,
     results::SECRET,
     sandbox,
     secret::Secret,
+    settings::Task,
     text::{counted, line},
 };
 
 const KIND: &str = "Polylings autograder";
 const SETUP: &str = include_str!("../assets/setup.sh");
 const SETTINGS: &str = "assignment.json";
+/// No search for a suspect line starts after this, since a time-out would score 0.
+const LAST_SEARCH: Duration = Duration::from_secs(240);
 
 #[derive(Serialize, Deserialize)]
 struct Settings {
@@ -100,66 +108,70 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
     let secret = Secret::read(&source.join(SECRET))?;
     let marker = Marker::new(&lessons, bench, &secret, scratch.path().join("marks"))?;
 
-    let work =
-        Submission::in_folder(&submission)?.read(&lessons, &course.lessons, scratch.path())?;
+    let (export, texts) = Export::of_one(&submission, &course.lessons, scratch.path())?;
+    let owners = owners(slice::from_ref(&export), &|_| None);
+    let uploads: Vec<_> = owners.iter().flat_map(|owner| &owner.uploads).collect();
+    let work = Wanted::new(&lessons, None)?.work(&uploads);
     let notes: Vec<String> = work.notes.iter().map(|note| line(note)).collect();
-    let (mut places, mut answers, mut tests) = (Vec::new(), Vec::new(), Vec::new());
-    for (i, handed) in work.lessons.iter().enumerate() {
-        let mut cause = explanation(&LessonGrade::of(lessons[i], points[i], handed, None));
-        if let Handed::In(answer) = handed {
-            places.push(i);
-            answers.push((lessons[i], answer.source.as_str()));
-            cause = "The grader was stopped before it had finished this lesson.".into();
-        }
-        tests.push(tests_of(lessons[i], points[i], Err(&cause)));
-    }
-    let scored = |tests: &[Vec<Value>]| json!({"output": notes.join("\n"), "output_format": "text", "tests": tests.concat()});
-    for (i, (lesson, source)) in places.into_iter().zip(answers) {
-        match marker.explain(lesson, source) {
-            Ok(marked) => tests[i] = tests_of(lesson, points[i], Ok(&marked)),
-            Err(error) => {
-                unscored()?;
-                bail!("grader error: {error:#}");
+    let tasks = lessons
+        .iter()
+        .zip(points)
+        .map(|(&lesson, max)| Task { lesson, max });
+    let (mut tests, mut answers) = (BTreeMap::new(), Vec::new());
+    for task in tasks {
+        let handed = &work.lessons[&task.lesson.id];
+        let cause = match handed {
+            Handed::Failed(error) => bail!("grader error: {error}"),
+            Handed::In(answer) => {
+                answers.push((task, &texts[&answer.sha256]));
+                "The grader was stopped before it had finished this lesson.".into()
             }
-        }
-        write(scored(&tests))?;
+            _ => line(&explanation(&LessonGrade::without_answer(task, handed))),
+        };
+        let test = |i| test(task, i, None, &cause);
+        tests.insert(
+            &task.lesson.id,
+            (0..task.lesson.steps.len()).map(test).collect(),
+        );
     }
-    write(scored(&tests))
+    let scored = |tests: &BTreeMap<_, Vec<Value>>| {
+        let tests: Vec<_> = tests.values().flatten().collect();
+        write(json!({"output": notes.join("\n"), "output_format": "text", "tests": tests}))
+    };
+    for &(task, source) in &answers {
+        let marked = marker.mark(&[(task.lesson, source)]).remove(0);
+        let marked = marked.or_else(|error| unscored().and(Err(error.context("grader error"))))?;
+        tests.insert(&task.lesson.id, tests_of(task, &marked.verdict));
+        scored(&tests)?;
+    }
+    for &(task, source) in answers
+        .iter()
+        .take_while(|_| started.elapsed() < LAST_SEARCH)
+    {
+        if let Ok(marked) = marker.explain(task.lesson, source) {
+            tests.insert(&task.lesson.id, tests_of(task, &marked.verdict));
+        }
+    }
+    scored(&tests)
 }
 
-/// One of Gradescope's tests for each step, given the lesson's mark or why it has none.
-fn tests_of(lesson: &Lesson, points: Points, marked: Result<&Marked, &str>) -> Vec<Value> {
-    let test = |i: usize| {
-        let (passed, output) = match marked.map(|marked| &marked.verdict) {
-            Err(cause) => (false, line(cause)),
-            Ok(verdict)
-                if verdict
-                    .steps
-                    .iter()
-                    .position(|step| step.status == Status::CompileError)
-                    == Some(i) =>
-            {
-                (false, without_colour(&verdict.message))
-            }
-            Ok(verdict) => {
-                let step = &verdict.steps[i];
-                (
-                    step.status == Status::Passed,
-                    format!("{}\n\n{}", step.message(), step.output),
-                )
-            }
-        };
-        let share = points.share(i, lesson.steps.len());
-        json!({
-            "name": format!("{}: {}", lesson.id, lesson.steps[i].name),
-            "number": format!("{}.{}", lesson.number(), i + 1),
-            "score": if passed { share } else { Points::default() },
-            "max_score": share,
-            "status": if passed { "passed" } else { "failed" },
-            "output": output.trim_end(),
-            "output_format": "text",
-            "visibility": "visible",
-        })
-    };
-    (0..lesson.steps.len()).map(test).collect()
+fn tests_of(task: Task, verdict: &Verdict) -> Vec<Value> {
+    let steps = LessonGrade::of(task, Ok(verdict)).steps;
+    let test = |(i, step)| test(task, i, Some(step), &step_report(verdict, i));
+    steps.iter().enumerate().map(test).collect()
+}
+
+/// Gradescope's test for step `i`, which has a grade if it was run.
+fn test(Task { lesson, max }: Task, i: usize, grade: Option<&StepGrade>, output: &str) -> Value {
+    let has_passed = grade.is_some_and(|grade| grade.status == Status::Passed);
+    json!({
+        "name": format!("{}: {}", lesson.id, lesson.steps[i].name),
+        "number": format!("{}.{}", lesson.number(), i + 1),
+        "score": grade.map_or(Points::ZERO, |grade| grade.points),
+        "max_score": max.share(i, lesson.steps.len()),
+        "status": if has_passed { "passed" } else { "failed" },
+        "output": output,
+        "output_format": "text",
+        "visibility": "visible",
+    })
 }

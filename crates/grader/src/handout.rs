@@ -9,6 +9,8 @@ use toml_edit::DocumentMut;
 
 use crate::{
     package::{Package, ensure_replaceable},
+    questions::blank_answers,
+    settings::Settings,
     text::counted,
 };
 
@@ -34,11 +36,18 @@ const SAMPLES: &str = ".csv";
 pub fn handout(
     course: &Course,
     lessons: &[String],
+    assignment: Option<&Path>,
     hints_show_edits: bool,
     out: &Path,
 ) -> Result<()> {
     ensure_replaceable(out, KIND)?;
-    let lessons = course.select(lessons)?;
+    let settings = assignment
+        .map(|path| Settings::of_folder(course, path))
+        .transpose()?;
+    let lessons = match settings.as_ref().map(Settings::lessons) {
+        Some(set) if lessons.is_empty() && !set.is_empty() => set,
+        _ => course.select(lessons)?,
+    };
     let mut package = Package::workspace(course, &lessons, &MEMBERS)?;
     let examples = files::below(&course.root.join(layout::EXAMPLES))?;
     for lesson in &lessons {
@@ -59,7 +68,17 @@ pub fn handout(
         layout::HANDOUT_SETTINGS,
         format!("hints_show_edits = {hints_show_edits}\n"),
     );
-    package.put("README.md", README);
+    let mut readme = README.to_string();
+    if let Some(settings) = &settings
+        && let Some(file) = settings.answers_file()
+    {
+        let questions = blank_answers(&settings.title, &settings.questions);
+        package.put(&format!("{}/{file}", layout::QUESTIONS), questions);
+        readme += &format!(
+            "\n## Written questions\n\nThe first start also puts `{file}` in `exercises/`. Write your answers in it, and hand it in\nwith your code.\n"
+        );
+    }
+    package.put("README.md", readme);
     for page in FOR_STUDENTS {
         package.copy(course, &course.root.join(page))?;
     }

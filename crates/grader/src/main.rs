@@ -18,8 +18,15 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Handout {
             out,
             lessons,
+            assignment,
             hints_stop_at_line,
-        } => grader::handout(&course, &lessons, !hints_stop_at_line, &out)?,
+        } => grader::handout(
+            &course,
+            &lessons,
+            assignment.as_deref(),
+            !hints_stop_at_line,
+            &out,
+        )?,
         Command::Gradescope { out, assignment } => grader::bundle(&course, &assignment, &out)?,
         Command::Autograde { root } => grader::autograde(&course, &root)?,
     }

@@ -1,33 +1,55 @@
 //! Points, in whole hundredths, so that they add up exactly.
 
-use std::{fmt, iter::Sum, str::FromStr};
+use std::{fmt, iter::Sum, ops::Add, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 use course::{Course, Lesson};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::text::line;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Points(u64);
+pub struct Points(i64);
 
 impl Points {
-    const FOR_A_LESSON: Self = Self(1000);
+    pub const ZERO: Self = Self(0);
+    pub const FOR_A_LESSON: Self = Self(1000);
     const MOST: Self = Self(100_000_000);
 
     /// The share of step `step` among `steps`. The first ones get the odd hundredths.
     pub fn share(self, step: usize, steps: usize) -> Self {
-        let steps = steps as u64;
-        Self(self.0 / steps + u64::from((step as u64) < self.0 % steps))
+        let steps = steps as i64;
+        Self(self.0 / steps + i64::from((step as i64) < self.0 % steps))
     }
 
     pub fn number(self) -> f64 {
         self.0 as f64 / 100.0
     }
 
+    /// What is left after taking off `percent`, and what was taken.
+    pub fn less(self, percent: f64) -> (Self, Self) {
+        let taken = (self.0 as f64 * percent.min(100.0) / 100.0).round() as i64;
+        (Self(self.0 - taken), Self(taken))
+    }
+
+    /// A number as a spreadsheet writes it: with a sign, either decimal mark and any decimals.
+    pub fn in_cell(cell: &str) -> Option<Self> {
+        let text = cell
+            .trim()
+            .trim_start_matches('\'')
+            .replace(['−', '–'], "-");
+        let may_be_thousands = text
+            .split_once(',')
+            .is_some_and(|(_, rest)| rest.len() == 3);
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        let hundredths = (number * 100.0).round();
+        (hundredths.abs() <= Self::MOST.0 as f64 && !may_be_thousands)
+            .then_some(Self(hundredths as i64))
+    }
+
     /// Which of `parts` equal parts of `whole` this is in. The last one includes `whole`.
     pub fn part_of(self, whole: Self, parts: usize) -> usize {
-        ((self.0 * parts as u64 / whole.0.max(1)) as usize).min(parts - 1)
+        ((self.0 * parts as i64 / whole.0.max(1)) as usize).min(parts - 1)
     }
 
     /// The points for each of `lessons`, from settings such as `5` and `3-4=20`. One that names
@@ -37,7 +59,21 @@ impl Points {
         lessons: &[&Lesson],
         settings: &[String],
     ) -> Result<Vec<Self>> {
-        let mut points = vec![Self::FOR_A_LESSON; lessons.len()];
+        Self::changed(
+            vec![Self::FOR_A_LESSON; lessons.len()],
+            course,
+            lessons,
+            settings,
+        )
+    }
+
+    /// As [`of_lessons`](Self::of_lessons), starting from the `points` that they have.
+    pub fn changed(
+        mut points: Vec<Self>,
+        course: &Course,
+        lessons: &[&Lesson],
+        settings: &[String],
+    ) -> Result<Vec<Self>> {
         let mut settings: Vec<&String> = settings.iter().collect();
         settings.sort_by_key(|setting| setting.contains('='));
         for setting in settings {
@@ -93,6 +129,23 @@ impl Serialize for Points {
     }
 }
 
+impl<'de> Deserialize<'de> for Points {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(deserializer)?;
+        let refuse =
+            |_| de::Error::custom("points are from 0 to a million, with at most two decimals");
+        number.to_string().parse().map_err(refuse)
+    }
+}
+
+impl Add for Points {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
 impl Sum for Points {
     fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
         Self(points.map(|points| points.0).sum())
@@ -123,6 +176,18 @@ mod tests {
                 points(&[bad]).unwrap_err().contains("two decimals"),
                 "{bad}"
             );
+        }
+    }
+
+    #[test]
+    fn a_spreadsheets_numbers_are_read_or_refused() {
+        let read = ["7,5", " +2 ", "−1.5", "'-2", "3.3333333", "10.00"].map(Points::in_cell);
+        assert_eq!(
+            read,
+            [750, 200, -150, -200, 333, 1000].map(|n| Some(Points(n)))
+        );
+        for bad in ["1,000", "50%", "3/4", "NaN", "inf", "#REF!", ""] {
+            assert_eq!(Points::in_cell(bad), None, "{bad}");
         }
     }
 

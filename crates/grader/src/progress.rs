@@ -9,14 +9,16 @@ use std::{
 const WIDTH: usize = 30;
 
 pub struct Progress {
+    what: &'static str,
     total: usize,
     done: AtomicUsize,
     started: Instant,
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Self {
+    pub fn new(what: &'static str, total: usize) -> Self {
         let progress = Self {
+            what,
             total,
             done: AtomicUsize::new(0),
             started: Instant::now(),
@@ -32,8 +34,8 @@ impl Progress {
 
     fn show(&self, done: usize, out: &mut (impl Write + IsTerminal)) {
         let total = self.total;
-        let bar = "#".repeat(WIDTH * done / total);
-        let mut line = format!("[{bar:WIDTH$}] {done}/{total}");
+        let bar = "#".repeat(WIDTH * done / total.max(1));
+        let mut line = format!("{:9}[{bar:WIDTH$}] {done}/{total}", self.what);
         if (1..total).contains(&done) {
             let left = self
                 .started

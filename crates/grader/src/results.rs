@@ -72,8 +72,6 @@ impl Results {
         for name in wanted {
             results.own_content(name)?;
         }
-        let _ = fs::remove_dir_all(results.drafts());
-        files::create_folder(&results.drafts())?;
         results.write(".gitignore", "*\n")?;
         Ok(results)
     }
@@ -83,7 +81,7 @@ impl Results {
         let kept = self.folder.join(SECRET);
         if !kept.exists() {
             let secret = given.map_or_else(Secret::random, Secret::read)?;
-            let mut draft = tempfile::NamedTempFile::new_in(self.drafts())?;
+            let mut draft = tempfile::NamedTempFile::new_in(self.folder.join(STATE))?;
             draft.write_all(secret.file_content().as_bytes())?;
             draft.as_file().sync_all()?;
             draft.persist_noclobber(&kept)?;
@@ -91,13 +89,9 @@ impl Results {
         Secret::read(given.unwrap_or(&kept))
     }
 
-    /// Where marks are kept between runs.
-    pub fn marks(&self) -> PathBuf {
-        self.folder.join(STATE).join("marks")
-    }
-
-    fn drafts(&self) -> PathBuf {
-        self.folder.join(STATE).join("drafts")
+    /// A file or folder that the grader keeps for itself between runs.
+    pub fn state(&self, name: &str) -> PathBuf {
+        self.folder.join(STATE).join(name)
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -117,7 +111,7 @@ impl Results {
             .is_some_and(|content| self.ledger().lines.contains(&entry(name, content)));
         ensure!(
             is_ours,
-            "{} is not the grader's own, or has been edited, so it stays as it is: move it away, or choose another `--out`",
+            "{} is not the grader's own, or has been edited, so it stays as it is: move it away, or choose another `--out`. Marks and changes to grades go in a file in `marks/`",
             path.display()
         );
         Ok(content)
@@ -130,24 +124,18 @@ impl Results {
         if self.own_content(name)?.is_some_and(|old| old == content) {
             return Ok(());
         }
-        let put_in_place = || -> Result<()> {
-            // Made by `File`, so that it gets the usual permissions and not a temporary file's.
-            let mut draft =
-                tempfile::Builder::new().make_in(self.drafts(), |path| File::create_new(path))?;
-            draft.write_all(content)?;
-            let line = entry(name, content);
+        let line = entry(name, content);
+        {
             let mut ledger = self.ledger();
-            ledger.file.write_all(format!("{line}\n").as_bytes())?;
+            let noted = ledger.file.write_all(format!("{line}\n").as_bytes());
+            noted.with_context(|| format!("could not write {}", path.display()))?;
             ledger.lines.insert(line);
-            fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-            draft.persist(&path)?;
-            Ok(())
-        };
-        put_in_place().with_context(|| format!("could not write {}", path.display()))
+        }
+        files::write(&path, content)
     }
 
     /// Removes our own files of earlier runs that this run has not written again, such as the
-    /// source of a lesson that a student has since withdrawn.
+    /// import file for another platform.
     pub fn remove_stale(&self) -> Result<()> {
         let stale: BTreeSet<String> = {
             let ledger = self.ledger();

@@ -56,43 +56,6 @@ pub fn cell(text: &str) -> String {
     }
 }
 
-/// One line of a CSV file.
-pub fn csv_row(cells: &[impl AsRef<[u8]>], delimiter: u8) -> Vec<u8> {
-    let mut row = Vec::new();
-    for (i, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
-        row.extend((i > 0).then_some(delimiter));
-        // Where a spreadsheet splits at semicolons, a formula could start after an unquoted one.
-        if cell.iter().any(|byte| b",;\t\"\r\n".contains(byte)) {
-            let pieces: Vec<&[u8]> = cell.split(|&byte| byte == b'"').collect();
-            row.extend([b"\"", &pieces.join(&b"\"\""[..])[..], b"\""].concat());
-        } else {
-            row.extend(cell);
-        }
-    }
-    row.extend(b"\r\n");
-    row
-}
-
-/// The rows of a CSV file, as bytes, so that they can be written back in whatever encoding.
-pub fn csv_rows(mut input: &[u8], delimiter: u8) -> Vec<Vec<Vec<u8>>> {
-    use csv_core::{ReadFieldResult, ReaderBuilder};
-    let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
-    let (mut rows, mut row) = (Vec::new(), Vec::new());
-    let (mut field, mut filled) = (vec![0; input.len() + 1], 0);
-    loop {
-        let (result, read, written) = reader.read_field(input, &mut field[filled..]);
-        (input, filled) = (&input[read..], filled + written);
-        match result {
-            ReadFieldResult::End => return rows,
-            ReadFieldResult::Field { record_end } => {
-                row.push(field[..std::mem::take(&mut filled)].to_vec());
-                rows.extend(record_end.then(|| std::mem::take(&mut row)));
-            }
-            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -131,12 +94,6 @@ mod tests {
             let name = file_name(&a, false);
             prop_assert!(!name.contains(['/', '\\', ':', ' ']) && !name.starts_with('.'));
             prop_assert_eq!(name == file_name(&b, false), a == b);
-        }
-
-        #[test]
-        fn a_row_reads_back_as_it_was(cells in prop::collection::vec("[a,;\"\r\n é]{0,5}", 2..5)) {
-            let bytes: Vec<Vec<u8>> = cells.iter().map(|cell| cell.clone().into()).collect();
-            prop_assert_eq!(csv_rows(&csv_row(&cells, b','), b','), [bytes]);
         }
     }
 }

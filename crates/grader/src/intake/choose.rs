@@ -1,24 +1,34 @@
 //! Picks the file that counts for each lesson, and says what was left aside.
 
-use std::{cmp::Reverse, path::Path};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use anyhow::Result;
 use course::{Lesson, Part};
 
 use super::{
-    Platform, Submission,
-    search::{Candidate, Search},
-    tree::Refusal,
+    File, Received, Stamp,
+    attempts::{Attempt, in_order},
 };
-use crate::text::some_of;
+use crate::{secret::sha256, text::some_of};
 
 const OTHER_ARCHIVES: [&str; 6] = [".7z", ".gz", ".rar", ".tar", ".tgz", ".xz"];
+const DOCUMENTS: [&str; 7] = [".doc", ".docx", ".html", ".odt", ".pdf", ".rtf", ".txt"];
+
+/// What an assignment asks for.
+pub struct Wanted {
+    /// Each lesson's id, and the hash of its starter.
+    starters: BTreeMap<String, String>,
+    /// The name of the file of written answers, if there are questions.
+    written: Option<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
-    /// Where in the export it was found.
+    /// Where in its export it was found.
     pub path: String,
-    pub source: String,
+    pub sha256: String,
+    /// One for each attempt that had these very bytes.
+    pub stamps: Vec<Stamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,190 +36,312 @@ pub enum Handed {
     In(Answer),
     Missing,
     Unreadable(String),
+    /// The grader could not read it, through no fault of the student's.
+    Failed(String),
 }
 
+#[derive(Default)]
 pub struct Work {
-    /// One for each lesson that is graded.
-    pub lessons: Vec<Handed>,
+    /// By the lesson's id.
+    pub lessons: BTreeMap<String, Handed>,
+    /// The file of written answers.
+    pub written: Option<Answer>,
+    /// Files that may hold written answers, in a form that is not read.
+    pub documents: Vec<String>,
     pub notes: Vec<String>,
     /// Whether a note tells of more than a plain resubmission.
     pub is_doubtful: bool,
+    /// Whether two different attempts have one time, as when a worksheet is older than its export.
+    pub has_twin_times: bool,
 }
 
-impl Submission {
-    /// Reads the files for the `graded` lessons, among the course's `lessons`. An error is ours.
-    pub fn read(&self, graded: &[&Lesson], lessons: &[Lesson], scratch: &Path) -> Result<Work> {
-        let mut search = Search::new(lessons, scratch);
-        let mut notes = self.notes.clone();
-        let mut uploads: Vec<_> = self.uploads.iter().collect();
-        uploads.sort_by_key(|(label, _)| Reverse(label.attempt));
-        for (label, node) in uploads {
-            let found_before = search.candidates.len();
-            let Err(error) = search.upload(node, &label.file, label.attempt) else {
-                continue;
-            };
-            let Refusal(reason) = error.downcast()?;
-            search.candidates.truncate(found_before);
-            if search
-                .candidates
-                .iter()
-                .all(|found| found.attempt <= label.attempt)
-            {
-                return Ok(Work {
-                    lessons: vec![Handed::Unreadable(reason); graded.len()],
-                    notes,
-                    is_doubtful: true,
-                });
-            }
-            notes.push(format!("an earlier attempt was not read: {reason}"));
-        }
+impl Wanted {
+    pub fn new(lessons: &[&Lesson], written: Option<String>) -> Result<Self> {
+        let starter =
+            |lesson: &&Lesson| Ok((lesson.id.clone(), sha256(lesson.read(Part::Starter)?)));
+        let starters = lessons.iter().map(starter).collect::<Result<_>>()?;
+        Ok(Self { starters, written })
+    }
 
-        let (mut handed, mut resubmitted) = (Vec::new(), Vec::new());
-        let mut left_undone = false;
-        for lesson in graded {
-            let starter = lesson.read(Part::Starter)?;
-            let chosen = self.choose(lesson, &starter, &search.candidates);
-            left_undone |= chosen.is_some_and(|found| found.text.as_ref() == Ok(&starter));
-            if let Some(reason) = self.obstacle(chosen, &search) {
-                handed.push(Handed::Unreadable(reason));
-                continue;
-            }
-            let Some(chosen) = chosen else {
-                handed.push(Handed::Missing);
-                continue;
-            };
-            let (rivals, earlier) = passed_over(chosen, &search.candidates);
-            notes.extend(rivals);
-            resubmitted.extend(earlier);
-            let mut attempts = search.candidates.iter().map(|found| found.attempt);
-            if attempts.any(|attempt| self.supersedes(attempt, chosen.attempt)) {
-                notes.push(format!(
-                    "{}: not in the latest attempt, so graded from `{}`",
-                    lesson.id, chosen.path
-                ));
-            }
-            handed.push(match chosen.text.clone() {
-                Ok(source) => Handed::In(Answer {
-                    path: chosen.path.clone(),
-                    source,
-                }),
-                Err(reason) => Handed::Unreadable(reason),
-            });
-        }
-        for (_, reason) in &search.unopened {
-            if !handed.contains(&Handed::Unreadable(reason.clone())) {
-                notes.push(format!("not read: {reason}"));
-            }
-        }
+    pub fn is_starter(&self, file: &File) -> bool {
+        let starter = file.lesson.as_ref().and_then(|id| self.starters.get(id));
+        starter.is_some_and(|starter| file.sha256.as_ref() == Ok(starter))
+    }
 
-        // Any file could be a missing lesson. With none missing, only code is worth a remark.
-        let (mut unused, rest): (Vec<_>, Vec<_>) = (search.others.iter())
-            .partition(|path| may_hold_code(path, graded) || left_undone && path.ends_with('/'));
-        if handed.contains(&Handed::Missing) {
-            unused.extend(rest);
+    pub fn work(&self, uploads: &[&Received]) -> Work {
+        Choice {
+            wanted: self,
+            attempts: in_order(uploads),
         }
-        if !unused.is_empty() {
-            notes.push(format!(
-                "not a lesson file, so not graded: {}",
-                some_of(&unused)
-            ));
+        .work()
+    }
+}
+
+impl Handed {
+    pub fn answer(&self) -> Option<&Answer> {
+        match self {
+            Self::In(answer) => Some(answer),
+            _ => None,
         }
-        Ok(Work {
-            lessons: handed,
-            is_doubtful: !notes.is_empty(),
-            notes: [notes, resubmitted].concat(),
+    }
+}
+
+/// A file, and the number of its attempt.
+type Candidate<'a> = (usize, &'a File);
+
+struct Choice<'a> {
+    wanted: &'a Wanted,
+    attempts: Vec<Attempt<'a>>,
+}
+
+impl<'a> Choice<'a> {
+    fn work(&self) -> Work {
+        let mut work = Work::default();
+        if let Some(handed) = self.setback(&mut work.notes) {
+            let ids = self.wanted.starters.keys();
+            work.lessons = ids.map(|id| (id.clone(), handed.clone())).collect();
+            work.is_doubtful = true;
+            return work;
+        }
+        let (mut plain_notes, mut left_undone) = (Vec::new(), false);
+        for id in self.wanted.starters.keys() {
+            let chosen = self
+                .candidates(Some(id))
+                .max_by_key(|found| self.rank(id, *found));
+            left_undone |= chosen.is_some_and(|(_, file)| self.wanted.is_starter(file));
+            let handed = match (self.obstacle(chosen), chosen) {
+                (Some(reason), _) => Handed::Unreadable(reason),
+                (None, None) => Handed::Missing,
+                (None, Some(chosen)) => {
+                    self.note_passed_over(id, chosen, &mut work.notes, &mut plain_notes);
+                    self.answer(chosen.1)
+                        .map_or_else(Handed::Unreadable, Handed::In)
+                }
+            };
+            work.lessons.insert(id.clone(), handed);
+        }
+        for reason in self.found().flat_map(|(_, found)| &found.unopened) {
+            let told = Handed::Unreadable(reason.clone());
+            if work.lessons.values().all(|handed| *handed != told) {
+                work.notes.push(format!("not read: {reason}"));
+            }
+        }
+        self.add_written(&mut work);
+        self.note_unused(&mut work, left_undone);
+        work.is_doubtful = !work.notes.is_empty();
+        work.notes.extend(plain_notes);
+        let time = |attempt: &Attempt| attempt.stamp.and_then(|stamp| stamp.time);
+        work.has_twin_times = (self.attempts.last_chunk())
+            .is_some_and(|[a, b]| time(a).is_some() && time(a) == time(b));
+        work
+    }
+
+    fn found(&self) -> impl DoubleEndedIterator<Item = (usize, &'a super::Found)> {
+        let numbered = self.attempts.iter().enumerate();
+        let all = numbered.flat_map(|(i, attempt)| attempt.found().map(move |found| (i, found)));
+        all.collect::<Vec<_>>().into_iter()
+    }
+
+    fn files(&self) -> impl Iterator<Item = Candidate<'a>> {
+        self.found()
+            .flat_map(|(i, found)| found.files.iter().map(move |file| (i, file)))
+    }
+
+    /// The files for a lesson or, with none, the written answers.
+    fn candidates(&self, lesson: Option<&str>) -> impl Iterator<Item = Candidate<'a>> {
+        self.files()
+            .filter(move |(_, file)| file.lesson.as_deref() == lesson)
+    }
+
+    fn supersedes(&self, attempt: usize, other: usize) -> bool {
+        attempt > other && !self.attempts[attempt].is_one_file
+    }
+
+    fn is_current(&self, attempt: usize) -> bool {
+        !self
+            .files()
+            .any(|(later, _)| self.supersedes(later, attempt))
+    }
+
+    /// What every lesson comes to, if the latest attempt could not be searched.
+    fn setback(&self, notes: &mut Vec<String>) -> Option<Handed> {
+        for (attempt, found) in self.found().rev() {
+            if let Some(error) = found.failure.as_ref().filter(|_| self.is_current(attempt)) {
+                return Some(Handed::Failed(error.clone()));
+            }
+            if let Some(reason) = &found.refusal {
+                if self.files().all(|(other, _)| other <= attempt) {
+                    return Some(Handed::Unreadable(reason.clone()));
+                }
+                notes.push(format!("an earlier attempt was not read: {reason}"));
+            }
+            if self.is_current(attempt) {
+                notes.extend(found.notes.iter().cloned());
+            }
+        }
+        None
+    }
+
+    fn rank(&self, id: &str, (attempt, file): Candidate<'a>) -> impl Ord + use<'a> {
+        let is_starter = self.wanted.is_starter(file);
+        let depth = file.path.split('/').count();
+        // A workspace brings the other lessons' starters along.
+        let came_along = is_starter && depth > 1;
+        (
+            !came_along,
+            file.is_code,
+            attempt,
+            file.sha256.is_ok() && !is_starter,
+            file.path.contains("/exercises/"),
+            Reverse(depth),
+            file.copy,
+            file.path.ends_with(&format!("{id}.rs")),
+            Reverse((file.path.len(), &file.path)),
+        )
+    }
+
+    fn answer(&self, chosen: &File) -> Result<Answer, String> {
+        let same = self
+            .files()
+            .filter(|(_, file)| file.sha256 == chosen.sha256);
+        Ok(Answer {
+            path: chosen.path.clone(),
+            sha256: chosen.sha256.clone()?,
+            stamps: same
+                .map(|(i, _)| self.attempts[i].stamp.unwrap_or_default())
+                .collect(),
         })
     }
 
-    /// Canvas numbers files, and not attempts.
-    fn supersedes(&self, attempt: u64, other: u64) -> bool {
-        self.platform != Platform::Canvas && attempt > other
-    }
-
-    fn choose<'a>(
-        &self,
-        lesson: &Lesson,
-        starter: &str,
-        candidates: &'a [Candidate<'a>],
-    ) -> Option<&'a Candidate<'a>> {
-        let own_name = format!("{}.rs", lesson.id);
-        let rank = |found: &&'a Candidate| {
-            let is_starter = found.text.as_deref() == Ok(starter);
-            let depth = found.path.split('/').count();
-            // A zip of one lesson's workspace brings the other lessons' starters along.
-            let came_along = self.platform == Platform::Canvas && is_starter && depth > 1;
-            (
-                !came_along,
-                found.attempt,
-                found.text.is_ok() && !is_starter,
-                found.path.contains("/exercises/"),
-                Reverse(depth),
-                found.copy,
-                found.path.ends_with(&own_name),
-                Reverse((found.path.len(), &found.path)),
-            )
-        };
-        let files = candidates
-            .iter()
-            .filter(|found| found.lesson.id == lesson.id);
-        files.max_by_key(rank)
-    }
-
     /// Why the file that should count may be in an archive that was not opened.
-    fn obstacle(&self, chosen: Option<&Candidate>, search: &Search) -> Option<String> {
+    fn obstacle(&self, chosen: Option<Candidate>) -> Option<String> {
         let could_count = |attempt| match chosen {
-            Some(chosen) => self.supersedes(attempt, chosen.attempt),
-            None => {
-                !(search.candidates.iter()).any(|found| self.supersedes(found.attempt, attempt))
-            }
+            Some((chosen, _)) => self.supersedes(attempt, chosen),
+            None => self.is_current(attempt),
         };
-        let damaged = search
-            .unopened
-            .iter()
-            .find(|(attempt, _)| could_count(*attempt));
-        damaged.map(|(_, reason)| reason.clone()).or_else(|| {
-            let path = search
-                .others
-                .iter()
-                .find(|path| ends(path, &OTHER_ARCHIVES))?;
+        let could_count = self
+            .found()
+            .rev()
+            .filter(|(attempt, _)| could_count(*attempt));
+        let mut damaged = could_count.flat_map(|(_, found)| &found.unopened);
+        damaged.next().cloned().or_else(|| {
+            let mut others = self.found().flat_map(|(_, found)| &found.others);
+            let path = others.find(|path| ends(path, &OTHER_ARCHIVES))?;
             chosen
                 .is_none()
                 .then(|| format!("`{path}` was not opened: only zips are"))
         })
     }
+
+    fn note_passed_over(
+        &self,
+        id: &str,
+        (attempt, chosen): Candidate,
+        doubts: &mut Vec<String>,
+        plain: &mut Vec<String>,
+    ) {
+        let mut by_reason: BTreeMap<(bool, &str), Vec<&String>> = BTreeMap::new();
+        let differing = self
+            .candidates(Some(id))
+            .filter(|(_, file)| file.sha256 != chosen.sha256);
+        for (other, file) in differing {
+            let reason = match () {
+                () if other < attempt => (false, "the latest attempt counts"),
+                () if chosen.is_code && !file.is_code => (true, "only code counts"),
+                () if other > attempt => (true, "work counts over a starter"),
+                () => (true, "ambiguous"),
+            };
+            let paths = by_reason.entry(reason).or_default();
+            paths.extend((!paths.contains(&&file.path)).then_some(&file.path));
+        }
+        for ((is_doubt, reason), paths) in by_reason {
+            let others = match paths == [&chosen.path] {
+                true => "another upload of that name".into(),
+                false => some_of(&paths),
+            };
+            let note = format!("{id}: {reason}: graded `{}`, and not {others}", chosen.path);
+            if is_doubt { &mut *doubts } else { &mut *plain }.push(note);
+        }
+        if !self.is_current(attempt) {
+            let path = &chosen.path;
+            plain.push(format!(
+                "{id}: not in the latest attempt, so graded from `{path}`"
+            ));
+        }
+    }
+
+    fn add_written(&self, work: &mut Work) {
+        let paths: Vec<_> = self.candidates(None).map(|(_, file)| &file.path).collect();
+        let Some(name) = &self.wanted.written else {
+            work.notes.extend(paths.last().map(|path| {
+                format!("`{path}` was not marked, since the assignment has no written questions")
+            }));
+            return;
+        };
+        // A workspace also holds the answers to earlier assignments.
+        let stem = name.trim_end_matches(".md");
+        let rank = |(attempt, file): &Candidate<'a>| {
+            let after = file.path.rsplit_once(stem).map(|(_, after)| after);
+            let is_named = after.is_some_and(|after| !after.starts_with(char::is_alphanumeric));
+            let is_plain = ends(&file.path, &["answers.md", "answers.txt"]);
+            (
+                is_named || is_plain,
+                *attempt,
+                file.copy,
+                Reverse(&file.path),
+            )
+        };
+        let chosen = self.candidates(None).max_by_key(rank);
+        work.written = chosen.and_then(|(_, file)| self.answer(file).ok());
+        let others = self.found().flat_map(|(_, found)| &found.others);
+        let is_document = |path: &&String| {
+            ends(path, &DOCUMENTS)
+                || ends(path, &[".md"])
+                    && !path.contains("/exercises/")
+                    && !path.contains("/docs/")
+                    && !ends(path, &["readme.md"])
+        };
+        let unread = paths
+            .into_iter()
+            .filter(|path| work.written.as_ref().is_none_or(|read| read.path != **path));
+        work.documents = others.filter(is_document).chain(unread).cloned().collect();
+        work.documents.sort();
+        work.documents.dedup();
+    }
+
+    /// Any file could be a missing lesson. With none missing, only code is worth a remark.
+    fn note_unused(&self, work: &mut Work, left_undone: bool) {
+        let lacks_one = work
+            .lessons
+            .values()
+            .any(|handed| *handed == Handed::Missing);
+        let found = self
+            .found()
+            .filter(|(attempt, _)| lacks_one || self.is_current(*attempt));
+        let mut unused: Vec<&String> = found.flat_map(|(_, found)| &found.others).collect();
+        let is_likely = |path: &str| self.may_hold_code(path) || left_undone && path.ends_with('/');
+        unused.retain(|path| lacks_one || is_likely(path));
+        unused.sort_by_key(|path| (!is_likely(path), *path));
+        unused.dedup();
+        if !unused.is_empty() {
+            work.notes.push(format!(
+                "not a lesson file, so not graded: {}",
+                some_of(&unused)
+            ));
+        }
+    }
+
+    /// Such as `helpers.rs`, `02_fit_cubic.rtf` or `work.rar`.
+    fn may_hold_code(&self, path: &str) -> bool {
+        let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let names_a_lesson = self.wanted.starters.keys().any(|id| file.contains(id));
+        ends(&file, &[".rs", ".rs.txt"])
+            || ends(&file, &OTHER_ARCHIVES)
+            || names_a_lesson && !ends(&file, &[".md", ".png", ".svg"])
+    }
 }
 
 fn ends(path: &str, endings: &[&str]) -> bool {
-    endings.iter().any(|end| path.to_lowercase().ends_with(end))
-}
-
-/// Such as `helpers.rs`, `02_fit_cubic.rtf` or `work.rar`.
-fn may_hold_code(path: &str, graded: &[&Lesson]) -> bool {
-    let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-    let names_a_lesson = graded.iter().any(|lesson| file.contains(&lesson.id));
-    ends(&file, &[".rs", ".rs.txt"])
-        || ends(&file, &OTHER_ARCHIVES)
-        || names_a_lesson && !ends(&file, &[".md", ".png", ".svg"])
-}
-
-/// Notes on the lesson's other files: those that could as well have counted, and the earlier ones.
-fn passed_over(chosen: &Candidate, candidates: &[Candidate]) -> (Option<String>, Option<String>) {
-    let id = &chosen.lesson.id;
-    let (earlier, rivals) = (candidates.iter())
-        .filter(|found| found.lesson.id == *id && found.text != chosen.text)
-        .partition(|found| found.attempt < chosen.attempt);
-    let note = |files: Vec<&Candidate>, remark: &str| {
-        let paths: Vec<_> = files.iter().map(|found| &found.path).collect();
-        (!paths.is_empty()).then(|| {
-            format!(
-                "{id}: {remark}: graded `{}`, and not {}",
-                chosen.path,
-                some_of(&paths)
-            )
-        })
-    };
-    (
-        note(rivals, "ambiguous"),
-        note(earlier, "the latest attempt counts"),
-    )
+    let path = path.to_lowercase();
+    endings.iter().any(|end| path.ends_with(end))
 }

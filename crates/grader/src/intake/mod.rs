@@ -1,18 +1,28 @@
-//! From an export to each student's lesson files.
+//! From exports to each student's lesson files.
+//!
+//! An [`Export`] lists what was in one download, and is kept as a fact. Whose each upload is, the
+//! order of attempts and the file that counts are worked out from all the exports together.
 
+mod attempts;
+mod canvas;
 mod choose;
 mod names;
+mod owners;
 mod search;
 mod tree;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{cmp::Reverse, collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use course::Lesson;
+use serde::{Deserialize, Serialize};
 
-pub use choose::{Answer, Handed, Work};
-pub use names::Platform;
-use names::{Label, lesson_of, zip_stem};
+pub use attempts::{Clock, Stamp};
+pub use choose::{Answer, Handed, Wanted, Work};
+pub use names::{Label, Platform, zip_stem};
+pub use owners::{Owner, Received, owners};
+use search::Search;
+pub use search::{File, Found, Texts};
 use tree::{Kind, Node};
 
 /// Enough for the table of contents of about two million files.
@@ -21,67 +31,41 @@ const RECEIPT_BYTES: u64 = 1 << 20;
 /// What a Blackboard receipt has in place of a file's name.
 const RECEIPT: &str = ".txt";
 
-/// Everything that one student handed in, as yet unread.
-pub struct Submission {
-    /// No two in a class have the same.
-    pub id: String,
-    pub name: String,
-    pub platform: Platform,
-    pub notes: Vec<String>,
-    uploads: Vec<(Label, Node)>,
-}
-
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Export {
-    pub submissions: Vec<Submission>,
+    /// Where it was read from.
+    pub path: String,
+    pub uploads: Vec<Upload>,
     /// What belongs to nobody.
     pub strays: Vec<String>,
 }
 
-impl Submission {
-    /// A folder that is known to be one student's.
-    pub fn in_folder(path: &Path) -> Result<Self> {
-        let node = Node::on_disk(path)?;
-        let label = Label::of("submission", true).context("a folder has a label")?;
-        Ok(Self {
-            uploads: vec![(label.clone(), node)],
-            ..Self::of(&label)
-        })
-    }
-
-    fn of(label: &Label) -> Self {
-        Self {
-            id: label.id.clone(),
-            name: label.name.clone(),
-            platform: label.platform,
-            notes: Vec::new(),
-            uploads: Vec::new(),
-        }
-    }
-
-    pub fn is_late(&self) -> bool {
-        self.uploads.iter().any(|(label, _)| label.late)
-    }
-
-    /// The name and user of a Blackboard receipt's `Name: Jane Doe (jdoe)`.
-    fn receipt(&self) -> Option<(String, String)> {
-        let (_, node) = self
-            .uploads
-            .iter()
-            .find(|(label, _)| label.file == RECEIPT)?;
-        let bytes = (node.kind == Kind::File && node.bytes().ok()? <= RECEIPT_BYTES)
-            .then(|| node.read().ok())??;
-        let text = String::from_utf8_lossy(&bytes);
-        let (_, person) = text.lines().next()?.split_once(':')?;
-        let (name, user) = person.trim().strip_suffix(')')?.rsplit_once('(')?;
-        self.id
-            .ends_with(&format!("_{user}"))
-            .then(|| (name.trim().into(), user.into()))
-    }
+/// A file or folder at the top of an export.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Upload {
+    pub name: String,
+    pub is_folder: bool,
+    /// Whose it is, where its name does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<Label>,
+    /// The first line of a Blackboard receipt: `Name: Jane Doe (jdoe)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<String>,
+    /// From the Moodle worksheet that came with the export.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<Stamp>,
+    pub found: Found,
 }
 
 impl Export {
-    /// Lists the students at `path`, sorted by id. `results` is our own folder, which may be there.
-    pub fn open(path: &Path, results: &Path, lessons: &[Lesson], scratch: &Path) -> Result<Self> {
+    /// Reads the export at `path`. `results` is our own folder, which may be there.
+    pub fn read(
+        path: &Path,
+        results: &Path,
+        lessons: &[Lesson],
+        scratch: &Path,
+    ) -> Result<(Self, Texts)> {
         let real = path
             .canonicalize()
             .with_context(|| format!("could not read {}", path.display()))?;
@@ -95,42 +79,86 @@ impl Export {
             nodes.extend(inner);
         }
 
-        let (mut students, mut strays) = (BTreeMap::new(), Vec::new());
+        let mut export = Self {
+            path: real.to_string_lossy().into(),
+            ..Self::default()
+        };
+        let mut students: BTreeMap<_, Vec<(Label, Node)>> = BTreeMap::new();
         for node in nodes {
             let label = Label::of(&node.name, node.kind != Kind::File);
             match label.filter(|_| !["", ".."].contains(&node.name.as_str())) {
                 Some(label) => {
                     let key = (label.platform, label.id.clone(), label.name.clone());
-                    students
-                        .entry(key)
-                        .or_insert_with(|| Submission::of(&label))
-                        .uploads
-                        .push((label, node));
+                    students.entry(key).or_default().push((label, node));
                 }
-                None if node.kind == Kind::File => strays.push(node.name),
-                None => strays.push(node.name + "/"),
+                None if node.kind == Kind::File => export.strays.push(node.name),
+                None => export.strays.push(node.name + "/"),
             }
         }
-        let mut submissions: Vec<Submission> = students.into_values().collect();
         // It is Brightspace's own list of the submissions.
-        if submissions
-            .iter()
-            .any(|student| student.platform == Platform::Brightspace)
-        {
-            strays.retain(|name| name != "index.html");
+        if students.keys().any(|key| key.0 == Platform::Brightspace) {
+            export.strays.retain(|name| name != "index.html");
         }
         ensure!(
-            !submissions.is_empty(),
+            !students.is_empty(),
             "found no students in {}: give a platform's export, or a folder with one folder or zip for each student",
             path.display()
         );
-        name_blackboard_users(&mut submissions);
-        keep_ids_apart(&mut submissions);
-        Ok(Self {
-            submissions,
-            strays,
-        })
+        let mut texts = Texts::new();
+        for mut uploads in students.into_values() {
+            // One student's uploads share the limits, and the latest has the first claim on them.
+            uploads.sort_by_key(|(label, _)| Reverse(label.attempt));
+            let mut search = Search::new(lessons, scratch, &mut texts);
+            let read = |(label, node): &(Label, Node)| Upload::read(label, node, &mut search);
+            export.uploads.extend(uploads.iter().map(read));
+        }
+        Ok((export, texts))
     }
+
+    /// A folder that is known to be one student's.
+    pub fn of_one(folder: &Path, lessons: &[Lesson], scratch: &Path) -> Result<(Self, Texts)> {
+        let (node, mut texts) = (Node::on_disk(folder)?, Texts::new());
+        let label = Label::new(Platform::Folder, &node.name, &node.name);
+        let mut search = Search::new(lessons, scratch, &mut texts);
+        let export = Self {
+            uploads: vec![Upload::read(&label, &node, &mut search)],
+            ..Self::default()
+        };
+        Ok((export, texts))
+    }
+
+    /// Whether they hold the same, wherever they were read from.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Upload, &Upload)| a.name == b.name && a.found == b.found;
+        self.strays == other.strays
+            && self.uploads.len() == other.uploads.len()
+            && self.uploads.iter().zip(&other.uploads).all(same)
+    }
+}
+
+impl Upload {
+    fn read(label: &Label, node: &Node, search: &mut Search) -> Self {
+        let mut upload = Self {
+            name: node.name.clone(),
+            is_folder: node.kind != Kind::File,
+            ..Self::default()
+        };
+        if label.platform == Platform::Blackboard && label.file == RECEIPT {
+            upload.receipt = first_line(node);
+        } else {
+            upload.found = search.upload(node, &label.file);
+        }
+        upload
+    }
+}
+
+fn first_line(node: &Node) -> Option<String> {
+    let is_small = node.kind == Kind::File && node.bytes().ok()? <= RECEIPT_BYTES;
+    let bytes = is_small.then(|| node.read().ok())??;
+    Some(format!(
+        "{:.300}",
+        String::from_utf8_lossy(&bytes).lines().next()?
+    ))
 }
 
 /// Without what file managers and git leave behind.
@@ -158,7 +186,7 @@ fn enclosed_class(nodes: &mut Vec<Node>, lessons: &[Lesson], scratch: &Path) -> 
     let is_work = |node: &Node| {
         ["exercises", "Cargo.toml", ".."].contains(&node.name.as_str())
             || search::is_passed_over(&node.name)
-            || lesson_of(&node.name, lessons).is_some()
+            || names::lesson_of(&node.name, lessons).is_some()
     };
     let holders = inner
         .iter()
@@ -169,39 +197,4 @@ fn enclosed_class(nodes: &mut Vec<Node>, lessons: &[Lesson], scratch: &Path) -> 
         nodes.remove(only);
         inner
     })
-}
-
-/// Takes the assignment's name off each id: by the receipt, or else as the start that all share.
-fn name_blackboard_users(submissions: &mut [Submission]) {
-    let mut students: Vec<_> = submissions
-        .iter_mut()
-        .filter(|student| student.platform == Platform::Blackboard)
-        .collect();
-    let Some(first) = students.first().map(|student| student.id.clone()) else {
-        return;
-    };
-    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    let shared = starts.find(|start| students.iter().all(|student| student.id.starts_with(start)));
-    for student in &mut students {
-        let user = &student.id[shared.map_or(0, str::len)..];
-        (student.name, student.id) = student.receipt().unwrap_or((user.into(), user.into()));
-        student.uploads.retain(|(label, _)| label.file != RECEIPT);
-    }
-}
-
-/// Files with one id and two names may be two people's, so they are not put together.
-fn keep_ids_apart(submissions: &mut [Submission]) {
-    submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    for namesakes in submissions
-        .chunk_by_mut(|a, b| a.id == b.id)
-        .filter(|group| group.len() > 1)
-    {
-        for (i, student) in namesakes.iter_mut().enumerate() {
-            student.notes.push(format!(
-                "the id {} appears with more than one name, and each is graded apart",
-                student.id
-            ));
-            student.id = format!("{}/{}", student.id, i + 1);
-        }
-    }
 }

@@ -1,9 +1,11 @@
 //! What the names in an export tell: whose a file is, and which lesson it answers.
 
 use course::Lesson;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+use super::{Clock, canvas};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Platform {
     Canvas,
@@ -14,41 +16,51 @@ pub enum Platform {
     Folder,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     pub platform: Platform,
     pub id: String,
     pub name: String,
-    /// Greater for a later attempt.
+    /// Canvas's attachment id, or a [`Clock`]'s digits. It is 0 if the name has neither.
     pub attempt: u64,
     pub late: bool,
     /// The student's own name for the file, if the platform put its prefix before one.
     pub file: String,
+    /// Blackboard's name for the assignment, or Brightspace's number.
+    pub assignment: String,
 }
 
 impl Label {
     /// `None` for a loose file that belongs to nobody.
     pub fn of(name: &str, is_folder: bool) -> Option<Self> {
-        let on_canvas = || canvas(name).filter(|_| !is_folder);
+        let on_canvas = || canvas::likeliest(canvas::readings(name), &|_| None, None);
         let own = || {
             let stem = if is_folder { name } else { zip_stem(name)? };
-            Some(Self::new(Platform::Folder, stem, stem, 0, name))
+            Some(Self::new(Platform::Folder, stem, stem).with_file(name))
         };
         (moodle(name)
             .or_else(|| blackboard(name))
             .or_else(|| brightspace(name)))
-        .or_else(on_canvas)
+        .or_else(|| on_canvas().filter(|_| !is_folder))
         .or_else(own)
     }
 
-    fn new(platform: Platform, id: &str, name: &str, attempt: u64, file: &str) -> Self {
+    pub fn new(platform: Platform, id: &str, name: &str) -> Self {
         Self {
             platform,
             id: id.into(),
             name: name.into(),
-            attempt,
+            attempt: 0,
             late: false,
+            file: String::new(),
+            assignment: String::new(),
+        }
+    }
+
+    fn with_file(self, file: &str) -> Self {
+        Self {
             file: file.into(),
+            ..self
         }
     }
 }
@@ -58,45 +70,17 @@ pub fn zip_stem(name: &str) -> Option<&str> {
     extension.eq_ignore_ascii_case("zip").then_some(stem)
 }
 
-fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`.
-fn canvas(name: &str) -> Option<Label> {
-    let parts: Vec<&str> = name.split('_').collect();
-    // Lesson numbers start with a zero; ids never do.
-    let is_id = |part: &str| is_digits(part) && !part.starts_with('0');
-    let is_user = |i: usize| is_id(parts[i]) || matches!(parts[..i], ["anon"] | ["LATE", "anon"]);
-    (1..parts.len()).filter(|&i| is_user(i)).find_map(|i| {
-        let (attempt, file) = match &parts[i + 1..] {
-            [entry @ ("text.html" | "link.html")] => (0, entry.to_string()),
-            [attachment, file @ ..] if is_id(attachment) && !file.is_empty() => {
-                (attachment.parse().ok()?, file.join("_"))
-            }
-            _ => return None,
-        };
-        let (late, person): (Vec<&str>, Vec<&str>) =
-            parts[..i].iter().partition(|part| **part == "LATE");
-        Some(Label {
-            late: !late.is_empty(),
-            ..Label::new(
-                Platform::Canvas,
-                parts[i],
-                &person.join("_"),
-                attempt,
-                &file,
-            )
-        })
-    })
-}
-
-/// `<Full Name>_<participant>_assignsubmission_<kind>[_<file>]`.
+/// `<Full Name or Group>_<id>_assignsubmission_<kind>[_<file>]`. The default group has no id.
 fn moodle(name: &str) -> Option<Label> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
-    let (person, id) = owner.rsplit_once('_').filter(|(_, id)| is_digits(id))?;
+    let numbered = owner.rsplit_once('_').filter(|(_, id)| is_digits(id));
+    let (person, id) = numbered.unwrap_or((owner, owner));
     let file = rest.split_once('_').map_or("", |(_, file)| file);
-    Some(Label::new(Platform::Moodle, id, person, 0, file))
+    Some(Label::new(Platform::Moodle, id, person).with_file(file))
 }
 
 /// `<Assignment>_<user>_attempt_<YYYY-MM-DD-HH-MM-SS>[_<file>]`. Both the assignment and the user
@@ -104,56 +88,48 @@ fn moodle(name: &str) -> Option<Label> {
 fn blackboard(name: &str) -> Option<Label> {
     name.match_indices("_attempt_").find_map(|(at, mark)| {
         let (time, file) = name[at + mark.len()..].split_at_checked(19)?;
-        let attempt = time.replace('-', "").parse().ok()?;
         let file = file.strip_prefix('_').unwrap_or(file);
-        Some(Label::new(
-            Platform::Blackboard,
-            &name[..at],
-            "",
-            attempt,
-            file,
-        ))
+        Some(Label {
+            attempt: time.replace('-', "").parse().ok()?,
+            ..Label::new(Platform::Blackboard, &name[..at], "").with_file(file)
+        })
     })
 }
 
 /// `<user>-<folder> - <Name> - Sep 20, 2024 1035 PM[ - <file>]`.
 fn brightspace(name: &str) -> Option<Label> {
     let parts: Vec<&str> = name.split(" - ").collect();
-    let (id, _) = parts[0]
+    let (id, folder) = parts[0]
         .split_once('-')
         .filter(|(id, folder)| is_digits(id) && is_digits(folder))?;
     let is_year = |digits: &str| digits.len() == 4 && digits.starts_with("20");
     let date =
         (2..parts.len()).find(|&i| parts[i].split(|c: char| !c.is_ascii_digit()).any(is_year))?;
-    // Dates in another form cannot be put in order, so differing attempts come out as ambiguous.
-    let attempt = brightspace_time(parts[date]).unwrap_or_default();
     let (person, file) = (parts[1..date].join(" - "), parts[date + 1..].join(" - "));
-    Some(Label::new(
-        Platform::Brightspace,
-        id,
-        &person,
-        attempt,
-        &file,
-    ))
+    Some(Label {
+        // Dates in another form cannot be put in order, so differing attempts come out as ambiguous.
+        attempt: brightspace_time(parts[date]).map_or(0, |time| time.0),
+        assignment: folder.into(),
+        ..Label::new(Platform::Brightspace, id, &person).with_file(&file)
+    })
 }
 
-fn brightspace_time(text: &str) -> Option<u64> {
-    const MONTHS: [&str; 12] = [
-        "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
-    ];
+fn brightspace_time(text: &str) -> Option<Clock> {
     let [month, day, year, time, half] = text.split_whitespace().collect::<Vec<_>>()[..] else {
         return None;
     };
-    let month = MONTHS.iter().position(|name| month.starts_with(name))? as u64;
-    let number = |digits: &str| {
-        digits
-            .trim_end_matches(',')
-            .parse::<u16>()
-            .ok()
-            .map(u64::from)
-    };
-    let time = number(time)? % 1200 + if half.starts_with("PM") { 1200 } else { 0 };
-    Some(((number(year)? * 12 + month) * 32 + number(day)?) * 2400 + time)
+    let text = format!("{month:.3} {day} {year} {time:0>4} {half:.2}");
+    Clock::read(&text, &["%b %d, %Y %I%M %p"])
+}
+
+/// The number of the copy, if this is a file of written answers: 1 for `answers (1).md`.
+pub fn written_copy(file: &str) -> Option<u32> {
+    let file = file.to_lowercase();
+    let stem = file.strip_suffix(".md").or(file.strip_suffix(".txt"))?;
+    let copy = stem
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('(')?.1.parse().ok());
+    stem.contains("answers").then(|| copy.unwrap_or(0))
 }
 
 /// The lesson that a file answers, and the number of the copy: 1 for `02_fit_cubic (1).rs`.
@@ -310,7 +286,7 @@ mod tests {
 
         #[test]
         fn an_owner_is_found_whatever_the_name_and_file(
-            person in "[a-zé李]{0,8}", id in 1..u64::MAX, file in "[0-9_ é.a-z-]{1,20}",
+            person in "[a-zé李]{0,8}", id in 1..u64::MAX, file in "([0-9]{1,2}_)?[ é.a-z-][0-9 é.a-z-]{0,20}",
         ) {
             for name in [
                 format!("{person}_{id}_98765_{file}"),

@@ -1,14 +1,16 @@
 //! Looks through one student's uploads for lesson files, within limits.
 
-use std::path::Path;
+use std::{collections::BTreeMap, mem, path::Path};
 
 use anyhow::Result;
 use course::Lesson;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    names::{lesson_of, zip_stem},
+    names::{lesson_of, written_copy, zip_stem},
     tree::{Kind, Node, Refusal, refuse},
 };
+use crate::secret::sha256;
 
 pub const INDEX_BYTES: u64 = 16 << 20;
 const MOST_ENTRIES: usize = 50_000;
@@ -22,32 +24,52 @@ const DEEPEST_FOLDER: usize = 32;
 const MOST_LESSON_FILES: usize = 200;
 const LESSON_BYTES: u64 = 256 << 10;
 
-/// A file that is named after a lesson.
-pub struct Candidate<'a> {
-    pub lesson: &'a Lesson,
+/// Files' texts by their hashes, with `\n` for line ends and no byte-order mark.
+pub type Texts = BTreeMap<String, String>;
+
+/// A file that is named after a lesson, or as the written answers are.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    /// `None` for written answers.
+    pub lesson: Option<String>,
     pub path: String,
-    pub attempt: u64,
     pub copy: u32,
-    /// With `\n` for line ends and no byte-order mark, or why it cannot be read.
-    pub text: Result<String, String>,
+    /// Of its text, or why it cannot be read.
+    pub sha256: Result<String, String>,
+    /// Whether it defines the lesson's functions, as prose and an empty file do not.
+    pub is_code: bool,
+}
+
+/// What one upload holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Found {
+    pub files: Vec<File>,
+    /// The other files, and the `solutions` folders.
+    pub others: Vec<String>,
+    /// Why each zip that could not be opened could not.
+    pub unopened: Vec<String>,
+    /// Why none of it is accepted.
+    pub refusal: Option<String>,
+    /// An error of ours in reading it.
+    pub failure: Option<String>,
+    /// What version 0.1.0 noted of an upload that is known only from its gradebook.
+    pub notes: Vec<String>,
 }
 
 pub struct Search<'a> {
     lessons: &'a [Lesson],
     scratch: &'a Path,
-    pub candidates: Vec<Candidate<'a>>,
-    /// The files that are named after no lesson, and the `solutions` folders.
-    pub others: Vec<String>,
-    /// For each zip that could not be opened, its attempt and the reason.
-    pub unopened: Vec<(u64, String)>,
+    texts: &'a mut Texts,
+    found: Found,
+    files: usize,
     entries: usize,
     zips: usize,
     zip_bytes: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Position {
-    attempt: u64,
     folders: usize,
     zips: usize,
 }
@@ -82,14 +104,28 @@ fn escapes(path: &str) -> bool {
     path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
 }
 
+/// A text file may quote a function in an essay, so it has to define most of the steps.
+fn is_code(text: &str, lesson: &Lesson, is_rust: bool) -> bool {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let is_defined = |name: &str| words.windows(2).any(|pair| pair == ["fn", name]);
+    let defined = lesson
+        .steps
+        .iter()
+        .filter(|step| is_defined(&step.name))
+        .count();
+    let is_rich_text = text.starts_with("{\\rtf");
+    !is_rich_text && defined > if is_rust { 0 } else { lesson.steps.len() / 2 }
+}
+
 impl<'a> Search<'a> {
-    pub fn new(lessons: &'a [Lesson], scratch: &'a Path) -> Self {
+    pub fn new(lessons: &'a [Lesson], scratch: &'a Path, texts: &'a mut Texts) -> Self {
         Self {
             lessons,
             scratch,
-            candidates: Vec::new(),
-            others: Vec::new(),
-            unopened: Vec::new(),
+            texts,
+            found: Found::default(),
+            files: 0,
             entries: 0,
             zips: 0,
             zip_bytes: 0,
@@ -97,18 +133,21 @@ impl<'a> Search<'a> {
     }
 
     /// `file` is the upload's name without the platform's prefix.
-    pub fn upload(&mut self, node: &Node, file: &str, attempt: u64) -> Result<()> {
-        self.vet(node, &node.name)?;
-        self.visit(
-            node,
-            file,
-            node.name.clone(),
-            Position {
-                attempt,
-                folders: 0,
-                zips: 0,
+    pub fn upload(&mut self, node: &Node, file: &str) -> Found {
+        let searched = (self.vet(node, &node.name))
+            .and_then(|()| self.visit(node, file, node.name.clone(), Position::default()));
+        let found = mem::take(&mut self.found);
+        match searched.map_err(anyhow::Error::downcast) {
+            Ok(()) => found,
+            Err(Ok(Refusal(reason))) => Found {
+                refusal: Some(reason),
+                ..Found::default()
             },
-        )
+            Err(Err(error)) => Found {
+                failure: Some(format!("{error:#}")),
+                ..Found::default()
+            },
+        }
     }
 
     /// Checks what a zip says of itself, before any of it is unpacked.
@@ -143,7 +182,7 @@ impl<'a> Search<'a> {
             Kind::Link => refuse(format!("`{path}` is a link, and only files are accepted")),
             Kind::Folder => self.folder(node, &path, at),
             Kind::File if zip_stem(name).is_some() => self.zip(node, &path, at),
-            Kind::File => self.file(node, name, path, at),
+            Kind::File => self.file(node, name, path),
         }
     }
 
@@ -157,7 +196,7 @@ impl<'a> Search<'a> {
         for child in node.children()? {
             let path = format!("{path}/{}", child.name);
             if child.name.eq_ignore_ascii_case("solutions") {
-                self.others.push(path + "/");
+                self.found.others.push(path + "/");
             } else if !is_litter(&child.name) && !is_passed_over(&child.name) {
                 self.visit(&child, &child.name, path, at)?;
             }
@@ -183,7 +222,7 @@ impl<'a> Search<'a> {
             Ok(opened) => opened,
             Err(error) => {
                 let Refusal(reason) = error.downcast()?;
-                self.unopened.push((at.attempt, reason));
+                self.found.unopened.push(reason);
                 return Ok(());
             }
         };
@@ -191,12 +230,14 @@ impl<'a> Search<'a> {
         self.folder(&opened, path, at)
     }
 
-    fn file(&mut self, node: &Node, name: &str, path: String, at: Position) -> Result<()> {
-        let Some((lesson, copy)) = lesson_of(name, self.lessons) else {
-            self.others.push(path);
+    fn file(&mut self, node: &Node, name: &str, path: String) -> Result<()> {
+        let named = lesson_of(name, self.lessons).map(|(lesson, copy)| (Some(lesson), copy));
+        let Some((lesson, copy)) = named.or_else(|| Some((None, written_copy(name)?))) else {
+            self.found.others.push(path);
             return Ok(());
         };
-        if self.candidates.len() == MOST_LESSON_FILES {
+        self.files += 1;
+        if self.files > MOST_LESSON_FILES {
             return refuse(format!(
                 "it is over the limit of {MOST_LESSON_FILES} lesson files"
             ));
@@ -210,12 +251,25 @@ impl<'a> Search<'a> {
                 source_text(&node.read()?).ok_or_else(|| format!("`{path}` is not a text file"))
             }
         };
-        self.candidates.push(Candidate {
+        let is_rust = name.to_lowercase().contains(".rs");
+        let is_code = (lesson.zip(text.as_ref().ok()))
+            .is_some_and(|(lesson, text)| is_code(text, lesson, is_rust));
+        let sha256 = text.map(|text| {
+            let hash = sha256(&text);
+            self.texts.insert(hash.clone(), text);
+            hash
+        });
+        if lesson.is_some() && !is_rust && !is_code {
+            self.found.others.push(path);
+            return Ok(());
+        }
+        let lesson = lesson.map(|lesson| lesson.id.clone());
+        self.found.files.push(File {
             lesson,
             path,
-            attempt: at.attempt,
             copy,
-            text,
+            sha256,
+            is_code,
         });
         Ok(())
     }

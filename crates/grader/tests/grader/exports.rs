@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use course::Course;
-use grader::intake::{Export, Work};
+use grader::intake::Export;
 use plumbing::files;
 
-use crate::{assert_has, intake, sources, zip_of};
+use crate::{Read, assert_has, intake, zip_of};
 
-type Students = BTreeMap<String, (String, Work)>;
+type Students = BTreeMap<String, Read>;
 
 /// Checks the export zipped, unpacked, and zipped with a folder around it.
 fn in_every_form(entries: &[(&str, &[u8])], check: impl Fn(&Students, &[String])) {
@@ -31,14 +31,13 @@ fn in_every_form(entries: &[(&str, &[u8])], check: impl Fn(&Students, &[String])
 
 /// Each student as `id|name|lesson 1|lesson 2`.
 fn rows(students: &Students) -> Vec<String> {
-    let row = |(id, (name, work)): (&String, &(String, Work))| {
-        format!("{id}|{name}|{}", sources(work).join("|"))
-    };
+    let row =
+        |(id, read): (&String, &Read)| format!("{id}|{}|{}", read.name, read.sources.join("|"));
     students.iter().map(row).collect()
 }
 
 fn notes(students: &Students, id: &str) -> String {
-    students[id].1.notes.join("\n")
+    students[id].work.notes.join("\n")
 }
 
 #[test]
@@ -250,7 +249,7 @@ fn backups_and_starters_that_came_along_give_way_to_the_work() {
             rows(students),
             ["1|ada|(missing)|real", "2|bo|a|b", &withdrawn]
         );
-        let doubtful = ["1", "2", "3"].map(|id| students[id].1.is_doubtful);
+        let doubtful = ["1", "2", "3"].map(|id| students[id].work.is_doubtful);
         assert_eq!(doubtful, [true, true, false]);
     });
 }
@@ -319,18 +318,39 @@ fn notepads_other_encodings_keep_the_code() {
 }
 
 #[test]
-fn one_id_with_two_names_is_two_students() {
-    let entries: [(&str, &[u8]); 2] = [
-        ("jones_2024_1_02_fit_cubic.rs", b"a"),
-        ("smith_2024_1_02_fit_cubic.rs", b"b"),
+fn only_code_displaces_code() {
+    let code = Course::find().unwrap().lessons[1]
+        .read(course::Part::Answer(course::Side::Solutions))
+        .unwrap();
+    let rich_text = format!("{{\\rtf1 {code}}}");
+    let later: [(&str, &[u8]); 7] = [
+        (
+            "02_fit_cubic.txt",
+            b"The loss falls, as in fn mse and fn train.",
+        ),
+        ("02_fit_cubic.txt", b"PK\x03\x04\0"),
+        ("02_fit_cubic.rs.txt", b"See my other file."),
+        ("02_fit_cubic-1.rs", b""),
+        ("02_fit_cubic-1.rs", b"\x7fELF\0"),
+        ("02_fit_cubic-1.rs", rich_text.as_bytes()),
+        (
+            "02_fit_cubic.txt",
+            &[code.as_bytes(), b"// mended"].concat(),
+        ),
     ];
-    in_every_form(&entries, |students, _| {
-        assert_eq!(
-            rows(students),
-            ["2024/1|jones|(missing)|a", "2024/2|smith|(missing)|b"]
+    for (i, (file, content)) in later.into_iter().enumerate() {
+        let name = format!("ada_1_11_{file}");
+        in_every_form(
+            &[
+                ("ada_1_10_02_fit_cubic.rs", code.as_bytes()),
+                (&name, content),
+            ],
+            |students, _| {
+                assert_eq!(students["1"].sources[1] == code, i < 6, "{i}");
+                assert_has(&notes(students, "1"), &name);
+            },
         );
-        assert_has(&notes(students, "2024/1"), "more than one name");
-    });
+    }
 }
 
 #[test]
@@ -341,7 +361,7 @@ fn one_students_own_folder_is_not_taken_for_a_class() {
     }
     assert_eq!(rows(&intake(folder.path()).0), ["ada|ada|(missing)|a"]);
     let loose = folder.path().join("ada/exercises");
-    let error = Export::open(&loose, "".as_ref(), &course.lessons, folder.path())
+    let error = Export::read(&loose, "".as_ref(), &course.lessons, folder.path())
         .err()
         .unwrap();
     assert_has(&error.to_string(), "found no students");

@@ -53,12 +53,12 @@ fn moodles_worksheet_is_filled_in_and_otherwise_left_alone() {
         .write("class/Wu_13_assignsubmission_file/notes.pdf", "");
     let sheet = |first: &str, second: &str| {
         format!(
-        "\u{feff}ID;Vollständiger Name;Bewertung;Bestwertung;Kommentar\r\n\
+            "\u{feff}ID;Vollständiger Name;Bewertung;Bestwertung;Kommentar\r\n\
          Teilnehmer/in11;José;{first};100,00;\r\nTeilnehmer/in12;José;{second};100,00;\"a;\"\"b\"\"\nc\"\r\n\
          Teilnehmer/in111;李明;7;100,00;-\r\n"
-    ).replace("100,00", "\"100,00\"")
+        )
     };
-    room.0.write("sheet.csv", sheet("4", "3"));
+    room.0.write("sheet.csv", sheet("", "3"));
     let arguments = "grade class --out out --lessons 1 --moodle sheet.csv";
     assert_has(
         &room.run(arguments, 2),
@@ -67,11 +67,10 @@ fn moodles_worksheet_is_filled_in_and_otherwise_left_alone() {
     let printed = room.run(&format!("{arguments} --grade-column Bewertung"), 0);
     assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "3"));
     for part in [
-        "not on the Moodle worksheet: `13`",
-        "left as they were: `111`",
+        "Wu (13): not on the roster",
+        "no grade to the 1 student who handed in nothing",
         "is out of 100",
-        "worksheet stays: `12`",
-        "was replaced: `11 (was 4)`",
+        "José (12): the roster has `3`",
     ] {
         assert_has(&printed, part);
     }
@@ -90,14 +89,36 @@ fn late_work_on_a_worksheet_and_likely_slips_are_noted() {
         )
     };
     room.0.write("sheet.csv", sheet("", ""));
-    let mut command =
-        room.command("grade class --out out --lessons 1-2 --moodle sheet.csv --title");
-    let printed = crate::printed(command.arg("Final Score").output().unwrap(), 0);
+    let printed = room.run("grade class --out out --lessons 1-2 --moodle sheet.csv", 0);
     assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "0"));
     assert_eq!(
         crate::each(&room.json("out/grades.json")["students"], "late"),
         "true false"
     );
     assert_has(&printed, "nobody has a file for `02_fit_cubic`");
-    assert_has(&printed, "choose another `--title`");
+}
+
+#[test]
+fn a_scale_gets_no_numbers_and_one_id_with_two_names_is_two_students() {
+    let room = Classroom::new();
+    for name in ["Ada Ng_11", "Team A_11"] {
+        room.0
+            .write(&format!("class/{name}_assignsubmission_file/notes.pdf"), "");
+    }
+    assert_has(
+        &room.run("grade class --out out --lessons 1", 0),
+        "more than one name",
+    );
+    assert_eq!(room.totals(), "11/1=0 11/2=0");
+    room.0.write(
+        "sheet.csv",
+        "Identifier,Full name,Grade,Scale\nParticipant 11,Ada Ng,,\"Fail\nPass\"\n",
+    );
+    let printed = room.run("grade --out out --roster sheet.csv", 0);
+    assert_has(&printed, "graded on a scale");
+    assert_has(
+        &printed,
+        "Team A (11/1): the id 11 is Ada Ng's on the roster",
+    );
+    assert!(!room.path("out/moodle.csv").exists());
 }

@@ -48,7 +48,12 @@ fn the_example_class() {
     let class = room.0.read("out/class.html");
     for part in [
         "<code>mse</code></td><td>2 of 3",
-        "<td>2</td><td>02_fit_cubic <code>mse</code></td><td><strong>sum instead of mean",
+        "<h3>sum instead of mean</h3><p class=\"text\">02_fit_cubic <code>mse</code>: ",
+        "<summary>2 students</summary><a href=\"feedback/classic-mistakes.html",
+        "Compile errors (1)",
+        "Missing work (2)",
+        "Files passed over (1)",
+        "equal to the solutions in 01_generate_data",
         "20–29%: 1",
     ] {
         assert_has(&class, part);
@@ -185,7 +190,7 @@ fn a_grader_error_is_never_a_zero() {
         "ada,ada,,20,10,,02_fit_cubic: grader error: the reference solution",
     );
     assert_has(&csv, "bo,bo,10,20,10,0,");
-    assert_has(&room.0.read("out/canvas.csv"), "ada,ada,,\r\n");
+    assert!(!room.path("out/canvas.csv").exists());
     let page = room.0.read("out/feedback/ada.html");
     assert!(page.contains("That is not a zero") && !page.contains("mean_of_all"));
 

@@ -8,10 +8,13 @@ mod gradebooks;
 mod gradescope;
 mod grading;
 mod handout;
+mod marks;
 mod refusals;
 mod results;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod term;
+mod upgrade;
 
 use std::{
     collections::BTreeMap,
@@ -23,7 +26,7 @@ use std::{
 
 use course::Course;
 use fixture::TestCourse;
-use grader::intake::{Export, Handed, Work};
+use grader::intake::{Export, Handed, Wanted, Work, owners};
 use plumbing::files;
 use serde_json::Value;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
@@ -51,28 +54,40 @@ fn unzip(zip: &Path, folder: &Path) {
         .unwrap();
 }
 
-/// What is read from the export at `path` for lessons 1 and 2: each student's name and work by
-/// id, and what belongs to nobody.
-fn intake(path: &Path) -> (BTreeMap<String, (String, Work)>, Vec<String>) {
-    let (course, scratch) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let graded = course.select(&["1-2"]).unwrap();
-    let export = Export::open(path, Path::new(""), &course.lessons, scratch.path()).unwrap();
-    let students = export.submissions.iter().map(|student| {
-        let work = student
-            .read(&graded, &course.lessons, scratch.path())
-            .unwrap();
-        (student.id.clone(), (student.name.clone(), work))
-    });
-    (students.collect(), export.strays)
+/// What is read of one student's uploads, for lessons 1 and 2.
+struct Read {
+    name: String,
+    work: Work,
+    sources: Vec<String>,
 }
 
-fn sources(work: &Work) -> Vec<&str> {
-    let lessons = work.lessons.iter().map(|handed| match handed {
-        Handed::In(answer) => answer.source.as_str(),
-        Handed::Missing => "(missing)",
-        Handed::Unreadable(_) => "(unreadable)",
-    });
-    lessons.collect()
+/// The students in the export at `path`, by id, and what belongs to nobody.
+fn intake(path: &Path) -> (BTreeMap<String, Read>, Vec<String>) {
+    let (course, scratch) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let wanted = Wanted::new(&course.select(&["1-2"]).unwrap(), None).unwrap();
+    let (export, texts) =
+        Export::read(path, Path::new(""), &course.lessons, scratch.path()).unwrap();
+    let source = |handed: &Handed| match handed {
+        Handed::In(answer) => texts[&answer.sha256].clone(),
+        Handed::Missing => "(missing)".into(),
+        Handed::Unreadable(_) => "(unreadable)".into(),
+        Handed::Failed(error) => panic!("{error}"),
+    };
+    let students = owners(std::slice::from_ref(&export), &|_| None)
+        .into_iter()
+        .map(|owner| {
+            let work = wanted.work(&owner.uploads.iter().collect::<Vec<_>>());
+            let sources = work.lessons.values().map(source).collect();
+            (
+                owner.id,
+                Read {
+                    name: owner.name,
+                    work,
+                    sources,
+                },
+            )
+        });
+    (students.collect(), export.strays)
 }
 
 /// A copy of the course, with submissions in `class/` and results in `out/`.
@@ -107,6 +122,37 @@ impl Classroom {
     /// All that the grader printed, having ended with `status`.
     fn run(&self, arguments: &str, status: i32) -> String {
         printed(self.command(arguments).output().unwrap(), status)
+    }
+
+    /// Lesson 1's solution, which earns 10, and a version with one mistake, which earns 7.5.
+    fn right_and_wrong(&self) -> [String; 2] {
+        [&[][..], &[("(n - 1) as f64", "n as f64")]].map(|edits| self.0.solution_with(L1, edits))
+    }
+
+    /// Puts `top` before the settings in `folder`, and `bottom` after them.
+    fn set(&self, folder: &str, top: &str, bottom: &str) {
+        let file = format!("{folder}/assignment.toml");
+        let old = std::fs::read_to_string(self.path(&file)).unwrap_or_default();
+        self.0.write(&file, format!("{top}\n{old}\n{bottom}\n"));
+    }
+
+    /// Such as `ada=10 bo=`, from `out/grades.csv`.
+    fn totals(&self) -> String {
+        let rows = csv::Reader::from_path(self.path("out/grades.csv"))
+            .unwrap()
+            .into_records();
+        let totals: Vec<_> = rows
+            .flatten()
+            .map(|row| format!("{}={}", &row[0], &row[2]))
+            .collect();
+        totals.join(" ")
+    }
+
+    /// The files in `out/feedback.zip`.
+    fn returned(&self) -> BTreeMap<PathBuf, String> {
+        let _ = std::fs::remove_dir_all(self.path("returned"));
+        unzip(&self.path("out/feedback.zip"), &self.path("returned"));
+        self.contents("returned")
     }
 
     fn json(&self, file: &str) -> Value {

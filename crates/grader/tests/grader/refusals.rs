@@ -6,7 +6,7 @@ use grader::intake::Handed;
 use plumbing::files;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-use crate::{assert_has, intake, sources, zip_of};
+use crate::{L2, assert_has, intake, zip_of};
 
 const FILE: &str = "02_fit_cubic.rs";
 
@@ -21,8 +21,8 @@ fn assert_refused(name: &str, content: &[u8], reason: &str) {
     )
     .unwrap();
     let (students, _) = intake(&export);
-    assert_eq!(sources(&students["good"].1), ["(missing)", "fine"]);
-    match &students["bad"].1.lessons[1] {
+    assert_eq!(students["good"].sources, ["(missing)", "fine"]);
+    match &students["bad"].work.lessons[L2] {
         Handed::Unreadable(given) => assert_has(given, reason),
         other => panic!("{name} gave {other:?}"),
     }
@@ -82,7 +82,7 @@ fn links_on_the_disk() {
         std::os::unix::fs::symlink(target, path(link)).unwrap();
     }
     let (students, _) = intake(folder.path());
-    let second = ["file", "folder", "good"].map(|id| sources(&students[id].1)[1]);
+    let second = ["file", "folder", "good"].map(|id| students[id].sources[1].as_str());
     assert_eq!(second, ["(unreadable)", "(unreadable)", "fine"]);
 }
 
@@ -112,7 +112,7 @@ fn counts() {
     .unwrap();
     files::write(&folder.path().join("good").join(FILE), "fine").unwrap();
     let refusal = Handed::Unreadable("`bad.zip` is over the limit of 50000 files".into());
-    assert_eq!(intake(folder.path()).0["bad"].1.lessons[1], refusal);
+    assert_eq!(intake(folder.path()).0["bad"].work.lessons[L2], refusal);
 
     let copies: Vec<_> = (0..201).map(|i| (format!("{i}/{FILE}"), "")).collect();
     assert_refused("bad.zip", &zip_of(&copies), "limit of 200 lesson files");

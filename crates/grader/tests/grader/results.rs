@@ -27,7 +27,7 @@ fn a_killed_run_resumes_to_the_same_results_as_any_other() {
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    while !room.path("out/feedback/a.html").exists() {
+    while fs::read_dir(room.path("out/.polylings/verdicts")).map_or(0, Iterator::count) < 2 {
         assert_eq!(first.try_wait().unwrap(), None);
         thread::sleep(Duration::from_millis(5));
     }
@@ -45,10 +45,14 @@ fn a_killed_run_resumes_to_the_same_results_as_any_other() {
         files.retain(|path, _| !path.starts_with(".polylings"));
         files
     });
-    assert!(out == other && out.len() == 14);
     assert_eq!(
-        fs::read_dir(room.path("target/polylings")).unwrap().count(),
-        0
+        out.keys().collect::<Vec<_>>(),
+        other.keys().collect::<Vec<_>>()
+    );
+    assert!(out == other && out.len() == 19);
+    assert!(
+        !room.path("target").exists(),
+        "all scratch is in the target folder that cargo is given"
     );
 }
 
@@ -75,9 +79,9 @@ fn a_second_run_grades_only_what_changed() {
     room.0
         .write("another", "another secret, and other hidden data");
     let printed = room.run(&format!("{GRADE} --secret another"), 0);
-    assert_has(&printed, "Graded 1 file now");
+    assert_has(&printed, "Graded 2 files now");
     assert_has(&printed, "not the one kept in this folder");
-    assert!(!room.path("out/sources/bo").exists() && !room.path("out/feedback/bo.html").exists());
+    assert_eq!(room.totals(), "ada=3 bo=3");
 }
 
 #[test]

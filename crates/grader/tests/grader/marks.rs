@@ -1,0 +1,143 @@
+//! The markers' files, written questions, and work that equals another's.
+
+use crate::{Classroom, L1, assert_has, unzip};
+
+#[test]
+fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
+    let room = Classroom::new();
+    let [right, wrong] = &room.right_and_wrong();
+    for student in ["007", "bo", "cy", "di", "ed"] {
+        room.0.write(&format!("class/{student}/{L1}.rs"), wrong);
+    }
+    room.run("grade class --out out --lessons 1", 0);
+    let excel = "\u{feff}sep=;\r\nSet 1, first marker;;\r\n Item ;Student;POINTS;Comment\r\n;;;\r\n01;7;8,5;\"Two\r\nlines <b>\"\r\ngenerate_data/grid;BO;1;\r\ntotal;cy;3;\r\n";
+    let second =
+        "student,item,points,adjust\ncy,total,4,\ndi,1,seven,\nzed,1,1,\ned,1,,−1\ned,1,,−1\n";
+    room.0.write("out/marks/a.csv", excel);
+    room.0.write("out/marks/b.CSV", second);
+    room.0.write("out/marks/~$a.csv", "\0");
+    room.0.write("out/marks/c.xlsx", "PK");
+    // The markers saw the earlier file.
+    room.0.write(&format!("class/bo/{L1}.rs"), right);
+    let printed = room.run("grade class --out out", 0);
+    assert_eq!(room.totals(), "007=8.5 bo=8.5 cy= di= ed=6.5");
+    for part in [
+        "cy: total: a conflict, as marks/a.csv has it set to 3 and marks/b.CSV has it set to 4",
+        "`seven` for 01_generate_data is not a number",
+        "`zed` is nobody's id",
+        "`marks/c.xlsx` was not read",
+        "counts once",
+        "bo: 01_generate_data/grid: the work has changed since its mark",
+        "changed: 007: 7.5 → 8.5 (01_generate_data: a marker's decision)",
+    ] {
+        assert_has(&printed, part);
+    }
+    assert_eq!(printed.matches("has changed since").count(), 1);
+    let page = room.0.read("out/feedback/007.html");
+    assert_has(&page, "set to 8.5: Two\nlines &lt;b&gt;");
+    assert_has(&page, "partly right");
+    assert_has(&room.0.read("out/class.html"), "Grades that fell (1)");
+    assert_eq!(room.0.read("out/marks/a.csv"), excel);
+
+    for (content, why) in [
+        (&b"student,item,comment\nbo,1,Jos\xe9\n"[..], "CSV UTF-8"),
+        (
+            b"student,item,comment\nbo,1,\"never closed\ncy,1,lost\n",
+            "never closed",
+        ),
+        (b"name,grade\nbo,1\n", "needs the headings"),
+    ] {
+        room.0.write("out/marks/a.csv", content);
+        assert_has(&room.run("grade --out out", 2), why);
+    }
+}
+
+#[test]
+fn a_written_answer_waits_for_its_mark() {
+    let room = Classroom::new();
+    assert_has(
+        &room.run("grade --out out --lessons 1 --title HW", 0),
+        "no work to grade yet",
+    );
+    room.set(
+        "out",
+        "",
+        "[[question]]\nid = \"why\"\ntext = \"Why noise?\"\npoints = 5",
+    );
+    room.run("handout --out handout.zip --assignment out", 0);
+    unzip(&room.path("handout.zip"), &room.path("student"));
+    let handout = course::Course::open(&room.path("student/polylings")).unwrap();
+    assert_eq!(handout.lessons.len(), 1);
+    handout.finish_unpacking().unwrap();
+    let file = "student/polylings/exercises/answers-hw.md";
+    let blank = room.0.read(file);
+    let answered = blank.clone() + "It is <real>.";
+    room.0.write(file, &answered);
+    unzip(&room.path("handout.zip"), &room.path("student"));
+    handout.finish_unpacking().unwrap();
+    assert_eq!(room.0.read(file), answered);
+
+    for (student, file, text) in [
+        ("ada", "answers-hw.md", &*answered),
+        ("bo", "answers-hw.md", &blank),
+        ("cy", "Answers.txt", "No headings"),
+        ("di", "essay.pdf", ""),
+    ] {
+        room.hand_in(student, L1, &[]);
+        room.0.write(&format!("class/{student}/{file}"), text);
+    }
+    assert_has(
+        &room.run("grade class --out out", 0),
+        "written answers to mark (3)",
+    );
+    assert_eq!(room.totals(), "ada= bo=10 cy= di=");
+    for part in [
+        "It is &lt;real&gt;.",
+        "No headings",
+        "di/essay.pdf",
+        "No answer, and so 0",
+    ] {
+        assert_has(&room.0.read("out/questions/why.html"), part);
+    }
+    let filled = room
+        .0
+        .read("out/questions/why.csv")
+        .replace("ada,why,5,,", "ada,why,5,4,Good");
+    room.0.write("out/marks/mine.csv", filled);
+    room.run("grade --out out", 0);
+    assert_eq!(room.totals(), "ada=14 bo=10 cy= di=");
+    assert_has(&room.0.read("out/feedback/ada.html"), "why: set to 4: Good");
+    assert_eq!(room.0.read("out/questions/why.csv").lines().count(), 3);
+}
+
+#[test]
+fn equal_work_is_listed_and_costs_nothing() {
+    let room = Classroom::new();
+    let own = room.0.read(&format!("solutions/{L1}/second.rs"));
+    let disguised = own
+        .replace("coefficients", "cs")
+        .replace(";\n", "; // mine\n\n");
+    let starter = room.0.read(&format!("exercises/{L1}.rs"));
+    let [solved, _] = room.right_and_wrong();
+    let solved = solved.replace("gap", "spacing");
+    for (student, source) in [
+        ("ada", &own),
+        ("bo", &disguised),
+        ("cy", &solved),
+        ("di", &starter),
+        ("ed", &starter),
+    ] {
+        room.0.write(&format!("class/{student}/{L1}.rs"), source);
+    }
+    room.run("grade class --out out --lessons 1", 0);
+    assert_eq!(room.totals(), "ada=10 bo=10 cy=10 di=0 ed=0");
+    let page = room.0.read("out/class.html");
+    for part in [
+        "Equal work (2)",
+        "bo</bdi></a>: equal to each other",
+        "cy</bdi></a>: equal to the solutions",
+        "Zeros (2)",
+    ] {
+        assert_has(&page, part);
+    }
+}
