@@ -136,7 +136,7 @@ impl History {
                     let text = format!(
                         "{item}: the work has changed since its mark in {file}, which still counts; edit that row to confirm it"
                     );
-                    grade.flags.push(Flag::new(Concern::Marks, text));
+                    grade.flags.push(Flag::new(Concern::ChangedWork, text));
                 }
                 marked_work.insert(key, seen);
             }

@@ -95,7 +95,7 @@ fn a_submission_is_graded_within_768_mb() {
     let tests = &room.json("autograder/results/results.json")["tests"];
     assert_eq!(
         each(tests, "score"),
-        "2.5 2.5 2.5 2.5 0.25 0.0 0.0 0.25 0.0 0.0 0.0 0.0"
+        "2.5 2.5 2.5 2.5 0.25 0.0 0.25 0.25 0.0 0.0 0.0 0.0"
     );
     assert_eq!(
         [&tests[5]["name"], &tests[5]["number"], &tests[5]["status"]],

@@ -384,7 +384,7 @@ fn exports_add_up_and_the_settings_stay() {
     );
 
     // An export that is given again is not a new attempt.
-    assert!(!room.run("grade 1.zip --out out", 0).contains("changed"));
+    assert!(!room.run("grade 1.zip --out out", 0).contains("changed:"));
     room.export("1.zip", &[("ada/*", wrong)]);
     room.run("grade 1.zip --out out --points 1=20", 0);
     assert_eq!(room.totals(), "ada=45 bo=20 cy=20 di=0");

@@ -19,7 +19,7 @@ fn it_opens_whole_and_takes_another_export() {
     }
     let uploaded = room.0.read("out/moodle.csv");
     let printed = room.run("grade --out out", 0);
-    assert!(!printed.contains("changed"), "{printed}");
+    assert!(!printed.contains("changed:"), "{printed}");
     assert_eq!(room.totals(), "11=8 12=6 13=0");
     assert_eq!(room.0.read("out/moodle.csv"), uploaded);
     assert_eq!(room.json("out/grades.json")["title"], "Set 1");
