@@ -125,10 +125,13 @@ impl Archive {
         let old = owners(&self.exports, &|_| None);
         let new = owners(std::slice::from_ref(export), &|_| None);
         let all = Wanted::new(&course.lessons.iter().collect::<Vec<_>>(), None)?;
+        // What version 0.1.0 left has the graded lessons alone, so all others would seem new.
+        let is_whole = self.exports.iter().any(|export| !export.path.is_empty());
+        let seen = if is_whole { &old[..] } else { &[] };
         Ok(other_platform(&old, &new)
             .or_else(|| other_title(&old, &new))
             .or_else(|| other_participants(&old, &new))
-            .or_else(|| other_lessons(&old, &new, &all, lessons)))
+            .or_else(|| other_lessons(seen, &new, &all, lessons)))
     }
 }
 

@@ -63,6 +63,18 @@ pub fn cases<'a>(
                 "a draft on Moodle, graded as it stands",
             ));
         }
+        if student.group.is_none()
+            && student
+                .owners
+                .iter()
+                .any(|owner| owner.may_be_canvas_group())
+        {
+            let text = format!(
+                "the upload is named like a group's, whose other members get no grade unless they are under [groups] in {}",
+                settings::FILE
+            );
+            student.flags.push(Flag::new(Concern::Identity, text));
+        }
         cases.push(Case {
             file_name: file_name(&student.id, spellings[&student.id.to_lowercase()] > 1),
             work: wanted.work(&student.uploads()),

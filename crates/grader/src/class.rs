@@ -4,7 +4,6 @@ use std::{
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
-    process::ExitCode,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -35,7 +34,7 @@ use crate::{
 pub const GRADES: &str = "grades.csv";
 pub const CLASS_PAGE: &str = "class.html";
 
-pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
+pub fn grade(course: &Course, options: &Grade) -> Result<()> {
     ensure!(
         course.has_solutions(),
         "grading needs the solutions, which this copy of the course does not have"
@@ -73,7 +72,8 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
     let scratch = Scratch::new(course, &results)?;
     facts.add(course, options, &results, &scratch.0)?;
     if !has_work {
-        return report::nothing_yet(&options.out.join(settings::FILE));
+        report::nothing_yet(&options.out.join(settings::FILE));
+        return Ok(());
     }
     let secret = results.secret(given_secret)?;
     let mut notices = facts.notices.clone();
@@ -124,7 +124,7 @@ pub fn grade(course: &Course, options: &Grade) -> Result<ExitCode> {
         book: &book,
         folder: &options.out,
     };
-    report.grades(&changes, marker.marked_now(), &imports)?;
+    report.grades(&changes, marker.marked_now(), &imports);
     results.write(DETAILS, serde_json::to_string_pretty(&book)? + "\n")?;
 
     let likenesses = likenesses(

@@ -17,7 +17,7 @@ use crate::{
     secret::sha256,
     settings::{self, Settings},
     students::enrol,
-    text::file_name,
+    text::{file_name, line},
     upgrade::OldBook,
 };
 
@@ -74,7 +74,7 @@ impl<'a> Facts<'a> {
         scratch: &Path,
     ) -> Result<()> {
         let folder = &results.folder;
-        self.upgrade(results)?;
+        self.upgrade(course, results)?;
         let mut place = self.archive.exports.len().checked_sub(1);
         if let Some(path) = &options.path {
             let (export, texts) = Export::read(path, folder, &course.lessons, scratch)?;
@@ -95,7 +95,7 @@ impl<'a> Facts<'a> {
                      Give it a folder of its own with `--out`, or add it here with `--same-assignment`",
                     path.display(),
                     options.out.display(),
-                    crate::text::line(&why)
+                    line(&why)
                 );
             }
             place = Some(self.archive.add(export, &texts)?);
@@ -116,7 +116,7 @@ impl<'a> Facts<'a> {
         self.settings.save(course, &folder.join(settings::FILE))
     }
 
-    fn upgrade(&mut self, results: &Results) -> Result<()> {
+    fn upgrade(&mut self, course: &Course, results: &Results) -> Result<()> {
         let Some(old) = self.old_book.take() else {
             return Ok(());
         };
@@ -132,7 +132,7 @@ impl<'a> Facts<'a> {
             let mut history = History::default();
             old.remember(&mut history);
             history.save(&results.state(HISTORY))?;
-            let (export, texts) = old.export(&results.folder)?;
+            let (export, texts) = old.export(course, &results.folder)?;
             self.archive.add(export, &texts)?;
             let _ = fs::remove_dir_all(results.state("marks"));
         }

@@ -3,7 +3,13 @@
 use checker::Status;
 use serde::Serialize;
 
-use crate::{deadline::Lateness, intake::Platform, marks::Mark, points::Points, text::line};
+use crate::{
+    deadline::Lateness,
+    intake::Platform,
+    marks::Mark,
+    points::Points,
+    text::{counted, line},
+};
 
 /// Raised when a field of `grades.json` changes its meaning or goes away.
 pub const FORMAT_VERSION: u32 = 1;
@@ -207,7 +213,7 @@ impl Concern {
 impl Delay {
     /// Such as `2 days late, which cost 1.5`.
     pub fn words(self) -> Option<String> {
-        let days = crate::text::counted(self.days_late as usize, "day");
+        let days = counted(self.days_late as usize, "day");
         match self.lateness {
             Lateness::OnTime => None,
             Lateness::Flagged => Some("late".into()),

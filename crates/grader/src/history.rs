@@ -116,7 +116,7 @@ impl History {
         let earlier: HashMap<&str, &Value> = earlier
             .filter_map(|old| Some((old["student"].as_str()?, old)))
             .collect();
-        let (mut lines, mut marked_work) = (Vec::new(), BTreeMap::new());
+        let mut lines = Vec::new();
         for (grade, case) in book.students.iter_mut().zip(cases) {
             // A roster may have given them another id.
             let mut ids = [&grade.student].into_iter().chain(&case.student.other_ids);
@@ -128,17 +128,15 @@ impl History {
                 let seen = old.filter(|old| old["handed_in"] != false).unwrap_or(&new);
                 let seen = self
                     .marked_work
-                    .get(&key)
-                    .cloned()
-                    .unwrap_or_else(|| work_under(mark, seen));
-                if seen != work_under(mark, &new) {
+                    .entry(key)
+                    .or_insert_with(|| work_under(mark, seen));
+                if *seen != work_under(mark, &new) {
                     let (item, file) = (&mark.item, &mark.file);
                     let text = format!(
                         "{item}: the work has changed since its mark in {file}, which still counts; edit that row to confirm it"
                     );
                     grade.flags.push(Flag::new(Concern::ChangedWork, text));
                 }
-                marked_work.insert(key, seen);
             }
             let from = old.and_then(|old| Points::deserialize(&old["total"]).ok());
             let change = match old {
@@ -157,8 +155,6 @@ impl History {
             lines.push(format!("{}: {}", grade.who(), change.sentence()));
             self.changes.insert(grade.student.clone(), change);
         }
-        // Those of a file that is away for now are kept too.
-        self.marked_work.extend(marked_work);
         Ok(lines)
     }
 }

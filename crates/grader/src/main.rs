@@ -14,7 +14,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     let course = Course::find()?;
     match command {
-        Command::Grade(options) => return grader::grade(&course, &options),
+        Command::Grade(options) => grader::grade(&course, &options)?,
         Command::Handout {
             out,
             lessons,

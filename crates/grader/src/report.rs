@@ -3,7 +3,6 @@
 use std::{
     io::{Write, stdout},
     path::Path,
-    process::ExitCode,
 };
 
 use anyhow::{Result, ensure};
@@ -24,28 +23,30 @@ pub struct Report<'a> {
     pub folder: &'a Path,
 }
 
-pub fn nothing_yet(settings: &Path) -> Result<ExitCode> {
-    writeln!(
-        stdout(),
-        "There is no work to grade yet: give an export. The settings are in {}.",
-        settings.display()
-    )?;
-    Ok(ExitCode::SUCCESS)
+/// Grading goes on if nobody is listening.
+fn say(text: &str) {
+    let _ = writeln!(stdout(), "{}", line(text));
 }
 
-fn some_lines(label: &str, lines: &[String]) -> Result<()> {
+pub fn nothing_yet(settings: &Path) {
+    say(&format!(
+        "There is no work to grade yet: give an export. The settings are in {}.",
+        settings.display()
+    ));
+}
+
+fn some_lines(label: &str, lines: &[String]) {
     for text in lines.iter().take(MOST_LINES_SHOWN) {
-        writeln!(stdout(), "{label}: {}", line(text))?;
+        say(&format!("{label}: {text}"));
     }
     if let more @ 1.. = lines.len().saturating_sub(MOST_LINES_SHOWN) {
-        writeln!(stdout(), "{label}: {more} more are on the class page")?;
+        say(&format!("{label}: {more} more are on the class page"));
     }
-    Ok(())
 }
 
 impl Report<'_> {
     /// As soon as the gradebook is written.
-    pub fn grades(&self, changes: &[String], judged_now: usize, imports: &[Import]) -> Result<()> {
+    pub fn grades(&self, changes: &[String], marked_now: usize, imports: &[Import]) {
         let (mut notes, mut counts) = (self.book.notices.clone(), Vec::new());
         for (concern, flagged) in self.book.concerns() {
             match concern.is_pressing() {
@@ -61,37 +62,34 @@ impl Report<'_> {
                 )),
             }
         }
-        some_lines("note", &notes)?;
-        some_lines("changed", changes)?;
+        some_lines("note", &notes);
+        some_lines("changed", changes);
         if !counts.is_empty() {
-            writeln!(stdout(), "On the class page: {}.", counts.join(", "))?;
+            say(&format!("On the class page: {}.", counts.join(", ")));
         }
         let lessons = self.book.students.iter().flat_map(|grade| &grade.lessons);
         let files = lessons.filter(|lesson| lesson.file.is_some()).count();
-        writeln!(stdout(), "{}.", self.book.summary())?;
-        writeln!(
-            stdout(),
+        say(&format!("{}.", self.book.summary()));
+        say(&format!(
             "Graded {} now, and reused the verdicts of {} unchanged or identical.",
-            counted(judged_now, "file"),
-            files.saturating_sub(judged_now)
-        )?;
-        self.file("Gradebook", GRADES)?;
+            counted(marked_now, "file"),
+            files.saturating_sub(marked_now)
+        ));
+        self.file("Gradebook", GRADES);
         imports
             .iter()
-            .try_for_each(|import| self.file("To import", import.name))
+            .for_each(|import| self.file("To import", import.name));
     }
 
-    pub fn pages(&self, likenesses: &[Likeness], has_zip: bool) -> Result<ExitCode> {
-        self.file("Class page", CLASS_PAGE)?;
-        self.file("For students", "feedback")?;
+    /// It is an error if the grader failed on someone.
+    pub fn pages(&self, likenesses: &[Likeness], has_zip: bool) -> Result<()> {
+        self.file("Class page", CLASS_PAGE);
+        self.file("For students", "feedback");
         if has_zip {
-            self.file("To upload", returns::FILE)?;
+            self.file("To upload", returns::FILE);
         }
         if !likenesses.is_empty() {
-            writeln!(
-                stdout(),
-                "note: some work equals another's or the solutions: see the class page"
-            )?;
+            say("note: some work equals another's or the solutions: see the class page");
         }
         let has_failed = |grade: &&StudentGrade| {
             grade.total.is_none()
@@ -106,14 +104,10 @@ impl Report<'_> {
             "a grader error left {} without a score: see the notes, and run the same command again",
             counted(failed, "student")
         );
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
-    fn file(&self, what: &str, name: &str) -> Result<()> {
-        Ok(writeln!(
-            stdout(),
-            "{what:13}{}",
-            self.folder.join(name).display()
-        )?)
+    fn file(&self, what: &str, name: &str) {
+        say(&format!("{what:13}{}", self.folder.join(name).display()));
     }
 }

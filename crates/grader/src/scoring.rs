@@ -20,6 +20,7 @@ use crate::{
     marks::Item,
     points::Points,
     questions::answers_in,
+    secret::sha256,
     settings::{Settings, Task},
 };
 
@@ -230,7 +231,7 @@ impl Case<'_> {
             let earned = self.decided(&item, (status == Written::NoAnswer).then_some(Points::ZERO));
             let (points, delay) =
                 self.delayed(file.filter(|_| !answer.is_empty()), earned, settings);
-            let sha256 = (!answer.is_empty()).then(|| crate::secret::sha256(&answer));
+            let sha256 = (!answer.is_empty()).then(|| sha256(&answer));
             QuestionGrade {
                 id: question.id.clone(),
                 status,

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::{
     history::{History, Previous},
-    intake::{Export, File, Found, Label, Platform, Stamp, Texts, Upload},
+    intake::{Export, File, Found, Label, Platform, Stamp, Texts, Upload, is_code, zip_stem},
     points::Points,
     secret::sha256,
     settings::{Settings, Task},
@@ -81,27 +81,29 @@ impl OldBook {
     }
 
     /// What it graded, as an export.
-    pub fn export(&self, folder: &Path) -> Result<(Export, Texts)> {
+    pub fn export(&self, course: &Course, folder: &Path) -> Result<(Export, Texts)> {
         let (mut export, mut texts) = (Export::default(), Texts::new());
         for old in &self.students {
-            export.uploads.extend(old.uploads(folder, &mut texts)?);
+            export
+                .uploads
+                .extend(old.uploads(course, folder, &mut texts)?);
         }
         Ok((export, texts))
     }
 }
 
 impl OldStudent {
-    fn uploads(&self, folder: &Path, texts: &mut Texts) -> Result<Vec<Upload>> {
+    fn uploads(&self, course: &Course, folder: &Path, texts: &mut Texts) -> Result<Vec<Upload>> {
         let stem = Path::new(&self.feedback).file_stem().unwrap_or_default();
         // A file's path starts with its upload's name, which has the attempt's number or time.
         let mut uploads: BTreeMap<&str, Upload> = BTreeMap::new();
         let mut unreadable = Vec::new();
         for lesson in &self.lessons {
-            let file = |path: &str, sha256: Result<String, String>| File {
+            let file = |path: &str, sha256, is_code| File {
                 lesson: Some(lesson.id.clone()),
                 path: path.into(),
                 copy: 0,
-                is_code: sha256.is_ok() && !path.ends_with(&format!("{}.txt", lesson.id)),
+                is_code,
                 sha256,
             };
             let Some(path) = &lesson.file else {
@@ -109,7 +111,7 @@ impl OldStudent {
                     lesson
                         .reason
                         .clone()
-                        .map(|reason| file(&lesson.id, Err(reason))),
+                        .map(|reason| file(&lesson.id, Err(reason), false)),
                 );
                 continue;
             };
@@ -117,22 +119,25 @@ impl OldStudent {
                 .join("sources")
                 .join(stem)
                 .join(format!("{}.rs", lesson.id));
-            let hash = match source.exists() {
+            let kept = match source.exists() {
                 true => {
                     let text = files::read_text(&source)?;
+                    let is_code = is_code(&text, course.lesson(&lesson.id)?, true);
                     let hash = sha256(&text);
                     texts.insert(hash.clone(), text);
-                    Ok(hash)
+                    file(path, Ok(hash), is_code)
                 }
-                false => Err(format!(
-                    "`{path}` is no longer in sources/: give its export again"
-                )),
+                false => {
+                    let reason =
+                        format!("`{path}` is no longer in sources/: give its export again");
+                    file(path, Err(reason), false)
+                }
             };
             let (name, inside) = path.split_once('/').unwrap_or((path, ""));
             let upload = uploads.entry(name).or_default();
             upload.name = name.into();
-            upload.is_folder = !inside.is_empty() && crate::intake::zip_stem(name).is_none();
-            upload.found.files.push(file(path, hash));
+            upload.is_folder = !inside.is_empty() && zip_stem(name).is_none();
+            upload.found.files.push(kept);
         }
         let mut uploads: Vec<Upload> = uploads.into_values().collect();
         if uploads.is_empty() {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use course::{Lesson, Part};
 
 use super::{
-    File, Received, Stamp,
+    File, Found, Received, Stamp,
     attempts::{Attempt, in_order},
 };
 use crate::{secret::sha256, text::some_of};
@@ -136,7 +136,7 @@ impl<'a> Choice<'a> {
         work
     }
 
-    fn found(&self) -> impl DoubleEndedIterator<Item = (usize, &'a super::Found)> {
+    fn found(&self) -> impl DoubleEndedIterator<Item = (usize, &'a Found)> {
         let numbered = self.attempts.iter().enumerate();
         let all = numbered.flat_map(|(i, attempt)| attempt.found().map(move |found| (i, found)));
         all.collect::<Vec<_>>().into_iter()
@@ -294,13 +294,13 @@ impl<'a> Choice<'a> {
         let chosen = self.candidates(None).max_by_key(rank);
         work.written = chosen.and_then(|(_, file)| self.answer(file).ok());
         let others = self.found().flat_map(|(_, found)| &found.others);
-        let is_document = |path: &&String| {
-            ends(path, &DOCUMENTS)
-                || ends(path, &[".md"])
-                    && !path.contains("/exercises/")
-                    && !path.contains("/docs/")
-                    && !ends(path, &["readme.md"])
+        let is_of_course = |path: &str| {
+            path.contains("/exercises/")
+                || path.contains("/docs/")
+                || ends(path, &["readme.md", "changelog.md"])
         };
+        let is_document =
+            |path: &&String| ends(path, &DOCUMENTS) || ends(path, &[".md"]) && !is_of_course(path);
         let unread = paths
             .into_iter()
             .filter(|path| work.written.as_ref().is_none_or(|read| read.path != **path));

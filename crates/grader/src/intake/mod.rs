@@ -22,7 +22,7 @@ pub use choose::{Answer, Handed, Wanted, Work};
 pub use names::{Label, Platform, zip_stem};
 pub use owners::{Owner, Received, owners};
 use search::Search;
-pub use search::{File, Found, Texts};
+pub use search::{File, Found, Texts, is_code};
 use tree::{Kind, Node};
 
 /// Enough for the table of contents of about two million files.
@@ -33,7 +33,7 @@ const RECEIPT: &str = ".txt";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Export {
-    /// Where it was read from.
+    /// Where it was read from. Empty for what a folder of version 0.1.0 held.
     pub path: String,
     pub uploads: Vec<Upload>,
     /// What belongs to nobody.

@@ -105,7 +105,7 @@ fn escapes(path: &str) -> bool {
 }
 
 /// A text file may quote a function in an essay, so it has to define most of the steps.
-fn is_code(text: &str, lesson: &Lesson, is_rust: bool) -> bool {
+pub fn is_code(text: &str, lesson: &Lesson, is_rust: bool) -> bool {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let is_defined = |name: &str| words.windows(2).any(|pair| pair == ["fn", name]);
