@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
-use polyreg::{DATA_A, Dataset, gradient_descent, mse, powers, values};
+use figure::{Figure, Role, Series, slider};
+use polyreg::{DATA_A, Dataset, Recipe, gradient_descent, mse, powers, values};
 
 /// The `(degree + 1, 1)` weights that gradient descent reaches on `data`, from zero.
 pub fn fit(data: &Dataset, degree: usize, rate: f64, epochs: usize) -> Result<Tensor> {
@@ -31,8 +31,12 @@ pub fn plot(x: &[f64], y: &[f64], truth: &[f64], line: &[f64], cubic: &[f64]) ->
 }
 
 fn main() -> Result<()> {
-    let (train, test) = (DATA_A.sample(42)?, DATA_A.sample(43)?);
-    let (rate, epochs) = (0.01, 800);
+    let rate = slider("rate", 1e-4..=0.02, 0.01);
+    let epochs = slider("epochs", 1..=5000, 800);
+    let sigma = slider("noise", 0.0..=6.0, DATA_A.sigma);
+
+    let recipe = Recipe { sigma, ..DATA_A };
+    let (train, test) = (recipe.sample(42)?, recipe.sample(43)?);
     let line = predict(&fit(&train, 1, rate, epochs)?, &train.x)?;
     let cubic = predict(&fit(&train, 3, rate, epochs)?, &train.x)?;
     let hasty = predict(&fit(&train, 1, 0.001, epochs)?, &train.x)?;

@@ -1,7 +1,7 @@
 //! Lesson 04: divergence is not overfitting. Read `exercises/04_overfitting_sweep.md` first.
 
 use anyhow::Result;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     DATA_A, Dataset, Diagnosis, Polynomial, Recipe, gradient_descent, mse, powers, values,
 };
@@ -43,13 +43,17 @@ pub fn plot(data: &Dataset, grid: &Dataset, fits: &[Polynomial]) -> Result<Figur
 const DEGREES: [usize; 4] = [1, 3, 7, 15];
 
 fn main() -> Result<()> {
-    divergence()?;
-    real_overfitting()
+    let rate = slider("rate", 1e-6..=0.01, 0.0005);
+    let n = slider("rows", 16..=150, 18);
+    let seed = slider("seed", 0..=100, 42);
+
+    divergence(rate)?;
+    real_overfitting(n, seed)
 }
 
-fn divergence() -> Result<()> {
-    println!("Gradient descent on 150 points, rate 0.0005");
-    let curves = descent_sweep(&DATA_A.sample(42)?, &DEGREES, 0.0005, 1000)?;
+fn divergence(rate: f64) -> Result<()> {
+    println!("Gradient descent on 150 points, rate {rate}");
+    let curves = descent_sweep(&DATA_A.sample(42)?, &DEGREES, rate, 1000)?;
     let mut figure = Figure::new("High degrees diverge: that is not overfitting")
         .x_label("epoch + 1")
         .y_label("mean squared error")
@@ -57,9 +61,11 @@ fn divergence() -> Result<()> {
         .log_y()
         .y_range(1.0, 1e8);
     for (degree, losses) in DEGREES.into_iter().zip(&curves) {
+        let last = losses.last().unwrap_or(&f64::NAN);
         let outcome = match losses.iter().position(|loss| !loss.is_finite()) {
             Some(epoch) => format!("diverged, infinite at epoch {epoch}"),
-            None => format!("loss {:.2}", losses.last().unwrap_or(&f64::NAN)),
+            None if Some(last) > losses.first() => format!("diverging, loss {last:.0e}"),
+            None => format!("loss {last:.2}"),
         };
         println!("  degree {degree:2}: {outcome}");
         let finite: Vec<f64> = losses.iter().copied().filter(|l| l.is_finite()).collect();
@@ -70,11 +76,11 @@ fn divergence() -> Result<()> {
     figure.save("04_divergence")
 }
 
-fn real_overfitting() -> Result<()> {
-    println!("Exact fits to 18 points");
-    let train = Recipe { n: 18, ..DATA_A }.sample(42)?;
+fn real_overfitting(n: usize, seed: u64) -> Result<()> {
+    println!("Exact fits to {n} points");
+    let train = Recipe { n, ..DATA_A }.sample(seed)?;
     let dense = Recipe { n: 300, ..DATA_A };
-    let errors = exact_sweep(&train, &dense.sample(43)?, &DEGREES)?;
+    let errors = exact_sweep(&train, &dense.sample(seed + 1)?, &DEGREES)?;
     let mut fits = Vec::new();
     for (degree, (on_train, on_test)) in DEGREES.into_iter().zip(errors) {
         let diagnosis = diagnose(on_train, on_test, DATA_A.sigma)?;

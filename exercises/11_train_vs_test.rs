@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
-use polyreg::{DATA_C, Dataset, Polynomial, linspace, mse, permutation, rng, values};
+use figure::{Figure, Role, Series, slider};
+use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, permutation, rng, values};
 
 /// Divides `data` into `(train, test)`. `order` holds every row number once, shuffled: its first
 /// `n_test` entries are the test rows, and the rest are the training rows. Both keep that order.
@@ -33,32 +33,41 @@ pub fn plot_errors(errors: &[(f64, f64)]) -> Result<Figure> {
     todo!("step `plot_errors`: part the pairs into two lists, and draw each as bars")
 }
 
-const MODELS: [(usize, &str); 3] = [
-    (1, "Degree 1 misses both sets"),
-    (5, "Degree 5 is close to both sets"),
-    (25, "Degree 25 is close to the training rows only"),
-];
+const DEGREES: [usize; 3] = [1, 5, 25];
 
 fn main() -> Result<()> {
-    let data = DATA_C.sample(42)?;
-    let order = permutation(&mut rng(7), DATA_C.n);
-    let (train, test) = split(&data, &order, 15)?;
+    let n = slider("rows", 50..=500, DATA_C.n);
+    let shuffle = slider("shuffle", 0..=100, 7);
+
+    let data = Recipe { n, ..DATA_C }.sample(42)?;
+    let order = permutation(&mut rng(shuffle), n);
+    let (train, test) = split(&data, &order, n * 3 / 10)?;
     let grid = linspace(DATA_C.start, DATA_C.end, 301)?;
 
     let mut errors = Vec::new();
-    for (degree, title) in MODELS {
+    for degree in DEGREES {
         let (on_train, on_test) = both_errors(&train, &test, degree)?;
         println!("degree {degree:2}: training {on_train:.3}, test {on_test:.3}");
         errors.push((on_train, on_test));
 
         let fit = Polynomial::fit(&train.x, &train.y, degree)?;
         let mut figure = plot_fit(&train, &test, &fit, &grid)?.y_range(-1.0, 7.0);
-        figure.title = title.into();
+        let close = |error: f64| error < 2.5 * DATA_C.sigma.powi(2);
+        figure.title = match (close(on_train), close(on_test)) {
+            (true, true) => format!("Degree {degree} is close to both sets"),
+            (true, false) => format!("Degree {degree} is close to the training rows only"),
+            (false, true) => format!("Degree {degree} is lucky in its test rows"),
+            (false, false) => format!("Degree {degree} misses both sets"),
+        };
         figure.save(&format!("11_degree_{degree}"))?;
     }
     let noise = Series::horizontal(Role::Note, DATA_C.sigma.powi(2)).label("noise variance σ²");
-    let names = MODELS.map(|(degree, _)| degree.to_string());
-    plot_errors(&errors)?
+    let names = DEGREES.map(|degree| degree.to_string());
+    let mut figure = plot_errors(&errors)?;
+    if errors[2].1 < errors[0].1.max(errors[1].1) {
+        figure.title = "The training error always picks the highest degree".into();
+    }
+    figure
         .with(noise)
         .x_names(&names)
         .y_range(0.01, 1000.0)

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{Dataset, Interval, least_squares, linspace, mse, powers, solve, values};
 
 /// The `(n, 1)` tensor `x`, shifted and stretched so that `interval.low` goes to −1 and
@@ -53,16 +53,20 @@ pub fn plot(x: &Tensor, features: &Tensor) -> Result<Figure> {
 }
 
 fn main() -> Result<()> {
-    let x = linspace(0.5, 2.0, 76)?;
+    // x runs from `start` to 2, and the first two plots go up to this degree.
+    let start = slider("start", 0.0..=1.5, 0.5);
+    let shown = slider("degree", 2..=10, 5);
+
+    let x = linspace(start, 2.0, 76)?;
     // Halving x changes no column's shape, and makes each end at 1.
-    let mut figure = plot(&x, &powers(&(&x / 2.0)?, 5)?)?;
+    let mut figure = plot(&x, &powers(&(&x / 2.0)?, shown)?)?;
     figure.title = "Each power of x is more like the one before".into();
     figure
         .y_label("power of x, scaled to end at 1")
         .save("10_powers")?;
     let mut figure = plot(
         &x,
-        &chebyshev_features(&to_unit(&x, Interval::of(&x)?)?, 5)?,
+        &chebyshev_features(&to_unit(&x, Interval::of(&x)?)?, shown)?,
     )?;
     figure.title = "Each Chebyshev polynomial has a shape of its own".into();
     figure.save("10_chebyshev")?;
@@ -76,7 +80,7 @@ fn main() -> Result<()> {
         println!("{name}");
         let (mut degrees, mut errors) = (Vec::new(), Vec::new());
         for degree in 2..=25 {
-            let data = wave(degree)?;
+            let data = wave(start, degree)?;
             let prediction = match method(&data, degree) {
                 Ok(prediction) => prediction,
                 Err(reason) => {
@@ -122,12 +126,13 @@ pub const METHODS: [(&str, Method); 4] = [
 ];
 
 /// 100 points without noise, on a polynomial of this degree that swings evenly about zero.
-pub fn wave(degree: usize) -> Result<Dataset> {
-    let x = linspace(0.5, 2.0, 100)?;
+pub fn wave(start: f64, degree: usize) -> Result<Dataset> {
+    let x = linspace(start, 2.0, 100)?;
+    let (middle, half_width) = ((start + 2.0) / 2.0, (2.0 - start) / 2.0);
     let mut y = x.ones_like()?;
     for k in 0..degree {
         let angle = std::f64::consts::PI * (k + 1) as f64 / (degree + 1) as f64;
-        y = (y * (&x - (1.25 + 0.75 * angle.cos()))?)?;
+        y = (y * (&x - (middle + half_width * angle.cos()))?)?;
     }
     Ok(Dataset { x, y })
 }

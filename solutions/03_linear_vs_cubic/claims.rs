@@ -1,5 +1,5 @@
 use anyhow::Result;
-use polyreg::{DATA_A, Polynomial, mse};
+use polyreg::{DATA_A, DATA_B, Polynomial, Recipe, mse, values};
 
 use crate::page_says;
 
@@ -30,5 +30,50 @@ fn even_the_best_line_underfits() -> Result<()> {
     let (line, cubic) = lesson::compare(&train, &test, 0.01, 800)?;
     assert!(line > 5.0 * cubic);
     page_says(PAGE, &format!("is {line:.2} and the cubic's is {cubic:.2}"));
+    Ok(())
+}
+
+#[test]
+fn neither_epochs_nor_silence_cure_the_line() -> Result<()> {
+    let (train, test) = (DATA_A.sample(42)?, DATA_A.sample(43)?);
+    let slow = |epochs| lesson::predict(&lesson::fit(&train, 1, 0.001, epochs)?, &train.x);
+    page_says(
+        PAGE,
+        &format!("it reaches {:.2} too", mse(&slow(5000)?, &train.y)?),
+    );
+    assert!((mse(&slow(800)?, &test.y)? / mse(&slow(800)?, &train.y)? - 1.0).abs() < 0.1);
+
+    let clean = Recipe {
+        sigma: 0.0,
+        ..DATA_A
+    }
+    .sample(0)?;
+    let (line, cubic) = lesson::compare(&clean, &clean, 0.01, 800)?;
+    page_says(PAGE, &format!("is {line:.2} and stays"));
+    let noisy = lesson::compare(&train, &test, 0.01, 800)?.0;
+    assert!(cubic < 0.001 && (line / noisy - 0.8).abs() < 0.02);
+    Ok(())
+}
+
+#[test]
+fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    for (degree, name) in [(1, "line has"), (3, "cubic")] {
+        let w = values(&lesson::fit(&data, degree, 0.01, 800)?)?;
+        page_says(PAGE, &format!("{name} {:.2} and −{:.2}", w[0], -w[1]));
+    }
+    // Neighbouring residuals are alike for as long as they make a pattern.
+    for degree in 0..=3 {
+        let fit = Polynomial::fit(&data.x, &data.y, degree)?;
+        let misses = values(&(fit.predict(&data.x)? - &data.y)?)?;
+        let alike: f64 = misses.windows(2).map(|pair| pair[0] * pair[1]).sum();
+        let all: f64 = misses.iter().map(|miss| miss * miss).sum();
+        assert_eq!(alike > 0.3 * all, degree < 3);
+    }
+    let (line, cubic) = lesson::compare(&DATA_B.sample(42)?, &DATA_B.sample(43)?, 0.005, 2000)?;
+    assert!(
+        line > 2.0 * cubic && (3.3..4.7).contains(&cubic),
+        "{line} {cubic}"
+    );
     Ok(())
 }

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use polyreg::{DATA_A, Diagnosis, Recipe};
+use polyreg::{DATA_A, DATA_B, Diagnosis, Polynomial, Recipe, column, linspace, mse, values};
 
 use crate::page_says;
 
@@ -40,5 +40,44 @@ fn degree_15_overfits_18_points_but_not_150() -> Result<()> {
     assert_eq!(diagnosis(150, 42, 15)?, Diagnosis::Good);
     let overfit = (100..200).filter(|&seed| diagnosis(18, seed, 15).unwrap() == Diagnosis::Overfit);
     assert!(overfit.count() >= 95);
+    Ok(())
+}
+
+#[test]
+fn the_answers_have_the_right_errors() -> Result<()> {
+    let (cubic, wild) = (errors(18, 42, 3)?, errors(18, 42, 15)?);
+    assert!(wild.0 < cubic.0 && wild.1 > 10.0 * cubic.1);
+    page_says(
+        PAGE,
+        &format!("to 150, and it is {:.2}", errors(150, 42, 15)?.1),
+    );
+
+    let data = DATA_A.sample(42)?;
+    let last = |rate| anyhow::Ok(lesson::descent_sweep(&data, &[7], rate, 1000)?[0][999]);
+    page_says(PAGE, &format!("the loss ends at {:.2}", last(3e-5)?));
+    assert!(last(3.5e-5)? < 20.0 && last(3.7e-5)? > 1e3);
+
+    let curves = lesson::descent_sweep(&DATA_B.sample(42)?, &[1, 3, 8, 15], 0.001, 800)?;
+    let overflowed = curves.iter().map(|losses| losses.len() < 800);
+    assert!(overflowed.eq([false, false, true, true]));
+    Ok(())
+}
+
+#[test]
+fn degree_15_moves_most_and_at_its_ends() -> Result<()> {
+    let few = Recipe { n: 18, ..DATA_A };
+    let (data, grid) = (few.sample(42)?, linspace(-2.5, 2.5, 101)?);
+    let curve = |y, degree| Polynomial::fit(&data.x, y, degree)?.predict(&grid);
+    let other = few.sample(1)?.y;
+    let moved = |degree| mse(&curve(&data.y, degree)?, &curve(&other, degree)?);
+    assert!(moved(15)? > 10.0 * moved(1)?.max(moved(3)?));
+
+    let mut y = values(&data.y)?;
+    y[8] += 1.0;
+    let y = column(&y)?;
+    let shift = values(&(curve(&y, 15)? - curve(&data.y, 15)?)?.abs()?)?;
+    let most = |part: &[f64]| part.iter().copied().fold(0.0, f64::max);
+    let ends = most(&shift[..10]).min(most(&shift[91..]));
+    assert!(ends > 3.0 && ends > most(&shift[10..91]), "{shift:?}");
     Ok(())
 }

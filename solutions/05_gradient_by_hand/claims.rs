@@ -76,3 +76,33 @@ fn the_misprint_settles_away_from_the_minimum_and_taking_turns_does_not() -> Res
     page_says(PAGE, &format!("is still ${:.2}$", slopes(w)?[0]));
     Ok(())
 }
+
+#[test]
+fn a_slope_is_a_rate_and_not_a_distance() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let features = powers(&data.x, 3)?;
+    let at = |w0| column(&[w0, 1.0, 1.0, -0.8]);
+    let loss = |w0| mse(&features.matmul(&at(w0)?)?, &data.y);
+    page_says(
+        PAGE,
+        &format!(
+            "Raising w₀ by 0.01 takes about {:.2} off",
+            loss(1.0)? - loss(1.01)?
+        ),
+    );
+    assert!(values(&lesson::gradient(&features, &data.y, &at(1.0 + 3.44)?)?)?[0].abs() < 0.01);
+    page_says(PAGE, "only 3.44 further on");
+
+    let exact = lesson::gradient(&features, &data.y, &at(1.0)?)?;
+    let measured = |h| lesson::finite_difference(&features, &data.y, &at(1.0)?, h);
+    assert!(!within(1e-2, &exact, &measured(1e-14)?)?);
+    assert!(gaps(&exact, &measured(1.0)?)?.is_sorted());
+
+    let from_zero = values(&lesson::gradient(
+        &powers(&data.x, 1)?,
+        &data.y,
+        &column(&[0.0; 2])?,
+    )?)?;
+    assert!(from_zero[0] < 0.0 && from_zero[1] > 0.0);
+    Ok(())
+}

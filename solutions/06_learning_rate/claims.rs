@@ -54,11 +54,37 @@ fn the_page_has_the_right_curvatures_and_limits() -> Result<()> {
         &format!("{:.1e} and {:.1e}", limit(DATA_A, 7)?, limit(DATA_A, 15)?),
     );
     let wide = Recipe {
-        start: -5.0,
-        end: 5.0,
+        start: -4.0,
+        end: 4.0,
         ..DATA_A
     };
-    let shrinks = (cubic / limit(wide, 3)? / 10.0).round() * 10.0;
-    page_says(PAGE, &format!("about {shrinks} times smaller"));
+    page_says(
+        PAGE,
+        &format!("is {:.0} times smaller", cubic / limit(wide, 3)?),
+    );
+    assert_eq!(
+        limit(
+            Recipe {
+                sigma: 12.0,
+                ..DATA_A
+            },
+            3
+        )?,
+        cubic
+    );
+    assert!((limit(Recipe { n: 1500, ..DATA_A }, 3)? / cubic - 1.0).abs() < 0.05);
+    Ok(())
+}
+
+#[test]
+fn the_best_rate_is_close_to_a_cliff_that_more_epochs_only_steepen() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let (features, limit) = (powers(&data.x, 3)?, limit(DATA_A, 3)?);
+    let rates = [0.1, 0.5, 0.9, 1.0, 0.97, 1.03].map(|share| share * limit);
+    let short = lesson::sweep(&features, &data.y, &rates, 20)?;
+    assert!([0, 1, 3].iter().all(|&other| short[2] < short[other]));
+    let long = lesson::sweep(&features, &data.y, &rates, 100)?;
+    assert!(long[4] < short[4] && long[5] > short[5] && short[5] > short[4]);
+    assert!(!gradient_descent(&features, &(data.y + 100.0)?, 0.99 * limit, 500)?.diverged());
     Ok(())
 }

@@ -95,3 +95,40 @@ fn scaling_before_the_powers_can_matter_more_than_after() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn new_rows_need_the_scaler_of_the_training_rows() -> Result<()> {
+    let line = Recipe {
+        coefficients: &[5.0, 1.0],
+        start: 0.0,
+        end: 4.0,
+        n: 40,
+        sigma: 0.5,
+    };
+    let data = line.sample(42)?;
+    let (raw, new) = (powers(&data.x, 1)?, powers(&linspace(3.0, 4.0, 10)?, 1)?);
+    let (train, by_training) = lesson::standardise(&raw, &new)?;
+    let weights = least_squares(&train, &data.y)?;
+    let right = new.matmul(&least_squares(&raw, &data.y)?)?;
+    assert!(distance(&by_training.matmul(&weights)?, &right)? < 1e-12);
+    let by_all = lesson::standardise(&Tensor::cat(&[&raw, &new], 0)?, &new)?.1;
+    for wrong in [scaled(&new)?, by_all, new] {
+        assert!(distance(&wrong.matmul(&weights)?, &right)? > 0.5);
+    }
+
+    let centred = powers(&(data.x - 2.0)?, 1)?;
+    assert!(condition(&centred)? < 1.2 && condition(&raw)? > 4.0);
+    Ok(())
+}
+
+#[test]
+fn scaling_raises_the_limit_of_degree_5() -> Result<()> {
+    let raw = powers(&DATA_A.sample(42)?.x, 5)?;
+    let (before, after) = (
+        2.0 / curvatures(&raw)?[0],
+        2.0 / curvatures(&scaled(&raw)?)?[0],
+    );
+    assert!(after > 300.0 * before);
+    page_says(PAGE, &format!("from about {before:.3} to about {after:.2}"));
+    Ok(())
+}

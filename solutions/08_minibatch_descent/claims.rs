@@ -1,6 +1,7 @@
 use anyhow::Result;
 use polyreg::{
-    DATA_A, Dataset, Scaler, gradient_descent, least_squares, mse, powers, rng, with_ones,
+    DATA_A, Dataset, Scaler, column, gradient_descent, least_squares, mse, powers, rng, values,
+    with_ones,
 };
 
 use crate::page_says;
@@ -75,5 +76,40 @@ fn single_rows_need_a_smaller_rate() -> Result<()> {
     assert!(jitter(&data, &single(0.01)?)? < jitter(&data, &single(0.04)?)?);
     assert!(losses(&data, 150, 0.3)?[20] < 1.1 * least(&data)?);
     assert!(single(0.3)?.iter().any(|loss| *loss > 1e3));
+    Ok(())
+}
+
+#[test]
+fn more_epochs_do_not_calm_single_rows() -> Result<()> {
+    let data = cubic(42)?;
+    let long = lesson::train(&data, 1, 0.04, 80, &mut rng(1))?.1;
+    assert!(jitter(&data, &long[59..])? > 0.5 * jitter(&data, &long[..21])?);
+    assert!(jitter(&data, &losses(&data, 1, 0.08)?)? > jitter(&data, &long[..21])?);
+    assert!(losses(&data, 1, 0.1)?[1..].iter().all(|loss| *loss < 20.0));
+    Ok(())
+}
+
+#[test]
+fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
+    let data = cubic(42)?;
+    let run = |size| losses(&data, size, 0.04);
+    let (four, sixteen, many) = (run(4)?, run(16)?, run(64)?);
+    assert!(four[1] < sixteen[1] && sixteen[5] < many[5]);
+    assert!(jitter(&data, &four)? > jitter(&data, &sixteen)?);
+
+    let full = gradient_descent(&data.x, &data.y, 0.04, 100)?.losses;
+    let needed = full.iter().position(|loss| *loss <= sixteen[5]);
+    assert!(matches!(needed, Some(45..=55)), "{needed:?}");
+
+    let line = Dataset {
+        x: data.x.narrow(1, 0, 2)?.contiguous()?,
+        y: data.y,
+    };
+    let best = values(&least_squares(&line.x, &line.y)?)?;
+    let leftmost: Vec<Dataset> = (0..16)
+        .map(|row| line.take(&[row]))
+        .collect::<Result<_>>()?;
+    let reached = values(&lesson::epoch(&leftmost, &column(&[0.0; 2])?, 0.04)?)?;
+    assert!(reached[1] < 1.5 * best[1] && best[1] < 0.0);
     Ok(())
 }

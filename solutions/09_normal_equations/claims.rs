@@ -59,8 +59,8 @@ fn too_few_distinct_x_leave_a_weight_free() -> Result<()> {
 
 #[test]
 fn descent_falls_behind_as_the_degree_grows() -> Result<()> {
-    let data = Recipe { n: 200, ..DATA_A }.sample(42)?;
-    let needed = |degree, most| {
+    let needed_on = |n, degree, most| {
+        let data = Recipe { n, ..DATA_A }.sample(42)?;
         let columns = powers(&data.x, degree)?.narrow(1, 1, degree)?;
         let features = with_ones(&Scaler::fit(&columns)?.apply(&columns)?)?;
         let best = fit(&features, &data.y)?.context("singular")?;
@@ -72,11 +72,55 @@ fn descent_falls_behind_as_the_degree_grows() -> Result<()> {
             .position(|&loss| loss < goal)
             .context("still under way")
     };
+    let needed = |degree, most| needed_on(200, degree, most);
     assert_eq!((needed(1, 5)?, needed(2, 5)?), (1, 1));
     let (three, six) = (needed(3, 500)?, needed(6, 10_000)?);
     page_says(
         PAGE,
         &format!("{three} epochs at degree 3, and {six} at degree 6"),
     );
+    let factor =
+        |n: usize, epochs: usize| (2 * n * 7 * epochs) as f64 / (n * 7 * 8 + 7 * 7 * 7 / 3) as f64;
+    let (few, many) = (factor(200, six), factor(2000, needed_on(2000, 6, 10_000)?));
+    assert!(
+        few > 1000.0 && (0.6..1.5).contains(&(many / few)),
+        "{few} {many}"
+    );
+    Ok(())
+}
+
+#[test]
+fn only_a_new_x_mends_a_singular_cubic() -> Result<()> {
+    let singular = |features: &Tensor| {
+        anyhow::Ok(fit(features, &features.narrow(1, 1, 1)?.contiguous()?)?.is_none())
+    };
+    let repeated = powers(&column(&[-1.0, 0.0, 2.0].repeat(102))?, 3)?;
+    let columns = repeated.narrow(1, 1, 3)?;
+    assert!(
+        singular(&repeated)? && singular(&with_ones(&Scaler::fit(&columns)?.apply(&columns)?)?)?
+    );
+    assert!(!singular(&powers(
+        &column(&[-1.0, -1.0, 0.0, 0.0, 2.0, 2.0, 1.0])?,
+        3
+    )?)?);
+    Ok(())
+}
+
+#[test]
+fn a_tiny_pivot_costs_ten_digits() -> Result<()> {
+    let miss = |w: &[f64]| (1.3 * w[0] + 0.9 * w[1] - 2.3).abs() / 2.3;
+    let factor = 1.3 / 1e-11;
+    let upper = [vec![1e-11, 0.7], vec![0.0, 0.9 - factor * 0.7]];
+    let unswapped = miss(&lesson::back_substitute(
+        &upper,
+        &[0.3, 2.3 - factor * 0.3],
+    )?);
+    page_says(PAGE, "About five, where the swap gives 15 or more");
+    assert!((1e-6..1e-4).contains(&unswapped), "{unswapped}");
+    let swapped = lesson::solve(
+        &matrix(&[1e-11, 0.7, 1.3, 0.9], 2, 2)?,
+        &column(&[0.3, 2.3])?,
+    )?;
+    assert!(miss(&values(&swapped.context("singular")?)?) < 1e-15);
     Ok(())
 }

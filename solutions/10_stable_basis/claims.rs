@@ -1,5 +1,5 @@
 use anyhow::Result;
-use polyreg::{DATA_C, Interval, column, evaluate, least_squares, linspace, solve, values};
+use polyreg::{DATA_C, Interval, column, evaluate, linspace, mse, solve, values};
 
 use crate::page_says;
 
@@ -13,7 +13,7 @@ const RANGE: Interval = Interval {
 };
 
 fn error(method: lesson::Method, degree: usize) -> Result<f64> {
-    let data = lesson::wave(degree)?;
+    let data = lesson::wave(0.5, degree)?;
     lesson::relative_error(&method(&data, degree)?, &data.y)
 }
 
@@ -56,12 +56,17 @@ fn coefficients_of_powers_cannot_hold_degree_25() -> Result<()> {
 
 #[test]
 fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
-    let on_zero_to_one: lesson::Method = |data, degree| {
-        let t = lesson::to_unit(&data.x, RANGE)?.affine(0.5, 0.5)?;
-        let features = lesson::chebyshev_features(&t, degree)?;
-        Ok(features.matmul(&least_squares(&features, &data.y)?)?)
-    };
-    assert!(error(on_zero_to_one, 15)? > 1e-9);
+    let [normal, raw, mapped, chebyshev] = lesson::METHODS.map(|(_, method)| method);
+    let short = lesson::wave(1.5, 5)?;
+    for (method, suffers) in [
+        (normal, true),
+        (raw, true),
+        (mapped, false),
+        (chebyshev, false),
+    ] {
+        let on_short = lesson::relative_error(&method(&short, 5)?, &short.y)?;
+        assert_eq!(on_short > 30.0 * error(method, 5)?, suffers);
+    }
 
     let normal_on_chebyshev: lesson::Method = |data, degree| {
         let x = lesson::chebyshev_features(&lesson::to_unit(&data.x, RANGE)?, degree)?;
@@ -72,5 +77,18 @@ fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
 
     let beyond = lesson::fit_and_predict(&DATA_C.sample(42)?, 25, &column(&[2.2])?)?;
     assert!(values(&beyond)?[0].abs() > 2e6, "{beyond}");
+    Ok(())
+}
+
+#[test]
+fn rounding_grows_by_a_factor_and_is_all_that_a_basis_changes() -> Result<()> {
+    let [_, raw, mapped, chebyshev] = lesson::METHODS.map(|(_, method)| method);
+    for degree in [7, 13, 19] {
+        let digits = (error(mapped, degree + 6)? / error(mapped, degree)?).log10();
+        assert!((1.3..2.7).contains(&digits), "{digits}");
+    }
+    let (train, test) = (DATA_C.sample(42)?, DATA_C.sample(43)?);
+    let on_test = |method: lesson::Method| mse(&method(&train, 5)?, &test.y);
+    assert!((on_test(raw)? - on_test(chebyshev)?).abs() < 1e-10);
     Ok(())
 }

@@ -62,6 +62,32 @@ fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
 
     let many = Recipe { n: 500, ..DATA_C }.sample(42)?;
     let [_, quintic, wild] = errors(&many, &permutation(&mut rng(7), 500))?;
-    assert!(wild.1 < 1.2 * quintic.1, "{wild:?} {quintic:?}");
+    assert!(
+        wild.1 < 1.1 * quintic.1 && wild.1 > quintic.1,
+        "{wild:?} {quintic:?}"
+    );
+    Ok(())
+}
+
+#[test]
+fn one_split_is_a_rough_measurement() -> Result<()> {
+    let data = DATA_C.sample(42)?;
+    let (mut easier, mut lucky) = (0, 0);
+    for seed in 0..=100 {
+        let [line, quintic, wild] = errors(&data, &shuffled(seed))?;
+        easier += usize::from(quintic.1 < quintic.0);
+        lucky += usize::from(wild.1 < line.1);
+    }
+    assert!(
+        (15..45).contains(&easier) && (1..30).contains(&lucky),
+        "{easier} {lucky}"
+    );
+
+    let by_degree = (1..=25).map(|degree| Ok(lesson::both_errors(&data, &data, degree)?.0));
+    assert!(
+        by_degree
+            .collect::<Result<Vec<f64>>>()?
+            .is_sorted_by(|a, b| a >= b)
+    );
     Ok(())
 }

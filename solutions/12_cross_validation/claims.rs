@@ -1,5 +1,5 @@
 use anyhow::Result;
-use polyreg::{DATA_C, Polynomial, Recipe, mse, permutation, rng};
+use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, permutation, rng};
 
 use crate::page_says;
 
@@ -14,10 +14,14 @@ fn folds(seed: u64, k: usize) -> Result<Vec<Vec<usize>>> {
 
 /// The chosen degree, and the scores of degrees 1 to 16.
 fn choose(seed: u64) -> Result<(usize, Vec<f64>)> {
-    let (data, folds, degrees) = (DATA_C.sample(seed)?, folds(7, 5)?, Vec::from_iter(1..=16));
+    choose_on(&DATA_C.sample(seed)?, &folds(7, 5)?)
+}
+
+fn choose_on(data: &Dataset, folds: &[Vec<usize>]) -> Result<(usize, Vec<f64>)> {
+    let degrees = Vec::from_iter(1..=16);
     let scores = degrees
         .iter()
-        .map(|&degree| lesson::cv_score(&data, &folds, degree));
+        .map(|&degree| lesson::cv_score(data, folds, degree));
     let scores = scores.collect::<Result<Vec<_>>>()?;
     Ok((lesson::best_degree(&degrees, &scores)?, scores))
 }
@@ -38,6 +42,17 @@ fn the_page_has_the_choice_of_main() -> Result<()> {
         &test.y,
     )?;
     page_says(PAGE, &format!("an error of {error:.3} on 500 new points"));
+    let on_train = mse(
+        &Polynomial::fit(&data.x, &data.y, best)?.predict(&data.x)?,
+        &data.y,
+    )?;
+    page_says(
+        PAGE,
+        &format!("{on_train:.3}, from the rows that it was fitted to"),
+    );
+    assert!(
+        scores[5..12].iter().all(|score| *score < 2.0 * scores[4]) && scores[14] > 10.0 * scores[4]
+    );
     Ok(())
 }
 
@@ -64,5 +79,24 @@ fn the_shuffle_matters_unless_each_row_is_a_fold() -> Result<()> {
     assert!((score(folds(1, 50)?)? - score(folds(2, 50)?)?).abs() < 1e-12);
     let unshuffled = score(lesson::make_folds(&Vec::from_iter(0..50), 5)?)?;
     assert!(unshuffled > 2.0 * score(folds(7, 5)?)?, "{unshuffled}");
+    assert_ne!(
+        choose_on(&data, &lesson::make_folds(&Vec::from_iter(0..50), 5)?)?.0,
+        5
+    );
+    Ok(())
+}
+
+#[test]
+fn more_noise_calls_for_a_lower_degree() -> Result<()> {
+    let mut lower = 0;
+    for seed in 0..30 {
+        let data = Recipe {
+            sigma: 3.0,
+            ..DATA_C
+        }
+        .sample(seed)?;
+        lower += usize::from(choose_on(&data, &folds(7, 5)?)?.0 < 5);
+    }
+    assert!(lower >= 20, "{lower}");
     Ok(())
 }

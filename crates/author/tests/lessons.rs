@@ -52,7 +52,9 @@ fn every_lesson_has_all_its_parts() {
             "The maths",
             "The calls you need",
             "Your task",
+            "Predict",
             "The target",
+            "Questions",
             "Things to try",
         ];
         for heading in headings {
@@ -61,9 +63,10 @@ fn every_lesson_has_all_its_parts() {
                 "{id} lacks “{heading}”"
             );
         }
+        let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
         assert!(
-            page.contains("cargo xtask play"),
-            "{id} does not say what to try in the lab"
+            (1..=3).contains(&solution.matches("slider(\"").count()),
+            "{id} needs one to three sliders"
         );
         for picture in generate::pictures(lesson).unwrap() {
             let name = picture.path.file_name().unwrap().to_str().unwrap();
@@ -87,6 +90,88 @@ fn every_lesson_has_all_its_parts() {
         let mut mistakes = Catalogue::load(lesson).unwrap().mistakes;
         mistakes.dedup_by(|a, b| a.id == b.id);
         assert!(mistakes.len() >= 3, "{id} needs three named mistakes");
+    }
+}
+
+fn section<'a>(page: &'a str, heading: &str) -> &'a str {
+    let (_, rest) = page
+        .split_once(&format!("\n## {heading}\n"))
+        .expect(heading);
+    rest.split("\n## ").next().unwrap()
+}
+
+/// Its length, and whether it is right.
+type Choice = (usize, bool);
+
+fn questions(text: &str) -> Vec<Vec<Choice>> {
+    let choice = |fold: &str| {
+        let (summary, explanation) = fold.split_once("</summary>").unwrap();
+        (
+            summary.chars().count(),
+            explanation.trim_start().starts_with("Yes."),
+        )
+    };
+    let choices = |question: &str| question.split("<summary>").skip(1).map(choice).collect();
+    text.split("**Question.**").skip(1).map(choices).collect()
+}
+
+#[test]
+fn every_page_asks_three_questions_and_answers_its_things_to_try() {
+    for lesson in lessons() {
+        let (id, page) = (&lesson.id, lesson.read(Part::Page).unwrap());
+        for (heading, count) in [("Predict", 1), ("Questions", 2)] {
+            let asked = questions(section(&page, heading));
+            assert_eq!(asked.len(), count, "{id}: the questions of “{heading}”");
+            for choices in asked {
+                let right = choices.iter().filter(|(_, right)| *right).count();
+                assert!(
+                    (3..=4).contains(&choices.len()) && right == 1,
+                    "{id}: a question needs three or four choices, one of them right"
+                );
+            }
+        }
+        for bullet in section(&page, "Things to try").split("\n- ").skip(1) {
+            assert!(
+                bullet.contains("<summary>Answer</summary>"),
+                "{id} does not answer “{bullet:.60}”"
+            );
+        }
+    }
+}
+
+/// Blind guessing scores about 30%.
+#[test]
+fn no_rule_of_place_or_length_finds_the_right_choices() {
+    type Rule = fn(&[Choice]) -> Option<&Choice>;
+    let pages = STUDIO
+        .course
+        .lessons
+        .iter()
+        .map(|lesson| lesson.read(Part::Page).unwrap());
+    let asked: Vec<_> = pages.flat_map(|page| questions(&page)).collect();
+    let rules: [(&str, Rule); 6] = [
+        ("first", |choices| choices.first()),
+        ("second", |choices| choices.get(1)),
+        ("third", |choices| choices.get(2)),
+        ("last", |choices| choices.last()),
+        ("longest", |choices| {
+            choices.iter().max_by_key(|choice| choice.0)
+        }),
+        ("shortest", |choices| {
+            choices.iter().min_by_key(|choice| choice.0)
+        }),
+    ];
+    for (name, rule) in rules {
+        let right = asked
+            .iter()
+            .filter_map(|choices| rule(choices))
+            .filter(|choice| choice.1)
+            .count();
+        assert!(
+            right * 100 <= asked.len() * 42,
+            "the {name} choice is right in {right} of {} questions",
+            asked.len()
+        );
     }
 }
 

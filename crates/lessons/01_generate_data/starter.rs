@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::{Device, Tensor};
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{Rng, values};
 use rand_distr::{Distribution, Normal};
 
@@ -31,11 +31,15 @@ pub fn plot(x: &[f64], y: &[f64], truth: &[f64]) -> Result<Figure> {
 }
 
 fn main() -> Result<()> {
+    let sigma = slider("noise", 0.2..=10.0, 1.2);
+    let n = slider("rows", 5..=600, 150);
+    let seed = slider("seed", 0..=100, 42);
+
     // Data A: y = 4 − 0.7x + 1.2x² − 0.5x³
     let coefficients = [4.0, -0.7, 1.2, -0.5];
-    let x = grid(-2.5, 2.5, 150)?;
+    let x = grid(-2.5, 2.5, n)?;
     let truth = true_curve(&coefficients, &x)?;
-    let y = observe(&coefficients, &x, 1.2, &mut polyreg::rng(42))?;
+    let y = observe(&coefficients, &x, sigma, &mut polyreg::rng(seed))?;
 
     let spread = polyreg::mse(&truth, &y)?.sqrt();
     println!(

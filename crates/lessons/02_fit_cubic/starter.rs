@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_A, values};
 
 /// The `(n, degree + 1)` matrix whose columns are 1, x, x², … for the `(n, 1)` tensor `x`.
@@ -35,19 +35,21 @@ pub fn plot(losses: &[f64]) -> Result<Figure> {
 }
 
 fn main() -> Result<()> {
+    let rate = slider("rate", 1e-4..=0.03, 0.001);
+    let epochs = slider("epochs", 2..=5000, 2500);
+
     let data = DATA_A.sample(42)?;
     let features = features(&data.x, 3)?;
-    let (weights, losses) = train(&features, &data.y, 0.001, 2500)?;
+    let (weights, losses) = train(&features, &data.y, rate, epochs)?;
 
     for (epoch, loss) in losses.iter().enumerate().step_by(500) {
-        println!("epoch {epoch:4}: loss {loss:.4}");
+        println!("epoch {epoch:4}: loss {}", short(*loss, 4));
     }
     let prediction = features.matmul(&weights)?;
-    println!(
-        "at the end: loss {:.4}",
-        mse(&prediction, &data.y)?.to_scalar::<f64>()?
-    );
-    println!("your weights {:.2?}", values(&weights)?);
+    let last = mse(&prediction, &data.y)?.to_scalar::<f64>()?;
+    println!("at the end: loss {}", short(last, 4));
+    let weights: Vec<String> = values(&weights)?.iter().map(|&w| short(w, 2)).collect();
+    println!("your weights [{}]", weights.join(", "));
     println!("true weights {:.2?}", DATA_A.coefficients);
 
     let noise = Series::horizontal(Role::Note, DATA_A.sigma.powi(2)).label("noise variance σ²");
@@ -64,4 +66,12 @@ fn main() -> Result<()> {
         ))
         .with(Series::line(Role::Fit(3), &x, &values(&prediction)?))
         .save("02_fit")
+}
+
+/// A descent that diverges makes numbers with hundreds of digits.
+fn short(number: f64, decimals: usize) -> String {
+    match number.abs() < 1e6 {
+        true => format!("{number:.decimals$}"),
+        false => format!("{number:.decimals$e}"),
+    }
 }

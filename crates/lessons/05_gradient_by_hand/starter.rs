@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_A, Dataset, autograd_gradient, column, linspace, mse, powers, values};
 
 /// The `(p, 1)` slopes of the mean squared error at the `(p, 1)` `weights`, measured: entry j is
@@ -43,20 +43,21 @@ pub fn plot(by_hand: &Tensor, autograd: &Tensor, measured: &Tensor) -> Result<Fi
     todo!("step `plot`: one series of bars for each gradient")
 }
 
-/// Where the gradient is taken. Any weights would do.
-const WEIGHTS: [f64; 4] = [1.0, 1.0, 1.0, -0.8];
-
 fn main() -> Result<()> {
+    let h = slider("nudge", 1e-15..=1.0, 1e-6);
+    // Where the gradient is taken. Any weights would do.
+    let at = [slider("intercept", 0.0..=4.5, 1.0), 1.0, 1.0, -0.8];
+
     let data = DATA_A.sample(42)?;
-    let (features, weights) = (powers(&data.x, 3)?, column(&WEIGHTS)?);
-    let measured = finite_difference(&features, &data.y, &weights, 1e-6)?;
+    let (features, weights) = (powers(&data.x, 3)?, column(&at)?);
+    let measured = finite_difference(&features, &data.y, &weights, h)?;
     let by_hand = gradient(&features, &data.y, &weights)?;
     let autograd = autograd_gradient(&features, &data.y, &weights)?;
     println!("finite difference {:.6?}", values(&measured)?);
     println!("by hand           {:.6?}", values(&by_hand)?);
     println!("autograd          {:.6?}", values(&autograd)?);
 
-    along_one_weight(&features, &data.y)?;
+    along_one_weight(&features, &data.y, at)?;
     plot(&by_hand, &autograd, &measured)?
         .x_names(&["w₀", "w₁", "w₂", "w₃"])
         .save("05_gradients")?;
@@ -64,12 +65,12 @@ fn main() -> Result<()> {
 }
 
 /// The loss as w₀ alone changes, with the measured slope and the exact one.
-fn along_one_weight(features: &Tensor, y: &Tensor) -> Result<()> {
-    let [w0, w1, w2, w3] = WEIGHTS;
+fn along_one_weight(features: &Tensor, y: &Tensor, at: [f64; 4]) -> Result<()> {
+    let [w0, w1, w2, w3] = at;
     let loss = |w0| mse(&features.matmul(&column(&[w0, w1, w2, w3])?)?, y);
     let grid = values(&linspace(-1.0, 7.0, 65)?)?;
     let curve: Vec<f64> = grid.iter().map(|&w0| loss(w0)).collect::<Result<_>>()?;
-    let (here, weights) = (loss(w0)?, column(&WEIGHTS)?);
+    let (here, weights) = (loss(w0)?, column(&at)?);
     let line = |name, slopes: Tensor| -> Result<Series> {
         let (slope, ends) = (values(&slopes)?[0], [-1.0, 7.0]);
         let heights = ends.map(|end| here + slope * (end - w0));
@@ -77,7 +78,7 @@ fn along_one_weight(features: &Tensor, y: &Tensor) -> Result<()> {
         Ok(series.label(format!("{name}: slope {slope:.2}")))
     };
     let nudged = |h| finite_difference(features, y, &weights, h);
-    let (at, heights) = (
+    let (across, heights) = (
         [w0, w0 + 1.5, w0 + 3.0],
         [here, loss(w0 + 1.5)?, loss(w0 + 3.0)?],
     );
@@ -90,7 +91,7 @@ fn along_one_weight(features: &Tensor, y: &Tensor) -> Result<()> {
         .with(line("h = 3", nudged(3.0)?)?)
         .with(line("h = 1.5", nudged(1.5)?)?)
         .with(line("gradient", gradient(features, y, &weights)?)?)
-        .with(Series::points(Role::Note, &at, &heights))
+        .with(Series::points(Role::Note, &across, &heights))
         .save("05_slope")
 }
 

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
-use polyreg::{DATA_A, gradient_descent, powers, symmetric_eigen, values};
+use figure::{Figure, Role, Series, slider};
+use polyreg::{DATA_A, Recipe, gradient_descent, powers, symmetric_eigen, values};
 
 /// For each rate, in order, the last loss that `gradient_descent` records in `epochs` epochs from
 /// zero weights. A run that overflows ends early, on a loss that is not finite: keep that as it is.
@@ -31,30 +31,43 @@ pub fn plot(rates: &[f64], losses: &[f64], limit: f64) -> Result<Figure> {
     todo!("step `plot`: one curve and one vertical line, on logarithmic axes")
 }
 
-/// Four rates, as shares of the limit.
-const REGIMES: [(&str, f64); 4] = [
-    ("too small", 0.02),
-    ("right", 0.5),
-    ("oscillating", 0.96),
-    ("diverging", 1.02),
-];
-
 fn main() -> Result<()> {
-    let data = DATA_A.sample(42)?;
+    let share = slider("share", 0.55..=1.05, 0.96);
+    let epochs = slider("epochs", 2..=100, 20);
+    let reach = slider("reach", 2.5..=4.0, 2.5);
+
+    let data = Recipe {
+        start: -reach,
+        end: reach,
+        ..DATA_A
+    }
+    .sample(42)?;
     let features = powers(&data.x, 3)?;
     let rates: Vec<f64> = (0..=270)
         .map(|i| 1e-4 * 10f64.powf(f64::from(i) / 100.0))
         .collect();
-    let losses = sweep(&features, &data.y, &rates, 20)?;
+    let losses = sweep(&features, &data.y, &rates, epochs)?;
     let limit = largest_stable_rate(&hessian(&features)?)?;
     println!("the largest stable rate is {limit:.5}");
     plot(&rates, &losses, limit)?
         .y_range(1.0, 1000.0)
         .save("06_sweep")?;
-    four_rates(&features, &data.y, limit)
+    let shares = [
+        ("too small", 0.02),
+        ("right", 0.5),
+        ("oscillating", share),
+        ("diverging", 1.02),
+    ];
+    four_rates(&features, &data.y, limit, shares)
 }
 
-fn four_rates(features: &Tensor, y: &Tensor, limit: f64) -> Result<()> {
+/// Four descents, whose rates are given as shares of the limit.
+fn four_rates(
+    features: &Tensor,
+    y: &Tensor,
+    limit: f64,
+    shares: [(&'static str, f64); 4],
+) -> Result<()> {
     let mut by_loss = Figure::new("Four rates: the loss")
         .x_label("epoch")
         .y_label("mean squared error")
@@ -64,9 +77,9 @@ fn four_rates(features: &Tensor, y: &Tensor, limit: f64) -> Result<()> {
         .x_label("epoch")
         .y_label("w₃");
     let epochs: Vec<f64> = (0..100).map(f64::from).collect();
-    for (name, share) in REGIMES {
+    for (name, share) in shares {
         let rate = share * limit;
-        let label = format!("{name}: {share} × limit");
+        let label = format!("{name}: {} × limit", (share * 1000.0).round() / 1000.0);
         let losses = gradient_descent(features, y, rate, epochs.len())?.losses;
         println!("{label}: last loss {:.2}", losses[losses.len() - 1]);
         let curve = Series::line(Role::named(name), &epochs[..losses.len()], &losses);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     DATA_A, Recipe, Scaler, column, curvatures, gradient_descent, least_squares, linspace, mse,
     powers, values, with_ones,
@@ -45,13 +45,18 @@ const LINE: Recipe = Recipe {
 };
 
 fn main() -> Result<()> {
-    two_landscapes()?;
+    let rate = slider("rate", 0.01..=0.6, 0.15);
+    // The line's x run from here to 4 further on.
+    let start = slider("start", -2.0..=2.0, LINE.start);
+
+    two_landscapes(rate, start)?;
     the_cubic_again()?;
     before_or_after_the_powers()
 }
 
-fn two_landscapes() -> Result<()> {
-    let data = LINE.sample(42)?;
+fn two_landscapes(rate: f64, start: f64) -> Result<()> {
+    let end = start + LINE.end - LINE.start;
+    let data = Recipe { start, end, ..LINE }.sample(42)?;
     let scaler = fit_scaler(&data.x)?;
     let raw = powers(&data.x, 1)?;
     let (scaled, _) = standardise(&raw, &raw)?;
@@ -71,22 +76,29 @@ fn two_landscapes() -> Result<()> {
         circles.push(circle);
         ellipses.push(ellipse);
     }
-    let title = "Before scaling: a zigzag along a narrow valley";
-    landscape(title, &raw, &data.y, ellipses)?.save("07_before")?;
+    let title = match rate * curvatures(&raw)?[0] {
+        2.0.. => "Before scaling: descent diverges",
+        1.0.. => "Before scaling: a zigzag along the valley",
+        _ => "Before scaling: down into the valley, then along it",
+    };
+    landscape(title, &raw, &data.y, rate, ellipses)?.save("07_before")?;
     let title = "After scaling: straight down a round bowl";
-    landscape(title, &scaled, &data.y, circles)?.save("07_after")
+    landscape(title, &scaled, &data.y, rate, circles)?.save("07_after")
 }
 
-/// Twenty epochs at the rate 0.15, drawn over the contours of the loss.
+/// Twenty epochs, drawn over the contours of the loss.
 fn landscape(
     title: &str,
     features: &Tensor,
     y: &Tensor,
+    rate: f64,
     contours: Vec<Vec<(f64, f64)>>,
 ) -> Result<Figure> {
     let pair = |weights: Tensor| values(&weights).map(|w| [w[0], w[1]]);
-    let after = |epochs| pair(gradient_descent(features, y, 0.15, epochs)?.weights);
-    let path: Vec<[f64; 2]> = (0..=20).map(after).collect::<Result<_>>()?;
+    let after = |epochs| pair(gradient_descent(features, y, rate, epochs)?.weights);
+    let mut path: Vec<[f64; 2]> = (0..=20).map(after).collect::<Result<_>>()?;
+    // A path that diverges has long left the frame by then.
+    path.retain(|[_, slope]| slope.abs() < 1e4);
     let mut figure = plot(&path, pair(least_squares(features, y)?)?)?;
     figure.title = title.into();
     for (i, contour) in contours.into_iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use candle_core::Tensor;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{
     DATA_A, Dataset, Recipe, Scaler, column, curvatures, evaluate, gradient_descent_from, linspace,
     mse, powers, values, with_ones,
@@ -47,20 +47,28 @@ fn fit(features: &Tensor, y: &Tensor) -> Result<Option<Tensor>> {
 }
 
 fn main() -> Result<()> {
-    through_every_point()?;
-    too_few_distinct_x()?;
+    let degree = slider("degree", 0..=6, 3);
+    // The y of the third of the six points, and w₃ of the last of the four cubics.
+    let height = slider("height", -5.0..=15.0, 6.0);
+    let spare = slider("spare", -10..=10, 3);
+
+    through_every_point(degree, height)?;
+    too_few_distinct_x(f64::from(spare))?;
     against_descent()
 }
 
-fn through_every_point() -> Result<()> {
+fn through_every_point(degree: usize, height: f64) -> Result<()> {
     let data = Dataset {
         x: column(&[-2.0, -1.3, -0.4, 0.5, 1.2, 2.0])?,
-        y: column(&[9.0, 4.0, 6.0, 5.0, 1.0, 3.0])?,
+        y: column(&[9.0, 4.0, height, 5.0, 1.0, 3.0])?,
     };
     let mut fits = Vec::new();
-    for degree in [1, 3, 5] {
+    for degree in [1, degree, 5] {
         let features = powers(&data.x, degree)?;
-        let weights = fit(&features, &data.y)?.context("singular")?;
+        let Some(weights) = fit(&features, &data.y)? else {
+            println!("six points, degree {degree}: singular");
+            continue;
+        };
         let loss = mse(&features.matmul(&weights)?, &data.y)?;
         println!("six points, degree {degree}: loss {loss:.4}");
         fits.push(values(&weights)?);
@@ -70,7 +78,7 @@ fn through_every_point() -> Result<()> {
     figure.save("09_exact")
 }
 
-fn too_few_distinct_x() -> Result<()> {
+fn too_few_distinct_x(spare: f64) -> Result<()> {
     let data = Dataset {
         x: column(&[-1.0, -1.0, 0.0, 0.0, 2.0, 2.0])?,
         y: column(&[6.0, 8.0, 3.0, 5.0, 4.0, 6.0])?,
@@ -81,7 +89,7 @@ fn too_few_distinct_x() -> Result<()> {
     }
     let w = values(&fit(&powers(&data.x, 2)?, &data.y)?.context("singular")?)?;
     let mut cubics = Vec::new();
-    for c in [-2.0, 0.0, 1.0, 3.0] {
+    for c in [-2.0, 0.0, 1.0, spare] {
         // The best parabola plus c·(x + 1)·x·(x − 2), which is zero at every x of the data.
         let cubic = vec![w[0], w[1] - 2.0 * c, w[2] - c, c];
         let loss = mse(&evaluate(&cubic, &data.x)?, &data.y)?;

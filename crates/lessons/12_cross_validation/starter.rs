@@ -1,7 +1,7 @@
 //! Lesson 12: hold every row out in its turn. Read `exercises/12_cross_validation.md` first.
 
 use anyhow::Result;
-use figure::{Figure, Role, Series};
+use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, permutation, rng, values};
 
 /// Cuts `order`, a shuffle of the n row numbers, into `k` consecutive pieces, where 2 ≤ k ≤ n.
@@ -30,8 +30,13 @@ pub fn plot(degrees: &[usize], training: &[f64], scores: &[f64], best: usize) ->
 }
 
 fn main() -> Result<()> {
-    let data = DATA_C.sample(42)?;
-    let folds = make_folds(&permutation(&mut rng(7), DATA_C.n), 5)?;
+    let k = slider("folds", 2..=50, 5);
+    let sigma = slider("noise", 0.05..=3.0, DATA_C.sigma);
+    let seed = slider("seed", 0..=100, 42);
+
+    let recipe = Recipe { sigma, ..DATA_C };
+    let data = recipe.sample(seed)?;
+    let folds = make_folds(&permutation(&mut rng(7), DATA_C.n), k)?;
     draw_rounds(&data, &folds)?;
 
     let degrees: Vec<usize> = (1..=16).collect();
@@ -48,10 +53,14 @@ fn main() -> Result<()> {
 
     // The folds were only for choosing: the final model learns from every row.
     let fit = Polynomial::fit(&data.x, &data.y, best)?;
-    let test = Recipe { n: 500, ..DATA_C }.sample(43)?;
+    let test = Recipe { n: 500, ..recipe }.sample(seed + 1)?;
     let on_test = mse(&fit.predict(&test.x)?, &test.y)?;
     println!("Degree {best} is chosen. On 500 new points its error is {on_test:.3}");
-    plot(&degrees, &training, &scores, best)?.save("12_scores")
+    let mut figure = plot(&degrees, &training, &scores, best)?;
+    if best == 1 || best == 16 {
+        figure.title = "The validation error is least at one end".into();
+    }
+    figure.save("12_scores")
 }
 
 fn draw_rounds(data: &Dataset, folds: &[Vec<usize>]) -> Result<()> {
@@ -59,7 +68,7 @@ fn draw_rounds(data: &Dataset, folds: &[Vec<usize>]) -> Result<()> {
     let mut figure = Figure::new("Every row is held out exactly once")
         .x_label("x")
         .y_label("round")
-        .y_range(0.2, 5.8);
+        .y_range(0.2, folds.len() as f64 + 0.8);
     for (role, held_out) in [(Role::Data, false), (Role::named("held out"), true)] {
         let (mut across, mut rounds) = (Vec::new(), Vec::new());
         for (round, fold) in folds.iter().enumerate() {
