@@ -1,9 +1,11 @@
 //! Sends each command to the crate that carries it out.
 
-use std::{env, process::ExitCode};
+use std::{
+    env,
+    process::{self, ExitCode},
+};
 
-use anyhow::{Context, Result, ensure};
-use checker::platform;
+use anyhow::{Result, ensure};
 use cli::{Command, lab};
 use course::Course;
 
@@ -34,15 +36,10 @@ fn hand_over(course: &Course, package: &str) -> Result<ExitCode> {
         course.root.join("crates").join(package).is_dir(),
         "this command is for instructors, and is not available in this copy of the course"
     );
-    let program = format!("polylings-{package}{}", env::consts::EXE_SUFFIX);
-    if !env::current_exe()?.with_file_name(program).exists() {
+    let program = launcher::program(&format!("polylings-{package}"))?;
+    if !program.exists() {
         eprintln!("Building this command. That is needed only once.");
     }
-    let mut cargo = checker::cargo(course);
-    checker::with_only_progress(cargo.args(["run", "--package", package]))
-        // Paths among the arguments are relative to where the user is.
-        .current_dir(env::current_dir()?)
-        .arg("--")
-        .args(env::args_os().skip(1));
-    Err(platform::hand_over(&mut cargo)).context("could not run `cargo`: is Rust installed?")
+    launcher::ensure_built(&course.root, &program, &[package])?;
+    Err(launcher::hand_over(process::Command::new(program).args(env::args_os().skip(1))).into())
 }

@@ -14,10 +14,11 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use course::Course;
+use launcher::with_only_progress;
 use plumbing::{Digest, files};
 use serde::Deserialize;
 
-use crate::{Toolchain, cargo, platform, toolchain::flags, with_only_progress};
+use crate::{Toolchain, cargo, platform, toolchain::flags};
 
 /// What an answer can `use`: the dependencies of `exercises/Cargo.toml`, and our entry point's.
 const CRATES: [&str; 9] = [

@@ -50,7 +50,7 @@ pub use private::PrivatePaths;
 pub use process::{Cancelled, Limits};
 pub use run::{Ending, Run};
 pub use source::Outline;
-pub use toolchain::{Toolchain, cargo, with_only_progress};
+pub use toolchain::{Toolchain, cargo};
 pub use trace::{Trace, TracedLine, TracedValue};
 pub use verdict::{Status, StepVerdict, Suspect, Verdict};
 pub use workbench::{Confinement, Guard, Phase, Workbench};

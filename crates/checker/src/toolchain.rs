@@ -1,7 +1,6 @@
 //! The Rust installation in use.
 
 pub(crate) mod flags;
-mod quiet;
 
 use std::{
     env,
@@ -11,8 +10,6 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use course::Course;
-
-pub use quiet::with_only_progress;
 
 /// The cargo that started us, or else the one on the path, set to run in the course's folder.
 pub fn cargo(course: &Course) -> Command {

@@ -1,4 +1,4 @@
-//! Whether `xtask` is built from the sources as they are. Cargo would tell, but starting it a
+//! Whether a program is built from the sources as they are. Cargo would tell, but starting it a
 //! second time would double the wait for most commands.
 
 use std::{
@@ -8,22 +8,22 @@ use std::{
     time::SystemTime,
 };
 
-/// A note of the files that `xtask` was last built from, and of their times.
+/// A note of the files that a program was last built from, and of their times.
 pub struct Stamp<'a> {
     root: &'a Path,
-    /// Cargo builds it anew when the compiler or its flags change.
+    /// The program that asks. Cargo builds it anew when the compiler or its flags change.
     launcher: &'a Path,
-    xtask: &'a Path,
+    program: &'a Path,
     file: PathBuf,
 }
 
 impl<'a> Stamp<'a> {
-    pub fn of(root: &'a Path, launcher: &'a Path, xtask: &'a Path) -> Self {
-        let file = xtask.with_extension("stamp");
+    pub fn of(root: &'a Path, launcher: &'a Path, program: &'a Path) -> Self {
+        let file = program.with_extension("stamp");
         Self {
             root,
             launcher,
-            xtask,
+            program,
             file,
         }
     }
@@ -46,7 +46,7 @@ impl<'a> Stamp<'a> {
     }
 
     fn sources(&self) -> io::Result<Vec<PathBuf>> {
-        let rule = fs::read_to_string(self.xtask.with_extension("d"))?;
+        let rule = fs::read_to_string(self.program.with_extension("d"))?;
         let mut sources = prerequisites(&rule);
         let mut packages = vec![self.root.into(), self.root.join("xtask")];
         for entry in fs::read_dir(self.root.join("crates"))? {
@@ -59,7 +59,7 @@ impl<'a> Stamp<'a> {
 
     fn note(&self, sources: &[PathBuf]) -> String {
         let files = sources.iter().map(PathBuf::as_path);
-        let files = files.chain([self.launcher, self.xtask]);
+        let files = files.chain([self.launcher, self.program]);
         files
             .map(|it| format!("{it:?} {:?}\n", modified(it)))
             .collect()

@@ -3,17 +3,17 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use checker::{Checker, Ending, platform};
+use checker::{Checker, Ending};
 use course::Lesson;
 use figure::Slider;
 
 pub fn run(checker: &Checker, lesson: &Lesson, settings: &[(String, f64)]) -> Result<ExitCode> {
     let mut cargo = checker::cargo(checker.course);
-    cargo.args(["run", "--bin", &lesson.id]);
+    launcher::with_only_progress(cargo.args(["run", "--bin", &lesson.id]));
     if !settings.is_empty() {
         cargo.envs([environment(checker, lesson, settings)?]);
     }
-    Err(platform::hand_over(&mut cargo)).context("could not run `cargo`")
+    Err(launcher::hand_over(&mut cargo).into())
 }
 
 /// Only a run shows which sliders there are.

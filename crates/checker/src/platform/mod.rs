@@ -9,10 +9,6 @@ mod windows;
 use std::{fs, path::Path};
 
 pub use editor::editor;
-#[cfg(unix)]
-pub use unix::hand_over;
-#[cfg(windows)]
-pub use windows::hand_over;
 
 #[cfg(unix)]
 pub(crate) use unix::{Family, how_it_ended, limit};

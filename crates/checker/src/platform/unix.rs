@@ -104,8 +104,3 @@ pub(crate) fn how_it_ended(status: ExitStatus) -> Exit {
         Some(_) => Exit::Killed(status.to_string()),
     }
 }
-
-/// Becomes `command`, so that a signal meant for us reaches it. Returns only if it cannot start.
-pub fn hand_over(command: &mut Command) -> io::Error {
-    command.exec()
-}

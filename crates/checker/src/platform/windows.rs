@@ -94,11 +94,3 @@ pub(crate) fn how_it_ended(status: ExitStatus) -> Exit {
         code => Exit::Code(code),
     }
 }
-
-/// Runs `command` and exits as it does. Returns only if it cannot start.
-pub fn hand_over(command: &mut Command) -> io::Error {
-    match command.status() {
-        Ok(status) => std::process::exit(status.code().unwrap_or(2)),
-        Err(error) => error,
-    }
-}

@@ -1,0 +1,64 @@
+//! Starts the course's programs, each of which is built on first use.
+
+mod freshness;
+
+use std::{
+    env,
+    io::{self, IsTerminal, stderr},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use freshness::Stamp;
+
+/// Where cargo puts the program of this name: beside the one that is running.
+pub fn program(name: &str) -> io::Result<PathBuf> {
+    Ok(env::current_exe()?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX)))
+}
+
+/// Builds these `packages` of the course at `root`, unless `program` is up to date.
+pub fn ensure_built(root: &Path, program: &Path, packages: &[&str]) -> io::Result<()> {
+    let launcher = env::current_exe()?;
+    let stamp = Stamp::of(root, &launcher, program);
+    if stamp.is_fresh() {
+        return Ok(());
+    }
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    with_only_progress(cargo.arg("build"))
+        .args(packages.iter().map(|name| format!("--package={name}")))
+        .stdin(Stdio::null());
+    stamp.renew_by(|| match cargo.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(_) => Err(io::Error::other(
+            "the course did not build: see cargo's message",
+        )),
+        Err(error) => Err(io::Error::other(format!("could not run `cargo`: {error}"))),
+    })
+}
+
+/// Becomes `command`, so that a signal meant for us reaches it. Returns only if it cannot start.
+pub fn hand_over(command: &mut Command) -> io::Error {
+    #[cfg(unix)]
+    let error = std::os::unix::process::CommandExt::exec(command);
+    #[cfg(not(unix))]
+    let error = match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(2)),
+        Err(error) => error,
+    };
+    io::Error::other(format!(
+        "could not start {}: {error}",
+        command.get_program().display()
+    ))
+}
+
+/// Has `cargo` print errors and, on a terminal, a progress bar, but no line for each crate.
+pub fn with_only_progress(cargo: &mut Command) -> &mut Command {
+    if stderr().is_terminal() && env::var_os("TERM").is_none_or(|kind| kind != "dumb") {
+        // `--quiet` hides the bar too, unless it is asked for, and that takes a width.
+        cargo.args([
+            "--config=term.progress.when='always'",
+            "--config=term.progress.width=72",
+        ]);
+    }
+    cargo.arg("--quiet")
+}
