@@ -42,22 +42,20 @@ impl Panel {
     fn of(course: &Course, lesson: &Lesson, mut verdict: Verdict) -> Self {
         // The experiment shows what `main` prints, wherever the sliders are.
         verdict.output.clear();
-        let (done, all) = (
-            verdict
-                .steps
-                .iter()
-                .filter(|it| it.status == Status::Passed)
-                .count(),
-            verdict.steps.len(),
-        );
-        let news = match verdict
-            .current_step()
-            .filter(|_| verdict.has_steps_to_show())
-        {
-            Some(step) => format!(
-                "Step <code>{}</code>. {done} of {all} steps pass.",
-                escape(&step.name)
-            ),
+        let done = verdict
+            .steps
+            .iter()
+            .filter(|it| it.status == Status::Passed);
+        let news = match hints::step(&verdict) {
+            Some(step) => prose(&match step.suspects.first() {
+                Some(suspect) => format!("`{}` · look at line {}", step.name, suspect.place.line),
+                None => format!(
+                    "`{}` · {} of {} steps pass",
+                    step.name,
+                    done.count(),
+                    verdict.steps.len()
+                ),
+            }),
             None if verdict.passed() => {
                 views::next(course, lesson).unwrap_or("That is the last lesson.".into())
             }

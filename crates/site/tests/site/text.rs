@@ -1,8 +1,10 @@
 //! The lessons' pages as HTML.
 
+use std::collections::BTreeSet;
+
 use course::{Course, Part};
 use roxmltree::{Document, Node};
-use site::text::{Place, Text};
+use site::text::{Place, Question, Text};
 
 use crate::running::assert_says;
 
@@ -117,4 +119,59 @@ fn links_lead_to_the_playground_and_to_lessons_or_become_text() {
         html(markdown, Place::Report).trim(),
         r##"<p>a <a href="#02_fit_cubic">b</a> c</p>"##
     );
+}
+
+#[test]
+fn every_lesson_has_a_prediction_two_questions_and_one_to_three_sliders() {
+    let course = Course::find().unwrap();
+    for lesson in &course.lessons {
+        let (id, text) = (
+            &lesson.id,
+            Text::read(&course, lesson, Place::Site).unwrap(),
+        );
+        let counts = text
+            .sections
+            .iter()
+            .map(|it| (it.title.as_str(), it.questions().count()));
+        let asked: Vec<_> = counts.skip_while(|it| it.0 != "Predict").take(3).collect();
+        assert_eq!(
+            asked,
+            [("Predict", 1), ("The target", 0), ("Questions", 2)],
+            "{id}"
+        );
+        assert_eq!(
+            text.questions()
+                .map(Question::id)
+                .collect::<BTreeSet<_>>()
+                .len(),
+            3,
+            "{id}"
+        );
+        for Question { prompt, choices } in text.questions() {
+            let wrong = choices
+                .iter()
+                .filter(|it| it.explanation.starts_with("<p>No."));
+            let right = choices.iter().filter(|it| it.is_right());
+            assert!(choices.len() > 1, "{id}: {prompt}");
+            assert_eq!(
+                (right.count(), wrong.count()),
+                (1, choices.len() - 1),
+                "{id}: {prompt}"
+            );
+            // GitHub would show Markdown or TeX here as it was typed.
+            assert!(
+                !choices
+                    .iter()
+                    .any(|it| it.summary.contains(['`', '$', '\\'])),
+                "{id}: {prompt}"
+            );
+        }
+        let starter = lesson.read(Part::Starter).unwrap();
+        let (_, main) = starter.split_once("fn main()").unwrap();
+        let sliders = starter.matches("slider(").count();
+        assert!(
+            (1..=3).contains(&sliders) && main.matches("slider(").count() == sliders,
+            "{id}"
+        );
+    }
 }
