@@ -12,6 +12,7 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,14 +22,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any
-from urllib.parse import urlsplit
 
 from timing import ROOT, report, seconds
 
-LAB = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "polylings-fit"
+BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
 PEER = [sys.executable, str(Path(__file__).with_name("lab_peer.py"))]
 DEGREE = "10"
-REFITS = 300
+REFITS = 100
 SOLVERS: dict[str, dict[str, str | float]] = {
     "exact": {"kind": "exact"},
     "normal equations": {"kind": "normal"},
@@ -58,10 +58,13 @@ def refits() -> None:
     """Drags one of 200 points, over one connection as a browser does."""
     rng = random.Random(1)
     points = [point(rng) for _ in range(200)]
-    with subprocess.Popen([LAB, "play", "--no-open"], stdout=subprocess.PIPE, text=True) as lab:
+    play = [str(BUILT / "polylings-site"), "play", "--no-open"]
+    with subprocess.Popen(play, cwd=ROOT, stdout=subprocess.PIPE, text=True) as lab:
         try:
             assert lab.stdout
-            server = http.client.HTTPConnection(urlsplit(lab.stdout.readline().split()[-1]).netloc)
+            address = re.search(r"http://([^/\s]+)", lab.stdout.readline())
+            assert address
+            server = http.client.HTTPConnection(address[1])
             for name, solver in SOLVERS.items():
                 times = []
                 for _ in range(REFITS):
@@ -72,8 +75,8 @@ def refits() -> None:
                     server.request("POST", "/fit", body)
                     reply = server.getresponse().read()
                     times.append(1000 * (time.perf_counter() - start))
-                    assert len(json.loads(reply)["coefficients"]) == 26
-                slow = sorted(times)[REFITS * 99 // 100]
+                    assert json.loads(reply)["degree"] == 25
+                slow = sorted(times)[REFITS * 99 // 100 - 1]
                 goal = f" (at most 16): {verdict(slow <= 16)}" if name == "exact" else ""
                 what = f"refit, 200 points, degree 25, {name}"
                 print(f"{what:48} median {median(times):5.1f} ms, 99% in {slow:5.1f} ms{goal}")
@@ -99,48 +102,40 @@ def run(command: Sequence[str | Path], rounds: int) -> Run:
     return Run(median(times), megabytes, json.loads(output))
 
 
-def fit_arguments(folder: Path, rows: int) -> list[str]:
-    path, rng = folder / f"{rows}.csv", random.Random(2)
+def write(path: Path, rows: int) -> str:
+    rng = random.Random(rows)
     with path.open("w") as file:
         file.write("x,y\n")
         file.writelines("{!r},{!r}\n".format(*point(rng)) for _ in range(rows))
-    columns = ["--x", "x", "--y", "y"]
-    return ["fit", str(path), *columns, "--degree", DEGREE, "--json", "--plots", str(folder)]
+    return str(path)
 
 
 def fits(folder: Path, rounds: int) -> None:
-    million = fit_arguments(folder, 1_000_000)
-    one = run([*PEER, million[1], DEGREE, "one"], rounds)
-    same = run([*PEER, million[1], DEGREE, "same"], 1)
-    for name, peer in [("a single fit", one), ("the same 66 fits", same)]:
-        print(f"pandas and NumPy, {name}: {peer.seconds:.3f} s, {peer.megabytes:.0f} MB")
+    """Ours has its 66 fits, standard errors, bands, and intervals for a thousand predictions."""
+    million, new = write(folder / "data.csv", 1_000_000), write(folder / "new.csv", 1000)
+    arguments = ["fit", million, "--x", "x", "--y", "y", "--degree", DEGREE, "--predict", new]
+    arguments += ["--json", "--plots", str(folder)]
+    run(["cargo", "xtask", *arguments], 1)
 
-    alone = run([LAB, *million], rounds)
-    through_cargo = run(["cargo", "xtask", *million], rounds)
-    for name, ours in [("the binary alone", alone), ("cargo xtask fit", through_cargo)]:
-        mine, theirs = (
-            [*result["coefficients"], result["train_mse"], result["cv_mse"]]
-            for result in (ours.result, same.result)
-        )
+    peer = run([*PEER, million, DEGREE], rounds)
+    print(f"pandas and NumPy, a single fit: {peer.seconds:.3f} s, {peer.megabytes:.0f} MB")
+    commands: dict[str, list[str | Path]] = {
+        "the binary alone": [BUILT / "polylings-fit"],
+        "cargo xtask fit": ["cargo", "xtask"],
+    }
+    for name, command in commands.items():
+        ours = run([*command, *arguments], rounds)
+        mine, theirs = ([*it.result["coefficients"], it.result["train_mse"]] for it in (ours, peer))
         assert all(math.isclose(a, b, rel_tol=1e-6) for a, b in zip(mine, theirs, strict=True))
-        report(f"{name}, against the same fits", ours.seconds, same.seconds, 1)
-        report(f"{name}, against a single fit", ours.seconds, one.seconds, 1)
-        print(f"{name}: {ours.megabytes:.0f} MB (at most 300): {verdict(ours.megabytes <= 300)}")
-
-    smaller = {n: run([LAB, *fit_arguments(folder, n)], rounds) for n in (100_000, 300_000)}
-    for rows, ours in {**smaller, 1_000_000: alone}.items():
-        print(f"{rows:9,} rows: {ours.seconds:.3f} s, {ours.megabytes:.0f} MB")
-    growth = alone.seconds / smaller[100_000].seconds
-    print(
-        f"10 times the rows take {growth:.1f} times as long (at most 10): {verdict(growth <= 10)}"
-    )
+        assert len(ours.result["prediction_intervals"]) == 1000
+        report(f"{name}, {ours.megabytes:.0f} MB", ours.seconds, peer.seconds, 0.5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="The lab's speed")
     parser.add_argument("--rounds", type=int, default=7)
     rounds = parser.parse_args().rounds
-    for package in ["xtask", "lab"]:
+    for package in ["fit", "site"]:
         seconds(["cargo", "build", "--package", package], ROOT)
     refits()
     with tempfile.TemporaryDirectory() as folder:

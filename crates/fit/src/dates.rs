@@ -15,7 +15,9 @@ const MOST_TICKS: f64 = 6.0;
 /// An ISO month, date, or date and time. A month is its first day, and an offset leads to UTC.
 pub fn read(text: &str) -> Option<f64> {
     // Without its dashes, a date is a number.
-    text.get(4..5).filter(|&dash| dash == "-")?;
+    text.get(4..5).filter(|dash| matches!(*dash, "-" | "/"))?;
+    // But 2011/12 is more often a season than a month.
+    let text = text.replacen('/', "-", if text.len() < 10 { 0 } else { 2 });
     let time = match text.len() {
         7 => format!("{text}-01").parse::<Date>().ok()?.into(),
         10 => text.parse::<Date>().ok()?.into(),

@@ -101,12 +101,6 @@ fn with_curve(mut figure: Figure, model: &Model, path: &[Vec<f64>], along: &[f64
             Series::line(Role::Note, along, &Vec::from_iter(edge)).label(label)
         })
     };
-    let line = Series::line(Role::Fit(model.degree), along, &curve).colour(0, 114, 178);
-    figure = figure.with(if has_one_input {
-        line
-    } else {
-        line.label("perfect fit")
-    });
     if let Some(sure) = model.sweep.uncertainty(model.degree) {
         if has_one_input {
             let band = edges(&|row| sure.of_curve(row), "95% band for the curve");
@@ -119,7 +113,8 @@ fn with_curve(mut figure: Figure, model: &Model, path: &[Vec<f64>], along: &[f64
             .series
             .extend(band.map(|edge| edge.colour(213, 94, 0).dashed()));
     }
-    figure
+    let line = Series::line(Role::Fit(model.degree), along, &curve).colour(0, 114, 178);
+    figure.with(if has_one_input { line } else { line.label("perfect fit") })
 }
 
 /// A figure writes names at 0, 1, 2, …, so x is made to count the ticks.

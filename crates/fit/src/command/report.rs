@@ -213,7 +213,7 @@ fn search_warning(model: &Model) -> Option<String> {
     // With a handful of rows, even a close fit can be chance.
     let is_closer = |&higher: &usize| {
         let has_spare_row = sweep.terms(higher).len() < sweep.rows;
-        has_spare_row && train[degree] > 0.1 * train[0] && train[higher] < 0.1 * train[degree]
+        has_spare_row && train[degree] > 0.1 * train[0] && train[higher] < 0.03 * train[degree]
     };
     if let Some(higher) = (degree + 1..held_out.len()).find(is_closer) {
         return Some(format!(

@@ -1,7 +1,7 @@
 //! Double-double arithmetic: a number as the sum of two `f64`, good to about 32 digits.
 //!
-//! It has no branches and needs no fused multiply-add, so loops over it vectorise, and give the
-//! same bits on every processor.
+//! It has no branches, so loops over it vectorise. It gives the same bits with a fused multiply-add
+//! as without.
 
 use std::{
     iter::Sum,
@@ -47,6 +47,19 @@ impl Wide {
         Self { high, low }
     }
 
+    /// `FUSED` is quicker where the processor has that instruction, and far slower elsewhere.
+    #[inline(always)]
+    pub fn times<const FUSED: bool>(self, other: Self) -> Self {
+        let product = if FUSED {
+            let high = self.high * other.high;
+            let low = self.high.mul_add(other.high, -high);
+            Self { high, low }
+        } else {
+            Self::exact_product(self.high, other.high)
+        };
+        product.corrected(self.high * other.low + self.low * other.high)
+    }
+
     /// Takes in a correction that is far smaller than the number.
     #[inline]
     fn corrected(self, correction: f64) -> Self {
@@ -87,8 +100,7 @@ impl Mul for Wide {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        let crossed = self.high * other.low + self.low * other.high;
-        Self::exact_product(self.high, other.high).corrected(crossed)
+        self.times::<false>(other)
     }
 }
 
@@ -126,6 +138,7 @@ mod tests {
             let [wide_a, wide_b, wide_c, wide_d] = whole.map(|n| Wide::new(n as f64));
             let result = wide_a * wide_b - wide_c * wide_d;
             prop_assert_eq!(result.high as i128 + result.low as i128, a * b - c * d);
+            prop_assert_eq!(result.times::<true>(wide_b), result * wide_b);
             let back = result / wide_a * wide_a;
             prop_assert!((back - result).high.abs() <= 1e-31 * result.high.abs());
         }

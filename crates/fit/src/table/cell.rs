@@ -65,8 +65,8 @@ pub fn read(cell: &str) -> Option<Cell> {
         [b'1'..=b'9', .., b'.', a, b, _] if *a.max(b) <= b'9' && value.abs() < 1e3 => {
             Doubtful(Point)
         }
-        digits if digits.contains(&b'.') => Shows(Point),
-        _ => Silent,
+        digits if digits.iter().all(|&digit| digit != b'.') => Silent,
+        _ => Shows(Point),
     };
     Some((value, style, Unit::PLAIN))
 }
@@ -76,12 +76,14 @@ fn read_dressed(cell: &str) -> Option<Cell> {
         return Some((days, Silent, Unit::DATE));
     }
     let cell: String = cell.chars().map(ascii).collect();
+    // Where these go first, a comma sets thousands apart.
+    let is_price = cell.trim_start_matches(['-', '(']).starts_with(['$', '£', '¥', '₹']);
     let (text, unit) = without_unit(&cell).unwrap_or((cell, Unit::PLAIN));
     let (value, style) = match (number(&text, '.', ','), number(&text, ',', '.')) {
         (Some(a), Some(b)) if a == b => (a, Silent),
         (Some(value), Some(_)) if text.contains('.') => (value, Doubtful(Point)),
-        (Some(_), Some(value)) => (value, Doubtful(Comma)),
-        (Some(value), None) => (value, Shows(Point)),
+        (Some(_), Some(value)) if !is_price => (value, Doubtful(Comma)),
+        (Some(value), _) => (value, Shows(Point)),
         (None, value) => (value?, Shows(Comma)),
     };
     value.is_finite().then_some((value, style, unit))

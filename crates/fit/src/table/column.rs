@@ -19,8 +19,8 @@ pub struct Format {
 }
 
 /// The values of the column at `place`, with NaN for a gap.
-pub fn settle(cells: &[&[Cell]], rows: &Rows, place: usize) -> Result<(Vec<f64>, Format)> {
-    let cells = || cells.iter().copied().flatten().zip(0..);
+pub fn settle(parts: &[&[Cell]], rows: &Rows, place: usize) -> Result<(Vec<f64>, Format)> {
+    let cells = || parts.iter().copied().flatten().zip(0..);
     let describe = |index| rows.describe(&rows.nth(index), place);
     let first = cells().find(|(cell, _)| !cell.0.is_nan());
     let (unit, first) = first.map_or((Unit::PLAIN, 0), |(cell, index)| (cell.2, index));
@@ -38,7 +38,7 @@ pub fn settle(cells: &[&[Cell]], rows: &Rows, place: usize) -> Result<(Vec<f64>,
             bail!("{cell} could be {value} or {large}: give --decimal point or --decimal comma");
         }
     }
-    let mut values = Vec::with_capacity(cells().count());
+    let mut values = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
     for (&(value, style, its_unit), index) in cells() {
         values.push(match style {
             _ if its_unit != unit && !value.is_nan() => {

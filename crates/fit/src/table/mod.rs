@@ -86,10 +86,12 @@ impl Table {
         }
         let has_gap = |&i: &usize| columns.iter().any(|column| column[i].is_nan());
         let gaps: Vec<usize> = (0..labels.len()).filter(has_gap).collect();
-        if gaps.len() == labels.len() {
+        if let Some(i) = columns.iter().position(|c| c.iter().all(|v| v.is_nan())) {
+            bail!("no row is complete: column {} has only gaps", quoted(names[i]));
+        } else if gaps.len() == labels.len() {
             bail!("no row is complete: each has an empty or NA cell");
         }
-        for column in &mut columns {
+        for column in columns.iter_mut().filter(|_| !gaps.is_empty()) {
             gaps.iter().for_each(|&i| column[i] = f64::NAN);
             column.retain(|value| !value.is_nan());
         }

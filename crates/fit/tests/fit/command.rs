@@ -115,7 +115,7 @@ fn it_warns_of_extrapolation_and_of_nothing_else() {
 
 #[test]
 fn dates_are_fitted_plotted_and_predicted() {
-    let data = "day,y\n2024-01-31,$0\n2024-02,$1\n2024-03-01,$30\n2025-01-31T12:00,$366.5\n";
+    let data = "day,y\n2024-01-31,$0\n2024-02,$1\n2024/03/01,$30\n2025-01-31T12:00,$366.5\n";
     let arguments = "--x day --y y --degree 1 --predict new.csv";
     let run = Run::predicting(data, "day\n2024-02-29\n", arguments);
     // A spreadsheet shows 2024-01-31 as 45322.

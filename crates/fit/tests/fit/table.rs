@@ -128,7 +128,7 @@ fn near_misses_are_not_numbers() {
         "1 2", "--1", "-", "inf", "1e999", "1,2,3", "0x10", "$5k", "1$2", "$", "(2.5)", "(5$",
         "5 kg",
     ];
-    for cell in ["1.2.2024", "2024-13", "2023-02-29", "12:30"]
+    for cell in ["1.2.2024", "2024-13", "2023-02-29", "12:30", "2011/12"]
         .into_iter()
         .chain(others)
     {
@@ -191,7 +191,8 @@ fn anything_else_is_refused_with_its_place() {
         ),
         ("1,2\n3,4\n", "no header"),
         ("x,y\n", "no rows"),
-        ("x,y\n1,\n", "no row is complete"),
+        ("x,y\n1,\n", "column \"y\" has only gaps"),
+        ("x,y\n1,\n,2\n", "no row is complete"),
         ("PK\u{3}\u{4}\0\0", "not a text file"),
     ] {
         let error = read(file).expect_err(file).to_string();
@@ -215,6 +216,7 @@ fn a_doubtful_mark_is_settled_by_another_cell_or_by_the_user() {
         read("x\ty\n1\t1.250\nNA\t0.5\n").unwrap().columns[1],
         [1.25]
     );
+    assert_eq!(read("x,y\n1,$980\n2,\"$1,250\"\n").unwrap().columns[1], [980.0, 1250.0]);
     let told = |mark| {
         let hints = Hints {
             decimal: Some(mark),

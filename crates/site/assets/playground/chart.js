@@ -192,7 +192,7 @@ export class Frame {
       labels.push(shape("text", { ...place, ...squeeze, "text-anchor": "end" }, text));
     }
     this.path("grid", grid);
-    const upright = base ? `${names[1]}, from ${figure(base, figures)}` : names[1];
+    const upright = base ? `${names[1]}, from ${figure(base, Math.max(15, figures))}` : names[1];
     this.inside.append(
       shape("text", { x: width - 6, y: height - 6, "text-anchor": "end" }, names[0]),
       shape("text", { x: 6, y: 15 }, upright),

@@ -58,6 +58,9 @@ export const NO_FIT = {
   remarks: [],
 };
 
+/** More lines from the points to the curve would merge into a wall. */
+const MOST_MISSES = 200;
+
 /** @param {string} id */
 const svg = (id) => find(id, SVGSVGElement);
 /** @param {number} count */
@@ -77,6 +80,7 @@ export function drawStage({ points, view, names, units }, fit, { picked, cursor 
   if (input("show-residuals").checked) {
     const misses = fit.residuals.map((residual, i) => {
       const [x, y] = fit.points[i];
+      if (i % Math.ceil(fit.points.length / MOST_MISSES) > 0) return "";
       return residual === null ? "" : `M${frame.pixel([x, y])}L${frame.pixel([x, y - residual])}`;
     });
     frame.path("misses", misses.join(""));
@@ -178,7 +182,8 @@ function drawErrors({ train_errors: train, held_out_errors: held }, degree) {
   if (degree >= 0) frame.path("chosen", `M${frame.pixel([degree, 1])[0]} 0V${frame.height}`);
   for (const [kind, errors] of Object.entries({ train, held })) {
     frame.line(kind, [...errors.entries()]);
-    frame.dots(kind, [...errors.entries()], 5);
+    // Where they agree, the one underneath still shows.
+    frame.dots(kind, [...errors.entries()], kind === "train" ? 8 : 4.5);
   }
 }
 

@@ -14,16 +14,21 @@ const ROUNDING: f64 = 1e-30;
 /// Fixed, so that the sums do not depend on the number of cores.
 const RUNS_PER_JOB: usize = 1 << 14;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Lanes {
     high: [f64; LANES],
     low: [f64; LANES],
 }
 
 impl Lanes {
+    const ZERO: Self = Self {
+        high: [0.0; LANES],
+        low: [0.0; LANES],
+    };
+
     #[inline(always)]
     fn from_fn(value: impl Fn(usize) -> Wide) -> Self {
-        let mut lanes = Self::default();
+        let mut lanes = Self::ZERO;
         for i in 0..LANES {
             let Wide { high, low } = value(i);
             (lanes.high[i], lanes.low[i]) = (high, low);
@@ -70,10 +75,29 @@ impl Moments {
     }
 
     fn of(basis: &Basis, inputs: &[Vec<f64>], y: &[f64], rows: &[usize]) -> Self {
-        let zeros = |count| vec![Lanes::default(); count];
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            #[target_feature(enable = "avx2,fma")]
+            fn fused(basis: &Basis, inputs: &[Vec<f64>], y: &[f64], rows: &[usize]) -> Moments {
+                Moments::summed::<true>(basis, inputs, y, rows)
+            }
+            // SAFETY: the processor has just been found to have both.
+            return unsafe { fused(basis, inputs, y, rows) };
+        }
+        Self::summed::<{ cfg!(target_arch = "aarch64") }>(basis, inputs, y, rows)
+    }
+
+    #[inline(always)]
+    fn summed<const FUSED: bool>(
+        basis: &Basis,
+        inputs: &[Vec<f64>],
+        y: &[f64],
+        rows: &[usize],
+    ) -> Self {
+        let zeros = |count| vec![Lanes::ZERO; count];
         let (mut terms, mut sums) = (zeros(basis.factors.len()), zeros(basis.factors.len()));
         let (mut mapped, mut with_y) = (zeros(inputs.len()), zeros(basis.products.len()));
-        let mut y_squared = Lanes::default();
+        let mut y_squared = Lanes::ZERO;
         for group in rows.chunks(LANES) {
             let rows: [usize; LANES] = array::from_fn(|i| group[i.min(group.len() - 1)]);
             let gather = |axis: Axis, values: &[f64]| Lanes::from_fn(|i| axis.map(values[rows[i]]));
@@ -83,16 +107,17 @@ impl Moments {
             // Spare lanes start from 0 in place of 1, and so add nothing.
             terms[0] = Lanes::from_fn(|i| Wide::new(f64::from(i < group.len())));
             let y = gather(basis.y, y);
-            y_squared = Lanes::from_fn(|i| y_squared.at(i) + terms[0].at(i) * y.at(i) * y.at(i));
+            let square = |i| y.at(i).times::<FUSED>(y.at(i)).scaled(terms[0].high[i]);
+            y_squared = Lanes::from_fn(|i| y_squared.at(i) + square(i));
             for (j, &(parent, input)) in basis.steps.iter().enumerate() {
                 let (parent, input) = (terms[parent], &mapped[input]);
-                terms[j + 1] = Lanes::from_fn(|i| parent.at(i) * input.at(i));
+                terms[j + 1] = Lanes::from_fn(|i| parent.at(i).times::<FUSED>(input.at(i)));
             }
             for (sum, term) in sums.iter_mut().zip(&terms) {
                 *sum = Lanes::from_fn(|i| sum.at(i) + term.at(i));
             }
             for (sum, term) in with_y.iter_mut().zip(&terms) {
-                *sum = Lanes::from_fn(|i| sum.at(i) + term.at(i) * y.at(i));
+                *sum = Lanes::from_fn(|i| sum.at(i) + term.at(i).times::<FUSED>(y.at(i)));
             }
         }
         Self {
