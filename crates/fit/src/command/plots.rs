@@ -114,7 +114,11 @@ fn with_curve(mut figure: Figure, model: &Model, path: &[Vec<f64>], along: &[f64
             .extend(band.map(|edge| edge.colour(213, 94, 0).dashed()));
     }
     let line = Series::line(Role::Fit(model.degree), along, &curve).colour(0, 114, 178);
-    figure.with(if has_one_input { line } else { line.label("perfect fit") })
+    figure.with(if has_one_input {
+        line
+    } else {
+        line.label("perfect fit")
+    })
 }
 
 /// A figure writes names at 0, 1, 2, …, so x is made to count the ticks.

@@ -77,7 +77,9 @@ fn read_dressed(cell: &str) -> Option<Cell> {
     }
     let cell: String = cell.chars().map(ascii).collect();
     // Where these go first, a comma sets thousands apart.
-    let is_price = cell.trim_start_matches(['-', '(']).starts_with(['$', '£', '¥', '₹']);
+    let is_price = cell
+        .trim_start_matches(['-', '('])
+        .starts_with(['$', '£', '¥', '₹']);
     let (text, unit) = without_unit(&cell).unwrap_or((cell, Unit::PLAIN));
     let (value, style) = match (number(&text, '.', ','), number(&text, ',', '.')) {
         (Some(a), Some(b)) if a == b => (a, Silent),

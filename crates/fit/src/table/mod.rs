@@ -87,7 +87,10 @@ impl Table {
         let has_gap = |&i: &usize| columns.iter().any(|column| column[i].is_nan());
         let gaps: Vec<usize> = (0..labels.len()).filter(has_gap).collect();
         if let Some(i) = columns.iter().position(|c| c.iter().all(|v| v.is_nan())) {
-            bail!("no row is complete: column {} has only gaps", quoted(names[i]));
+            bail!(
+                "no row is complete: column {} has only gaps",
+                quoted(names[i])
+            );
         } else if gaps.len() == labels.len() {
             bail!("no row is complete: each has an empty or NA cell");
         }

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::wording::quoted;
 
-const NOT_A_NUMBER: &str = "is not a number, or a date like 2024-01-31. If it marks a gap, name it with --na";
+const NOT_A_NUMBER: &str =
+    "is not a number, or a date like 2024-01-31. If it marks a gap, name it with --na";
 const NOT_UTF_8: &str = "is not a number in UTF-8: save the file as \"CSV UTF-8\"";
 
 /// Steps through the rows that are not blank, in a stretch of the text.

@@ -45,13 +45,11 @@ fn years_get_a_round_centre_once_plain_powers_will_not_do() {
 }
 
 #[test]
-fn a_long_tail_gets_the_nested_form() {
-    let x: Vec<f64> = (0..60)
-        .map(|i| (f64::from(i) / 6.0).exp().round() + f64::from(i))
-        .collect();
+fn a_far_outlier_gets_the_nested_form() {
+    let x: Vec<f64> = (0..30).chain([3000]).map(f64::from).collect();
     let y: Vec<f64> = x.iter().map(|x| x.sin()).collect();
-    let formula = checked(&csv(&x, &y), "x", "--y y --degree 16", &x);
-    assert!(formula.ends_with(&")".repeat(16)), "{formula}");
+    let formula = checked(&csv(&x, &y), "x", "--y y --degree 7", &x);
+    assert!(formula.ends_with(&")".repeat(7)), "{formula}");
 }
 
 #[test]

@@ -216,7 +216,10 @@ fn a_doubtful_mark_is_settled_by_another_cell_or_by_the_user() {
         read("x\ty\n1\t1.250\nNA\t0.5\n").unwrap().columns[1],
         [1.25]
     );
-    assert_eq!(read("x,y\n1,$980\n2,\"$1,250\"\n").unwrap().columns[1], [980.0, 1250.0]);
+    assert_eq!(
+        read("x,y\n1,$980\n2,\"$1,250\"\n").unwrap().columns[1],
+        [980.0, 1250.0]
+    );
     let told = |mark| {
         let hints = Hints {
             decimal: Some(mark),
