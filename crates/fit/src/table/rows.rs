@@ -61,6 +61,9 @@ fn is_blank(cell: &str) -> bool {
     !cell.ends_with(|c: char| c.is_ascii_digit()) && matches!(bare(cell), "" | "```")
 }
 
+/// The used columns, and each row's label.
+type Part = (Vec<Vec<Cell>>, Vec<Option<Label>>);
+
 pub struct Rows<'a> {
     pub text: &'a str,
     pub header: Header,
@@ -90,8 +93,8 @@ impl Rows<'_> {
         format!("row {}, column {name}: {cell}", self.line(row))
     }
 
-    /// The used columns in a stretch of whole rows, and each row's label.
-    pub fn read(&self, stretch: &Range<usize>) -> Result<(Vec<Vec<Cell>>, Vec<Option<Label>>)> {
+    /// `stretch` is of whole rows.
+    pub fn read(&self, stretch: &Range<usize>) -> Result<Part> {
         let (mut columns, mut labels) = (vec![Vec::new(); self.places.len()], Vec::new());
         let (gaps, has_quotes) = (self.hints.gaps, self.text[stretch.clone()].contains('"'));
         // So that -200 stands for -200.0 too.

@@ -48,8 +48,8 @@ fn years_get_a_round_centre_once_plain_powers_will_not_do() {
 fn a_far_outlier_gets_the_nested_form() {
     let x: Vec<f64> = (0..30).chain([3000]).map(f64::from).collect();
     let y: Vec<f64> = x.iter().map(|x| x.sin()).collect();
-    let formula = checked(&csv(&x, &y), "x", "--y y --degree 7", &x);
-    assert!(formula.ends_with(&")".repeat(7)), "{formula}");
+    let formula = checked(&csv(&x, &y), "x", "--y y --degree 6", &x);
+    assert!(formula.ends_with(&")".repeat(6)), "{formula}");
 }
 
 #[test]
