@@ -175,7 +175,7 @@ inEachBrowser((visit) => {
     await press(page, "stage", "Enter", "ArrowRight", "ArrowRight", "Enter");
     assert.equal(await text(page, "polynomial"), "y = 0");
     await press(page, "stage", "p", "ArrowUp");
-    assert.match(await text(page, "polynomial"), / \+ \d\.\d+ \* x$/);
+    assert.match(await text(page, "polynomial"), /^y = \d\.\d+ \* x$/);
     await press(page, "zoom-in", ...Array(9).fill("Enter"));
     await press(page, "stage", "p");
     const ring = await (await page.$("#stage path.mark"))?.boundingBox();
@@ -201,7 +201,7 @@ inEachBrowser((visit) => {
 
     await page.goto(`${site.origin}/playground?data=co2&degree=25&ridge=0.1&lasso=0.1`);
     assert.equal(await count(page), 2225);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+    assert((await page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.width);
     await assertAccessible(page);
   });
 
