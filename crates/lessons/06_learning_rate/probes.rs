@@ -85,9 +85,9 @@ pub fn largest_stable_rate(step: fn(&Tensor) -> Result<f64>, probe: &mut Probe) 
             3.0,
         ),
         (
-            "a valley with a level floor",
+            "a valley with an almost level floor",
             probe.numbers(&[3.0, 1.5]),
-            0.0,
+            0.001,
         ),
     ] {
         let p = direction.len();
