@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use course::{Lesson, Part};
 use record::Case;
 
@@ -27,10 +27,11 @@ pub fn fingerprints(lesson: &Lesson) -> Result<Vec<Fingerprint>> {
 
 fn load<T>(path: &Path, parse: fn(&str) -> serde_json::Result<T>) -> Result<T> {
     let read = || -> Result<T> {
-        let snapshot = insta::Snapshot::from_file(path).map_err(|error| anyhow!("{error}"))?;
-        Ok(parse(
-            &snapshot.as_text().context("it is not text")?.to_string(),
-        )?)
+        // A header between two lines of dashes comes first. Having insta skip it would lengthen a
+        // learner's first build.
+        let text = plumbing::files::read_text(path)?;
+        let (_, body) = text.split_once("\n---").context("it has no header")?;
+        Ok(parse(body)?)
     };
     read().with_context(|| format!("the snapshot {} is missing or damaged", path.display()))
 }
