@@ -243,10 +243,8 @@ fn nothing_outlives_a_grader_that_is_killed() {
         .command("grade class --out out --lessons 1")
         .spawn()
         .unwrap();
-    let scratch = room
-        .path("target")
-        .canonicalize()
-        .unwrap_or(room.path("target"));
+    let scratch = Course::find().unwrap().target_folder();
+    let scratch = scratch.canonicalize().unwrap();
     let pause = || thread::sleep(Duration::from_millis(20));
     while running_from(&scratch, "again") == 0 {
         assert_eq!(grader.try_wait().unwrap(), None);
@@ -256,7 +254,7 @@ fn nothing_outlives_a_grader_that_is_killed() {
     grader.wait().unwrap();
     let gone = (0..1000).any(|_| {
         pause();
-        running_from(&scratch, "") == 0
+        running_from(&scratch, "again") == 0
     });
     assert!(gone);
 }
