@@ -95,6 +95,11 @@ impl Archive {
         if let Some(place) = self.place_of(&export) {
             return Ok(place);
         }
+        let is_free = !self.listing(self.exports.len()).exists();
+        ensure!(
+            is_free,
+            "another run has just added an export: run the same command again"
+        );
         self.exports.push(export);
         self.save(self.exports.len() - 1)?;
         Ok(self.exports.len() - 1)

@@ -22,7 +22,7 @@ use crate::{
     intake::Platform,
     marking::Marker,
     progress::Progress,
-    publish::Publisher,
+    publish::{self, Publisher},
     report::{self, Report},
     results::Results,
     returns, sandbox,
@@ -90,6 +90,7 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
     let mut bench = sandbox::workbench(kit, &scratch.0);
     bench.confinement = confinement;
     let (settings, lessons) = (&facts.settings, facts.settings.lessons());
+    let edition = publish::edition(&bench, settings)?;
     let marker = Marker::new(&lessons, bench, &secret, results.state("verdicts"))?;
     let jobs = options.jobs.map_or_else(cores, Into::into);
     let verdicts = judge(&cases, &facts, &marker, jobs)?;
@@ -124,7 +125,12 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
         book: &book,
         folder: &options.out,
     };
-    report.grades(&changes, marker.marked_now(), &imports);
+    let is_first = facts.previous.students().is_empty();
+    report.grades(
+        (!is_first).then_some(&changes),
+        marker.marked_now(),
+        &imports,
+    );
     results.write(DETAILS, serde_json::to_string_pretty(&book)? + "\n")?;
 
     let likenesses = likenesses(
@@ -137,8 +143,8 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
         CLASS_PAGE,
         book.class_page(&settings.questions, &history, &likenesses)?,
     )?;
-    let has_zip =
-        Publisher::new(&facts, &marker, &results, &verdicts).publish(&book, &cases, jobs)?;
+    let has_zip = Publisher::new(&facts, &marker, &results, &verdicts, edition)
+        .publish(&book, &cases, jobs)?;
     results.remove_stale()?;
     report.pages(&likenesses, has_zip)
 }

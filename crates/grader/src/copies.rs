@@ -161,21 +161,21 @@ pub fn likenesses(
         }
     }
     files::write(cache, serde_json::to_string(&known)?)?;
-    let mut found: BTreeMap<(Option<Vec<usize>>, Vec<String>), Vec<usize>> = BTreeMap::new();
-    for ((is_of_solutions, students), (lessons, _)) in
-        alike.into_iter().filter(|(_, (_, sum))| *sum >= ENOUGH)
-    {
-        found
-            .entry(((!is_of_solutions).then(|| students.clone()), lessons))
-            .or_default()
-            .extend(students);
+    let mut found: Vec<Likeness> = Vec::new();
+    alike.retain(|_, (_, tokens)| *tokens >= ENOUGH);
+    for ((is_of_solutions, students), (lessons, _)) in alike {
+        // All who have the same lessons' solutions share one entry.
+        let is_same = |other: &&mut Likeness| other.is_of_solutions && other.lessons == lessons;
+        match found.iter_mut().find(is_same) {
+            Some(entry) if is_of_solutions => entry.students.extend(students),
+            _ => found.push(Likeness {
+                students,
+                is_of_solutions,
+                lessons,
+            }),
+        }
     }
-    let likeness = |((peers, lessons), students): ((Option<_>, _), _)| Likeness {
-        students,
-        is_of_solutions: peers.is_none(),
-        lessons,
-    };
-    Ok(found.into_iter().map(likeness).collect())
+    Ok(found)
 }
 
 /// Those who share most of one lesson, with the solution or each other, and how many tokens.

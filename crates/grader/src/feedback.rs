@@ -68,7 +68,7 @@ pub fn step_report(verdict: &Verdict, i: usize) -> String {
 
 fn suspects_on(verdict: &Verdict, line: usize) -> impl Iterator<Item = &Suspect> {
     let suspects = verdict.steps.iter().flat_map(|step| &step.suspects);
-    suspects.filter(move |suspect| suspect.place.line as usize == line)
+    suspects.filter(move |suspect| suspect.place.line == line)
 }
 
 /// By the points, whatever became of the steps.
@@ -127,11 +127,7 @@ fn code(source: &str, verdict: &Verdict) -> String {
         .iter()
         .filter(|step| !step.suspects.is_empty())
     {
-        let lines = || {
-            step.suspects
-                .iter()
-                .map(|suspect| suspect.place.line as usize)
-        };
+        let lines = || step.suspects.iter().map(|suspect| suspect.place.line);
         html += &format!(
             "<h3>Where to look in <code>{}</code></h3>",
             escape(&step.name)

@@ -179,10 +179,11 @@ impl Gradebook {
             )
         };
         let names: Vec<String> = (0..BANDS).map(band).collect();
+        let starts: Vec<String> = (0..BANDS).map(|i| (10 * i).to_string()).collect();
         let figure = Figure::new("Students by score")
-            .x_label("per cent of the points")
+            .x_label("per cent of the points, rounded down")
             .y_label("students")
-            .x_names(&names)
+            .x_names(&starts)
             // Below five, the ticks would count fractions of a student.
             .y_range(0.0, counts.into_iter().fold(5.0, f64::max) * 1.05)
             .with(Series::bars(Role::named("students"), &counts).label(""));
@@ -191,10 +192,7 @@ impl Gradebook {
             .zip(counts)
             .map(|(name, count)| format!("{name}%: {count}"));
         let spoken = spoken.collect::<Vec<_>>().join(", ");
-        Ok(format!(
-            "<span class=\"plot\" role=\"img\" aria-label=\"{spoken}\">{}</span>",
-            figure.to_svg()?
-        ))
+        Ok(pages::image(&figure.to_small_svg(&[])?, &spoken))
     }
 
     /// Every step that was run, with its student and its lesson's id.

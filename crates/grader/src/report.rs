@@ -45,8 +45,8 @@ fn some_lines(label: &str, lines: &[String]) {
 }
 
 impl Report<'_> {
-    /// As soon as the gradebook is written.
-    pub fn grades(&self, changes: &[String], marked_now: usize, imports: &[Import]) {
+    /// As soon as the gradebook is written. A first run has no `changes`.
+    pub fn grades(&self, changes: Option<&[String]>, marked_now: usize, imports: &[Import]) {
         let (mut notes, mut counts) = (self.book.notices.clone(), Vec::new());
         for (concern, flagged) in self.book.concerns() {
             match concern.is_pressing() {
@@ -63,7 +63,10 @@ impl Report<'_> {
             }
         }
         some_lines("note", &notes);
-        some_lines("changed", changes);
+        match changes {
+            Some([]) => say("No grade has changed."),
+            _ => some_lines("changed", changes.unwrap_or_default()),
+        }
         if !counts.is_empty() {
             say(&format!("On the class page: {}.", counts.join(", ")));
         }

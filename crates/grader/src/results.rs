@@ -134,6 +134,12 @@ impl Results {
         files::write(&path, content)
     }
 
+    /// Leaves an earlier run's file in place, and returns whether it is there.
+    pub fn keep(&self, name: &str) -> Result<bool> {
+        self.ledger().written_now.insert(name.into());
+        Ok(self.own_content(name)?.is_some())
+    }
+
     /// Removes our own files of earlier runs that this run has not written again, such as the
     /// import file for another platform.
     pub fn remove_stale(&self) -> Result<()> {

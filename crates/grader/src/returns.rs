@@ -9,7 +9,6 @@ use std::{
 };
 
 use anyhow::Result;
-use flate2::Crc;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{
@@ -131,7 +130,7 @@ pub fn zipped(name: &str, content: &[u8]) -> Result<Vec<u8>> {
 
 /// Gathers the files from many threads, each compressed as a zip of its own.
 pub struct Parcel {
-    /// The last run's, whose unchanged files are not compressed again.
+    /// The last run's.
     old: Mutex<Option<ZipArchive<BufReader<File>>>>,
     files: Mutex<BTreeMap<String, Vec<u8>>>,
 }
@@ -148,26 +147,24 @@ impl Parcel {
     }
 
     pub fn add(&self, path: &str, content: &[u8]) -> Result<()> {
-        let packed = self
-            .unchanged(path, content)
-            .map_or_else(|| zipped(path, content), Ok)?;
-        self.files
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(path.into(), packed);
+        self.put(path, zipped(path, content)?);
         Ok(())
     }
 
-    fn unchanged(&self, path: &str, content: &[u8]) -> Option<Vec<u8>> {
-        let mut crc = Crc::new();
-        crc.update(content);
+    /// Takes the file over from the last run's zip, if that has it.
+    pub fn keep(&self, path: &str) -> Option<()> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let mut old = self.old.lock().ok()?;
         let old = old.as_mut()?;
-        let entry = old.by_index_raw(old.index_for_name(path)?).ok()?;
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        ((entry.crc32(), entry.size()) == (crc.sum(), content.len() as u64))
-            .then(|| zip.raw_copy_file(entry).ok())??;
-        Some(zip.finish().ok()?.into_inner())
+        zip.raw_copy_file(old.by_index_raw(old.index_for_name(path)?).ok()?)
+            .ok()?;
+        self.put(path, zip.finish().ok()?.into_inner());
+        Some(())
+    }
+
+    fn put(&self, path: &str, packed: Vec<u8>) {
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.insert(path.into(), packed);
     }
 
     /// `None` if nothing was added.

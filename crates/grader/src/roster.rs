@@ -69,7 +69,7 @@ impl Columns {
         let parts = ["First Name", "Last Name"];
         if has(&["End-of-Line Indicator", "OrgDefinedId"]) {
             with(Platform::Brightspace, &["Username", "OrgDefinedId"], &parts)
-        } else if has(&["Student"]) && has(&["ID"]) {
+        } else if has(&["Student"]) && has(&["ID"]) && has(&["Section"]) {
             with(Platform::Canvas, &["ID"], &["Student"])
         } else if has(&["Student"]) {
             with(Platform::Folder, &["Student"], &["Name"])

@@ -265,7 +265,7 @@ fn grade_column(
                     .headings()
                     .iter()
                     .skip(1)
-                    .position(|text| is_canvas_total(text))
+                    .position(is_canvas_total)
                     .map(|i| i + 1),
                 _ => table.column(&["End-of-Line Indicator"]),
             };

@@ -69,9 +69,13 @@ impl Wanted {
     }
 
     pub fn work(&self, uploads: &[&Received]) -> Work {
+        let attempts = in_order(uploads);
+        let replaces = |attempt: &Attempt| !attempt.is_one_file && attempt.files().next().is_some();
+        let latest = attempts.iter().rposition(replaces).unwrap_or(0);
         Choice {
             wanted: self,
-            attempts: in_order(uploads),
+            attempts,
+            latest,
         }
         .work()
     }
@@ -92,6 +96,8 @@ type Candidate<'a> = (usize, &'a File);
 struct Choice<'a> {
     wanted: &'a Wanted,
     attempts: Vec<Attempt<'a>>,
+    /// The last attempt that takes the place of those before it.
+    latest: usize,
 }
 
 impl<'a> Choice<'a> {
@@ -158,9 +164,7 @@ impl<'a> Choice<'a> {
     }
 
     fn is_current(&self, attempt: usize) -> bool {
-        !self
-            .files()
-            .any(|(later, _)| self.supersedes(later, attempt))
+        attempt >= self.latest
     }
 
     /// What every lesson comes to, if the latest attempt could not be searched.

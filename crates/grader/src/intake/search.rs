@@ -106,13 +106,16 @@ fn escapes(path: &str) -> bool {
 
 /// A text file may quote a function in an essay, so it has to define most of the steps.
 pub fn is_code(text: &str, lesson: &Lesson, is_rust: bool) -> bool {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    let is_defined = |name: &str| words.windows(2).any(|pair| pair == ["fn", name]);
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let names = text
+        .split("fn ")
+        .skip(1)
+        .filter_map(|rest| rest.trim_start().split(|c| !is_in_name(c)).next());
+    let names: Vec<&str> = names.collect();
     let defined = lesson
         .steps
         .iter()
-        .filter(|step| is_defined(&step.name))
+        .filter(|step| names.contains(&&*step.name))
         .count();
     let is_rich_text = text.starts_with("{\\rtf");
     !is_rich_text && defined > if is_rust { 0 } else { lesson.steps.len() / 2 }

@@ -122,6 +122,13 @@ fn on_canvas() {
     assert!(own.contains("// Doe, Jane (1234): 10 of 10") && own.ends_with(right));
     assert!(!shared.contains("Absent") && shared.ends_with(right));
 
+    // Feedback that is kept from the last run is whole, and what was deleted comes back.
+    fs::remove_dir_all(room.path("out/sources/55")).unwrap();
+    room.run("grade --out out", 0);
+    assert_eq!(room.returned(), returned);
+    assert_eq!(room.contents("out/sources").len(), 4);
+    assert_eq!(room.contents("out/feedback").len(), 5);
+
     let second = room.0.solution_with(L2, &[]);
     let set_2 = [("doejane_1234_9500_02_fit_cubic.rs", &*second)];
     room.refuses(&set_2, "", "new work is on `02_fit_cubic`");
