@@ -269,8 +269,17 @@ impl Sheet {
         let (item, max) = Item::named(named, course, settings).ok_or_else(|| {
             format!("`{named}` is not a lesson, a `lesson/step` or a question of this assignment, nor `total`")
         })?;
-        let mut beyond = self.table.row(row).iter().skip(self.table.headings().len());
-        if beyond.any(|cell| !cell.trim().is_empty()) {
+        let (cells, width) = (self.table.row(row), self.table.headings().len());
+        let beyond = cells.get(width..).unwrap_or_default();
+        // A bare `7,5` spills into the next column, and pushes even an empty last cell out.
+        let is_digits = |cell: &str| cell.parse::<u32>().is_ok();
+        let may_be_split = (is_digits(points) || adjust.parse::<i32>().is_ok())
+            && is_digits(comment)
+            || is_digits(points) && is_digits(adjust);
+        if beyond
+            .iter()
+            .any(|cell| may_be_split || !cell.trim().is_empty())
+        {
             return Err(format!(
                 "the row for {item} has more cells than there are headings: put a cell with a comma in quotation marks"
             ));

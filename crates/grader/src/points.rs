@@ -38,6 +38,11 @@ impl Points {
             .trim()
             .trim_start_matches('\'')
             .replace(['−', '–'], "-");
+        // The accounting format has brackets for a minus.
+        let bracketed = text
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'));
+        let text = bracketed.map_or(text.clone(), |number| format!("-{number}"));
         let may_be_thousands = text
             .split_once(',')
             .is_some_and(|(_, rest)| rest.len() == 3);
@@ -181,10 +186,10 @@ mod tests {
 
     #[test]
     fn a_spreadsheets_numbers_are_read_or_refused() {
-        let read = ["7,5", " +2 ", "−1.5", "'-2", "3.3333333", "10.00"].map(Points::in_cell);
+        let read = ["7,5", " +2 ", "−1.5", "'-2", "3.3333333", "(10.00)"].map(Points::in_cell);
         assert_eq!(
             read,
-            [750, 200, -150, -200, 333, 1000].map(|n| Some(Points(n)))
+            [750, 200, -150, -200, 333, -1000].map(|n| Some(Points(n)))
         );
         for bad in ["1,000", "50%", "3/4", "NaN", "inf", "#REF!", ""] {
             assert_eq!(Points::in_cell(bad), None, "{bad}");

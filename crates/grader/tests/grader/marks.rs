@@ -6,13 +6,12 @@ use crate::{Classroom, L1, assert_has, unzip};
 fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
     let room = Classroom::new();
     let [right, wrong] = &room.right_and_wrong();
-    for student in ["007", "bo", "cy", "di", "ed"] {
+    for student in ["007", "bo", "cy", "di", "ed", "flo"] {
         room.0.write(&format!("class/{student}/{L1}.rs"), wrong);
     }
     room.run("grade class --out out --lessons 1", 0);
     let excel = "\u{feff}sep=;\r\nSet 1, first marker;;\r\n Item ;Student;POINTS;Comment\r\n;;;\r\n01;7;8,5;\"Two\r\nlines <b>\"\r\ngenerate_data/grid;BO;1;\r\ntotal;cy;3;\r\n";
-    let second =
-        "student,item,points,adjust\ncy,total,4,\ndi,1,seven,\nzed,1,1,\ned,1,,−1\ned,1,,−1\n";
+    let second = "student,item,points,adjust\ncy,total,4,\ndi,1,seven,\nzed,1,1,\nflo,1,7,5,\ned,1,,−1\ned,1,,−1\n";
     room.0.write("out/marks/a.csv", excel);
     room.0.write("out/marks/b.CSV", second);
     room.0.write("out/marks/~$a.csv", "\0");
@@ -20,7 +19,7 @@ fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
     // The markers saw the earlier file.
     room.0.write(&format!("class/bo/{L1}.rs"), right);
     let printed = room.run("grade class --out out", 0);
-    assert_eq!(room.totals(), "007=8.5 bo=8.5 cy= di= ed=6.5");
+    assert_eq!(room.totals(), "007=8.5 bo=8.5 cy= di= ed=6.5 flo=");
     for part in [
         "cy: total: a conflict, as marks/a.csv has it set to 3 and marks/b.CSV has it set to 4",
         "`seven` for 01_generate_data is not a number",
