@@ -321,9 +321,14 @@ impl Section<'_> {
         // The figures are the student's own, and one that cannot be drawn is no grader error.
         let pictures = without_panic(|| pages::pictures(&marked.pictures));
         let pictures = pictures.unwrap_or_else(|_| "<p>The plots could not be drawn.</p>".into());
+        let heading = if pictures.is_empty() {
+            ""
+        } else {
+            "<h3>Plots</h3>"
+        };
         let verdict = pages::verdict(&marked.verdict);
         format!(
-            "<p class=\"faint\">From <code>{}</code>. Points by step: {}.{}</p>{verdict}{}{pictures}",
+            "<p class=\"faint\">From <code>{}</code>. Points by step: {}.{}</p>{verdict}{}{heading}{pictures}",
             escape(&line(self.grade.file.as_deref().unwrap_or_default())),
             shares.collect::<Vec<_>>().join(", "),
             if is_free {
