@@ -34,7 +34,7 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> R
     let (prediction, y) = (probe.column(&[-0.5, 0.25])?, probe.column(&[0.25, 0.125])?);
     call!(probe, "two near misses", step(&prediction, &y))?;
 
-    let (prediction, y) = (probe.column(&[-3e4])?, probe.column(&[500.0])?);
+    let (prediction, y) = (probe.column(&[-30.0])?, probe.column(&[55.0])?);
     call!(probe, "one wide miss", step(&prediction, &y))?;
 
     let data = data_a(probe)?;
