@@ -54,9 +54,17 @@ SIZES = {
     "medium": Size(4_000, 7, 3, 3, joint=True),
     "large": Size(200_000, 10, 2, 3),
     "long": Size(1_000_000, 4, 2, 1),
-    "wide": Size(5_000, 30, 10, 3, joint=True),
+    "wide": Size(5_000, 100, 10, 3, joint=True),
 }
 LARGE = ["large", "long", "wide"]
+# A size is left out for a function whose own input it does not make larger.
+BY_COLUMNS = {"terms", "solve", "symmetric_eigen"}
+BY_ROWS = {
+    *("column", "folds", "linspace", "mse", "Interval::of", "Interval::map"),
+    *("normal", "uniform", "permutation", "add_noise"),
+    *("Recipe::truth", "Recipe::sample", "Puzzle::truth", "Puzzle::sample"),
+}
+LEFT_OUT = {"large": BY_COLUMNS | {"rng"}, "long": BY_COLUMNS | {"rng"}, "wide": BY_ROWS | {"rng"}}
 
 
 def inputs_of(size: Size) -> dict[str, Array]:
@@ -250,7 +258,7 @@ def main() -> None:
         print(f"\n{label}: {size}, {given['features'].shape[1]} features")
         with program(size, given) as child:
             for name, peer in peers(size, given).items():
-                if name in (options.only or [name]):
+                if name in (options.only or [name]) and name not in LEFT_OUT.get(label, ()):
                     ours, theirs = race(child, name, peer, options.cpu)
                     ratios[label, name] = theirs / ours
                     times = f"{1e6 * ours:11.1f} µs, peer {1e6 * theirs:11.1f} µs"

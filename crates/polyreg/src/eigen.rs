@@ -55,8 +55,7 @@ pub fn symmetric_eigen(a: &Tensor) -> Result<(Vec<f64>, Tensor)> {
         found.iter().map(|value| value * unit).collect()
     };
 
-    let mut order: Vec<usize> = (0..p).collect();
-    order.sort_by(|&i, &j| found[j].total_cmp(&found[i]));
+    let order = largest_first(&found);
     let mut vectors = vec![0.0; p * p];
     for (place, &j) in order.iter().enumerate() {
         let vector = &axes[j * p..][..p];
@@ -68,6 +67,15 @@ pub fn symmetric_eigen(a: &Tensor) -> Result<(Vec<f64>, Tensor)> {
     }
     let eigenvalues = order.iter().map(|&j| found[j]).collect();
     Ok((eigenvalues, owning(vectors, p, p)?))
+}
+
+/// The places of `numbers`, from the largest down. `sort_by` would take far longer to compile.
+pub(crate) fn largest_first(numbers: &[f64]) -> Vec<usize> {
+    let mut order = Vec::with_capacity(numbers.len());
+    for (i, number) in numbers.iter().enumerate() {
+        order.insert(order.partition_point(|&j| numbers[j] >= *number), i);
+    }
+    order
 }
 
 /// The sine and cosine of the least turn that makes `[first coupling; coupling second]` diagonal.

@@ -50,7 +50,6 @@ fn by_recurrence(x: &Tensor, degree: usize, next: impl Fn(f64, f64, f64) -> f64)
                 (current, following) = (following, after);
             }
         }
-        Ok(())
     })
 }
 
@@ -109,7 +108,7 @@ impl Interval {
             },
         );
         if !sums.iter().all(|sum| sum.is_finite()) {
-            table.ensure_finite("x", 0..table.rows)?;
+            table.ensure_finite("x")?;
         }
         Ok(Self {
             low: lows.into_iter().fold(f64::INFINITY, f64::min),
@@ -120,13 +119,17 @@ impl Interval {
     /// Sends `low` to −1 and `high` to 1. An interval of no width only shifts `low` to 0.
     pub fn map(&self, x: &Tensor) -> Result<Tensor> {
         trace::note("Interval::map");
+        let (middle, half) = self.middle_and_half()?;
+        by_lanes(&finite_column("x", x)?, |x| x.map(|x| (x - middle) / half))
+    }
+
+    pub(crate) fn middle_and_half(&self) -> Result<(f64, f64)> {
         let Self { low, high } = *self;
         let half = high / 2.0 - low / 2.0;
         ensure!(
             half.is_finite() && half >= 0.0,
             "[{low}, {high}] is no interval"
         );
-        let (middle, half) = (low + half, if half > 0.0 { half } else { 1.0 });
-        by_lanes(&finite_column("x", x)?, |x| x.map(|x| (x - middle) / half))
+        Ok((low + half, if half > 0.0 { half } else { 1.0 }))
     }
 }

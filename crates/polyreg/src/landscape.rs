@@ -4,10 +4,11 @@ use anyhow::{Context, Result, bail, ensure};
 use candle_core::{Tensor, Var};
 
 use crate::{
-    eigen::{MAX_SWEEPS, pair, uncoupling},
+    eigen::{MAX_SWEEPS, largest_first, pair, uncoupling},
     kernels::{dot, turn},
     qr::Triangle,
-    table::{Table, finite_column, problem},
+    table::{Table, blocks, finite_column, problem},
+    tensor::room,
     trace, values,
 };
 
@@ -30,8 +31,15 @@ pub fn autograd_gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Res
         "there are {count} weights for {columns} features"
     );
     let weights = Var::from_tensor(weights)?;
-    let loss = (features.matmul(&weights)? - y)?.sqr()?.mean_all()?;
-    loss.backward()?.remove(&weights).context("no gradient")
+    let (n, mut gradient) = (y.elem_count(), weights.zeros_like()?);
+    // candle finds a slope for every feature too. A block of rows at a time, those stay in the cache.
+    for rows in blocks(n, (8192 / columns).max(32)) {
+        let part = |all: &Tensor| all.narrow(0, rows.start, rows.len());
+        let residuals = (part(features)?.matmul(&weights)? - part(y)?)?;
+        let loss = (residuals.sqr()?.sum_all()? / n as f64)?;
+        gradient = (gradient + loss.backward()?.get(&weights).context("no gradient")?)?;
+    }
+    Ok(gradient)
 }
 
 /// The eigenvalues of the loss's Hessian (2/n) XᵀX, largest first.
@@ -52,13 +60,8 @@ pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
         (2.0 * dot(&table.numbers, &table.numbers)).is_finite(),
         "the curvatures are too large for f64"
     );
-    // The rows of the triangle, if there are rows to spare, can stand in for X's columns.
     let mut vectors = match n > p {
-        true => Triangle::of(&table, &vec![0.0; n], 0.0)
-            .stand_in()
-            .0
-            .slice(0..p)
-            .to_vec(),
+        true => nearly_at_right_angles(&table),
         false => values(&features.t()?)?,
     };
 
@@ -79,9 +82,19 @@ pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
             (squares[i], squares[j]) = (dot(u, u), dot(v, v));
         }
         if settled {
-            squares.sort_by(|a, b| b.total_cmp(a));
-            return Ok(squares.iter().map(|sum| 2.0 * sum / n as f64).collect());
+            let order = largest_first(&squares);
+            return Ok(order.iter().map(|&i| 2.0 * squares[i] / n as f64).collect());
         }
     }
     bail!("the curvatures did not settle in {MAX_SWEEPS} sweeps")
+}
+
+/// `p` short vectors whose products have the eigenvalues of XᵀX: the rows of X's triangle.
+fn nearly_at_right_angles(table: &Table) -> Vec<f64> {
+    // With the largest column first, the small eigenvalues keep the most digits.
+    let (p, order) = (table.columns, largest_first(&table.sizes()));
+    let mut sorted = room(table.numbers.len());
+    (table.each_row()).for_each(|row| sorted.extend(order.iter().map(|&j| row[j])));
+    let triangle = Triangle::of(&Table::owning(sorted, p), &vec![0.0; table.rows], 0.0);
+    triangle.stand_in().0.slice(0..p).to_vec()
 }

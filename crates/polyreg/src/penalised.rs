@@ -69,7 +69,8 @@ pub fn elastic_net(features: &Tensor, y: &Tensor, lambda: f64, l1_share: f64) ->
     );
     let (table, y) = penalised_problem(features, y, lambda)?;
     let (n, p) = (table.rows as f64, table.columns);
-    let (y_mean, means) = (y.iter().sum::<f64>() / n, table.means());
+    let y_mean = y.iter().sum::<f64>() / n;
+    let means = table.means(&vec![(); p], |value, ()| value);
     // Centring leaves nothing of column 0, so y takes its place.
     let mut overlaps = gram(&table, &|rows, block| {
         for (row, y) in block.chunks_exact_mut(p).zip(&y[rows]) {

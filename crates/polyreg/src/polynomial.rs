@@ -54,9 +54,11 @@ impl Polynomial {
 
     /// The `(n, 1)` values at `x`.
     pub fn predict(&self, x: &Tensor) -> Result<Tensor> {
-        let (t, weights) = (self.interval.map(x)?, values(&self.weights)?);
+        let (middle, half) = self.interval.middle_and_half()?;
+        let weights = values(&self.weights)?;
         // Clenshaw's rule runs the recurrence of the features backwards, and so stores none of them.
-        by_lanes(&finite_column("x", &t)?, |t| {
+        by_lanes(&finite_column("x", x)?, |x| {
+            let t = x.map(|x| (x - middle) / half);
             let (mut last, mut before) = ([0.0; LANES], [0.0; LANES]);
             for weight in weights[1..].iter().rev() {
                 let next = from_fn(|i| 2.0 * t[i] * last[i] + (weight - before[i]));

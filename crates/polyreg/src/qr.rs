@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::{
     kernels::{LANES, add_product, add_scaled, dot, larger, unit},
-    table::{Numbers, Table, blocks},
+    table::{Table, blocks},
 };
 
 const BLOCK_ROWS: usize = 256;
@@ -26,7 +26,7 @@ impl Triangle {
     /// A `pull` adds a row for each weight but the first, which asks that `pull · weight` be zero.
     pub fn of(features: &Table, y: &[f64], pull: f64) -> Self {
         let (p, width) = (features.columns, features.columns + 1);
-        let mut sizes = features.fold_columns(&vec![0.0; p], f64::abs, larger);
+        let mut sizes = features.sizes();
         sizes.push(y.iter().fold(0.0, |size, y| larger(size, y.abs())));
         let mut scaled = vec![0.0; width * width];
         for j in 1..p {
@@ -100,15 +100,7 @@ impl Triangle {
             numbers.extend((0..p).map(|j| row[j] * unit(self.sizes[j])));
             y.push(row[p] * unit(self.sizes[p]));
         }
-        let (numbers, rows, columns) = (Numbers::Owned(numbers), p + 1, p);
-        (
-            Table {
-                numbers,
-                rows,
-                columns,
-            },
-            y,
-        )
+        (Table::owning(numbers, p), y)
     }
 
     /// The least-squares weights, where the triangle stands for `n` rows.

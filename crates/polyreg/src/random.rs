@@ -36,7 +36,8 @@ pub fn uniform(rng: &mut Rng, low: f64, high: f64, n: usize) -> Result<Tensor> {
 
 /// The numbers `0..n` in a random order.
 pub fn permutation(rng: &mut Rng, n: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..n).collect();
+    let mut order = room(n);
+    order.extend(0..n);
     order.shuffle(rng);
     order
 }

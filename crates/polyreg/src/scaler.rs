@@ -1,9 +1,17 @@
 //! Standardising columns.
 
+use std::iter::zip;
+
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{matrix, tensor::Table, trace};
+use crate::{
+    kernels::{unit, vectorised},
+    matrix,
+    table::Table,
+    tensor::by_blocks,
+    trace, values,
+};
 
 /// Values this close, for their size, differ only by the rounding in a high power.
 const ROUNDING: f64 = 128.0 * f64::EPSILON;
@@ -29,24 +37,20 @@ impl Scaler {
     pub fn fit(features: &Tensor) -> Result<Self> {
         trace::note("Scaler::fit");
         let table = Table::finite("the feature matrix", features)?;
-        let n = table.rows as f64;
+        let sizes = table.sizes();
+        // In units of a power of two, tiny and huge values can be squared, and nothing rounds.
+        let factors: Vec<f64> = sizes.iter().map(|&size| 1.0 / unit(size)).collect();
+        let means = table.means(&factors, |value, factor| value * factor);
+        let both: Vec<(f64, f64)> = zip(factors, means).collect();
+        let variances = table.means(&both, |value, (factor, mean)| {
+            (value * factor - mean).powi(2)
+        });
         let measure = |j: usize| {
-            let column = || table.each_row().map(move |row| row[j]);
-            let (first, size) = (table.numbers[j], column().map(f64::abs).fold(0.0, f64::max));
-            if column().all(|value| (value - first).abs() <= ROUNDING * size) {
-                return (first, 1.0);
+            let (first, (factor, mean)) = (table.numbers[j], both[j]);
+            match (table.each_row()).all(|row| (row[j] - first).abs() <= ROUNDING * sizes[j]) {
+                true => (first, 1.0),
+                false => (mean / factor, variances[j].sqrt() / factor),
             }
-            // In units of a power of two, tiny and huge values can be squared, and nothing rounds.
-            let unit = size
-                .max(f64::MIN_POSITIVE)
-                .log2()
-                .floor()
-                .min(1023.0)
-                .exp2();
-            let column = || column().map(move |value| value / unit);
-            let mean = column().sum::<f64>() / n;
-            let variance = column().map(|value| (value - mean).powi(2)).sum::<f64>() / n;
-            (mean * unit, variance.sqrt() * unit)
         };
         let (mean, scale): (Vec<f64>, Vec<f64>) = (0..table.columns).map(measure).unzip();
         Ok(Self {
@@ -58,22 +62,45 @@ impl Scaler {
     /// `(features − mean) / scale`.
     pub fn apply(&self, features: &Tensor) -> Result<Tensor> {
         trace::note("Scaler::apply");
-        let columns = Table::finite("the feature matrix", features)?.columns;
-        let fitted = self.mean.elem_count();
-        ensure!(
-            columns == fitted,
-            "the scaler was fitted on {fitted} columns, not {columns}"
-        );
-        Ok(features
-            .broadcast_sub(&self.mean)?
-            .broadcast_div(&self.scale)?)
+        let table = Table::finite("the feature matrix", features)?;
+        let (mean, scale, columns) = (&self.mean, &self.scale, table.columns);
+        for fitted in [mean.elem_count(), scale.elem_count()] {
+            ensure!(
+                columns == fitted,
+                "the scaler was fitted on {fitted} columns, not {columns}"
+            );
+        }
+        // Only candle's own operations carry a gradient.
+        if features.track_op() || mean.track_op() || scale.track_op() {
+            return Ok(features.broadcast_sub(mean)?.broadcast_div(scale)?);
+        }
+        let means = table.side_by_side(&values(mean)?);
+        let scales = table.side_by_side(&values(scale)?);
+        by_blocks(table.rows, columns, &|rows, block| {
+            let parts = zip(
+                block.chunks_mut(means.len()),
+                table.slice(rows).chunks(means.len()),
+            );
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (scaled, raw) in parts {
+                        for ((scaled, raw), (mean, scale)) in
+                            zip(zip(scaled, raw), zip(&means, &scales))
+                        {
+                            *scaled = (raw - mean) / scale;
+                        }
+                    }
+                },
+            );
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{column, values};
+    use crate::column;
 
     #[test]
     fn rounding_is_judged_by_the_size_of_the_column() -> Result<()> {

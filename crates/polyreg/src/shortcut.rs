@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::{
-    kernels::{add_product, add_scaled, dot, larger},
+    kernels::{add_product, add_scaled, dot},
     table::{Table, blocks},
 };
 
@@ -34,7 +34,7 @@ pub fn least_squares(features: &Table, y: &[f64], penalty: f64) -> Option<Vec<f6
         row.iter_mut().for_each(|entry| *entry /= length);
         lengths.push(length);
     }
-    refine(normal, p, &|weights| {
+    refine(&Table::owning(normal, p), &|weights| {
         let (_, mut slopes) = features.squares_and_slopes(y, weights);
         add_scaled(&mut slopes[1..], penalty, &weights[1..]);
         slopes.iter().zip(&lengths).map(|(s, l)| -s / l).collect()
@@ -42,7 +42,7 @@ pub fn least_squares(features: &Table, y: &[f64], penalty: f64) -> Option<Vec<f6
 }
 
 pub fn solve(a: &Table, b: &[f64]) -> Option<Vec<f64>> {
-    refine(a.numbers.to_vec(), a.columns, &|weights| {
+    refine(a, &|weights| {
         let rows = a.each_row().zip(b);
         rows.map(|(row, b)| b - dot(row, weights)).collect()
     })
@@ -74,11 +74,8 @@ pub fn gram(table: &Table, adjust: &dyn Fn(Range<usize>, &mut [f64])) -> Vec<f64
 }
 
 /// The weights at which nothing is `missing`. That falls by `a` times any step in the weights.
-fn refine(mut a: Vec<f64>, p: usize, missing: &dyn Fn(&[f64]) -> Vec<f64>) -> Option<Vec<f64>> {
-    let mut sizes = vec![0.0; p];
-    for row in a.chunks_exact(p) {
-        (sizes.iter_mut().zip(row)).for_each(|(size, entry)| *size = larger(*size, entry.abs()));
-    }
+fn refine(a: &Table, missing: &dyn Fn(&[f64]) -> Vec<f64>) -> Option<Vec<f64>> {
+    let (p, sizes, mut a) = (a.columns, a.sizes(), a.numbers.to_vec());
     let order = eliminate(&mut a, &sizes)?;
     let size = |w: &[f64]| (w.iter().zip(&sizes)).fold(0.0, |sum, (w, size)| sum + w.abs() * size);
     let mut weights = vec![0.0; p];

@@ -73,7 +73,6 @@ pub fn products(x: &Tensor, terms: &[Vec<usize>]) -> Result<Tensor> {
                 None => rows.for_each(|(row, x)| row[k] = terms[k].iter().map(|&i| x[i]).product()),
             }
         }
-        Ok(())
     })
 }
 

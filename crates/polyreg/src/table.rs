@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use anyhow::{Result, bail, ensure};
 use candle_core::{CpuStorage, DType, Storage, StorageRef, Tensor};
 
-use crate::kernels::{add_product, dot};
+use crate::kernels::{add_product, dot, larger};
 
 pub enum Numbers<'a> {
     Lent(StorageRef<'a>, Range<usize>),
@@ -48,6 +48,14 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    pub fn owning(numbers: Vec<f64>, columns: usize) -> Self {
+        Self {
+            rows: numbers.len() / columns,
+            columns,
+            numbers: Numbers::Owned(numbers),
+        }
+    }
+
     /// A matrix that is not empty. `name` is what errors call it.
     pub fn any(name: &str, tensor: &'a Tensor) -> Result<Self> {
         let &[rows, columns] = tensor.dims() else {
@@ -65,18 +73,17 @@ impl<'a> Table<'a> {
 
     pub fn finite(name: &str, tensor: &'a Tensor) -> Result<Self> {
         let table = Self::any(name, tensor)?;
-        table.ensure_finite(name, 0..table.rows)?;
+        table.ensure_finite(name)?;
         Ok(table)
     }
 
-    pub fn ensure_finite(&self, name: &str, rows: Range<usize>) -> Result<()> {
-        let numbers = self.slice(rows.clone());
+    pub fn ensure_finite(&self, name: &str) -> Result<()> {
+        let numbers = &*self.numbers;
         // The sum of squares is the quick test, but it can overflow where no number does.
         if !dot(numbers, numbers).is_finite()
             && let Some(i) = numbers.iter().position(|value| !value.is_finite())
         {
-            let row = rows.start + i / self.columns;
-            bail!("{name} has {} in row {row}", numbers[i]);
+            bail!("{name} has {} in row {}", numbers[i], i / self.columns);
         }
         Ok(())
     }
@@ -89,19 +96,18 @@ impl<'a> Table<'a> {
         self.numbers.chunks_exact(self.columns)
     }
 
-    /// For each column, `Σ term(value − centre)`, or another fold by `add` in place of the sum.
-    pub fn fold_columns(
+    /// For each column, the total by `add` of `term(value, that column's setting)`.
+    fn fold_columns<T: Copy>(
         &self,
-        centres: &[f64],
-        term: impl Fn(f64) -> f64,
+        settings: &[T],
+        term: impl Fn(f64, T) -> f64,
         add: impl Fn(f64, f64) -> f64,
     ) -> Vec<f64> {
-        // Several rows side by side make the inner loop long enough for vector instructions.
-        let centres = centres.repeat(self.rows.min(64_usize.div_ceil(self.columns)));
-        let mut totals = vec![0.0; centres.len()];
-        for rows in self.numbers.chunks(centres.len()) {
-            for ((total, value), centre) in totals.iter_mut().zip(rows).zip(&centres) {
-                *total = add(*total, term(value - centre));
+        let settings = self.side_by_side(settings);
+        let mut totals = vec![0.0; settings.len()];
+        for rows in self.numbers.chunks(settings.len()) {
+            for ((total, &value), &setting) in totals.iter_mut().zip(rows).zip(&settings) {
+                *total = add(*total, term(value, setting));
             }
         }
         for i in (self.columns..totals.len()).rev() {
@@ -109,6 +115,22 @@ impl<'a> Table<'a> {
         }
         totals.truncate(self.columns);
         totals
+    }
+
+    /// Copies of `row` end to end: enough for a loop over them to gain from vector instructions.
+    pub fn side_by_side<T: Copy>(&self, row: &[T]) -> Vec<T> {
+        row.repeat(self.rows.min(64_usize.div_ceil(self.columns)))
+    }
+
+    /// Each column's largest absolute value.
+    pub fn sizes(&self) -> Vec<f64> {
+        self.fold_columns(&vec![(); self.columns], |value, ()| value.abs(), larger)
+    }
+
+    /// For each column, the mean of `term(value, that column's setting)`.
+    pub fn means<T: Copy>(&self, settings: &[T], term: impl Fn(f64, T) -> f64) -> Vec<f64> {
+        let sums = self.fold_columns(settings, term, |a, b| a + b);
+        sums.iter().map(|sum| sum / self.rows as f64).collect()
     }
 
     /// The sum of the squared residuals `X w − y`, and `Xᵀ (X w − y)`, in one pass over the rows.
@@ -119,29 +141,13 @@ impl<'a> Table<'a> {
             let (n, block) = (rows.len(), self.slice(rows.clone()));
             residuals.clear();
             residuals.extend(y[rows].iter().map(|y| -y));
-            let (by_rows, by_columns) = ((block, [p, 1]), (block, [1, p]));
-            add_product(
-                [n, p, 1],
-                (&mut residuals, [1, n]),
-                1.0,
-                by_rows,
-                (weights, [1, p]),
-            );
-            add_product(
-                [p, n, 1],
-                (&mut slopes, [1, p]),
-                1.0,
-                by_columns,
-                (&residuals, [1, n]),
-            );
+            let sums = (&mut residuals[..], [1, n]);
+            add_product([n, p, 1], sums, 1.0, (block, [p, 1]), (weights, [1, p]));
+            let sums = (&mut slopes[..], [1, p]);
+            add_product([p, n, 1], sums, 1.0, (block, [1, p]), (&residuals, [1, n]));
             squares += dot(&residuals, &residuals);
         }
         (squares, slopes)
-    }
-
-    pub fn means(&self) -> Vec<f64> {
-        let sums = self.fold_columns(&vec![0.0; self.columns], |value| value, |a, b| a + b);
-        sums.iter().map(|sum| sum / self.rows as f64).collect()
     }
 }
 
@@ -158,7 +164,7 @@ pub fn any_column<'a>(name: &str, tensor: &'a Tensor) -> Result<Table<'a>> {
 /// The numbers of a finite `(n, 1)` tensor.
 pub fn finite_column<'a>(name: &str, tensor: &'a Tensor) -> Result<Numbers<'a>> {
     let table = any_column(name, tensor)?;
-    table.ensure_finite(name, 0..table.rows)?;
+    table.ensure_finite(name)?;
     Ok(table.numbers)
 }
 

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use candle_core::{Device, Tensor};
 
-pub(crate) use crate::table::Table;
 use crate::{
     kernels::{LANES, vectorised},
-    table::{Numbers, blocks},
+    table::{Numbers, Table, blocks},
 };
 
 /// An `(n, 1)` tensor of these numbers.
@@ -43,20 +42,27 @@ pub fn values(tensor: &Tensor) -> Result<Vec<f64>> {
 pub fn take_rows(tensor: &Tensor, indices: &[usize]) -> Result<Tensor> {
     let table = Table::any("the tensor", tensor)?;
     let (numbers, rows, columns) = (&*table.numbers, table.rows, table.columns);
-    if indices
-        .iter()
-        .fold(false, |beyond, &i| beyond | (i >= rows))
-    {
-        for &i in indices {
-            ensure!(i < rows, "there is no row {i} in {rows} rows");
+    if let Some(i) = indices.iter().find(|&&i| i >= rows) {
+        bail!("there is no row {i} in {rows} rows");
+    }
+    let picked = match columns {
+        1 => short_rows::<1>(numbers, indices),
+        2 => short_rows::<2>(numbers, indices),
+        4 => short_rows::<4>(numbers, indices),
+        _ => {
+            let mut picked = room(indices.len() * columns);
+            (indices.iter()).for_each(|&i| picked.extend(&numbers[i * columns..][..columns]));
+            picked
         }
-    }
-    let mut picked = room(indices.len() * columns);
-    match columns {
-        1 => picked.extend(indices.iter().map(|&i| numbers[i])),
-        _ => (indices.iter()).for_each(|&i| picked.extend(&numbers[i * columns..][..columns])),
-    }
+    };
     owning(picked, indices.len(), columns)
+}
+
+/// A row of a known width is copied in place, where any other takes a call.
+fn short_rows<const WIDTH: usize>(numbers: &[f64], indices: &[usize]) -> Vec<f64> {
+    let (rows, mut picked) = (numbers.as_chunks::<WIDTH>().0, room(indices.len()));
+    picked.extend(indices.iter().map(|&i| rows[i]));
+    picked.into_flattened()
 }
 
 /// A tensor that takes these numbers over, with no copy.
@@ -68,12 +74,12 @@ pub(crate) fn owning(numbers: Vec<f64>, rows: usize, columns: usize) -> Result<T
 pub(crate) fn by_blocks(
     rows: usize,
     columns: usize,
-    fill: &dyn Fn(Range<usize>, &mut [f64]) -> Result<()>,
+    fill: &dyn Fn(Range<usize>, &mut [f64]),
 ) -> Result<Tensor> {
     let mut numbers = room(rows * columns);
     for block in blocks(rows, (1024 / columns).max(8)) {
         numbers.resize(block.end * columns, 0.0);
-        fill(block.clone(), &mut numbers[block.start * columns..])?;
+        fill(block.clone(), &mut numbers[block.start * columns..]);
     }
     owning(numbers, rows, columns)
 }
@@ -106,14 +112,14 @@ fn copy(numbers: &[f64]) -> Vec<f64> {
     copy
 }
 
-/// An empty vector with room for `count` numbers.
-pub(crate) fn room(count: usize) -> Vec<f64> {
-    let numbers = Vec::<f64>::with_capacity(count);
+/// An empty vector with room for `count` items.
+pub(crate) fn room<T>(count: usize) -> Vec<T> {
+    let numbers = Vec::<T>::with_capacity(count);
     // Linux takes longer to hand out memory in small pages than we take to fill it.
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
-        let bytes = count * size_of::<f64>();
+        let bytes = count * size_of::<T>();
         if bytes >= 2 * HUGE_PAGE {
             let start = numbers.as_ptr().cast::<u8>();
             let skip = start.align_offset(HUGE_PAGE);

@@ -183,6 +183,7 @@ fn every_row_gets_the_same_numbers_as_it_would_alone() -> Result<()> {
             products(inputs, &unordered)?,
             scaler.apply(inputs)?,
             with_ones(inputs)?,
+            powers(x, 1)?,
         ])
     };
     let together = all(&x, &inputs)?;
