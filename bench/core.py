@@ -103,7 +103,7 @@ def peers(size: Size, given: dict[str, Array]) -> dict[str, Peer]:
         losses = []
         for _ in range(epochs):
             residuals = features @ w - y
-            losses.append(residuals @ residuals / n)
+            losses.append(float(residuals @ residuals) / n)
             w = w - RATE * 2 / n * (features.T @ residuals)
         return w, losses
 

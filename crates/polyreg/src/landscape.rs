@@ -32,7 +32,7 @@ pub fn autograd_gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Res
     );
     let weights = Var::from_tensor(weights)?;
     let (n, mut gradient) = (y.elem_count(), weights.zeros_like()?);
-    // candle finds a slope for every feature too. A block of rows at a time, those stay in the cache.
+    // candle finds a slope for every feature too. Those of a block of rows stay in the cache.
     for rows in blocks(n, (8192 / columns).max(32)) {
         let part = |all: &Tensor| all.narrow(0, rows.start, rows.len());
         let residuals = (part(features)?.matmul(&weights)? - part(y)?)?;

@@ -56,7 +56,7 @@ impl Polynomial {
     pub fn predict(&self, x: &Tensor) -> Result<Tensor> {
         let (middle, half) = self.interval.middle_and_half()?;
         let weights = values(&self.weights)?;
-        // Clenshaw's rule runs the recurrence of the features backwards, and so stores none of them.
+        // Clenshaw's rule runs the recurrence of the features backwards, and stores none of them.
         by_lanes(&finite_column("x", x)?, |x| {
             let t = x.map(|x| (x - middle) / half);
             let (mut last, mut before) = ([0.0; LANES], [0.0; LANES]);

@@ -16,7 +16,7 @@ const PANEL: usize = 16;
 /// Q changes no length. So for any weights, R's few rows have the same sum of squared residuals as
 /// all the rows of the data, and can stand in for them.
 pub struct Triangle {
-    /// Row by row, with each column divided by the [`unit`] of its size, so that no square overflows.
+    /// Row by row, each column divided by the [`unit`] of its size, so that no square overflows.
     scaled: Vec<f64>,
     /// The largest entry of each column of `[X y]`.
     sizes: Vec<f64>,

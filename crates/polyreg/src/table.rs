@@ -151,7 +151,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// An `(n, 1)` tensor, whose numbers are not yet checked.
+/// An `(n, 1)` tensor, which may still hold NaN or infinity.
 pub fn any_column<'a>(name: &str, tensor: &'a Tensor) -> Result<Table<'a>> {
     let dims = tensor.dims();
     ensure!(
