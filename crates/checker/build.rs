@@ -22,7 +22,10 @@ fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    add(Path::new("src"), &mut hasher)?;
+    for folder in ["src", "../source/src"] {
+        println!("cargo::rerun-if-changed={folder}");
+        add(Path::new(folder), &mut hasher)?;
+    }
     println!("cargo::rustc-env=CHECKER_VERSION={:x}", hasher.finish());
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     println!("cargo::rustc-env=CONFIGURED_RUSTFLAGS={flags}");

@@ -12,7 +12,7 @@ use plumbing::files;
 use record::{Case, MAIN};
 
 pub use crate::indexes::indexes;
-use crate::{Studio, same_but_for_drift, starter::starter, wrong};
+use crate::{Studio, clues::clues, same_but_for_drift, starter::starter, wrong};
 
 const SNAPSHOT_HEADER: &str = "---\nsource: crates/author/tests/lessons.rs\n---\n";
 /// For plots and wrong answers, whose numbers need not be well conditioned.
@@ -107,7 +107,19 @@ pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
         &json(&main.cases)?,
         drift,
     ));
-    let fingerprints = wrong::fingerprints(studio, lesson, &solution, &references)?;
+    let (fingerprints, pairs) = wrong::fingerprints(studio, lesson, &solution, &references)?;
+    let calls: Vec<usize> = references.iter().map(|run| run.cases.len()).collect();
+    for (step, clues) in lesson
+        .steps
+        .iter()
+        .zip(clues(studio, lesson, &program, &calls, &pairs)?)
+    {
+        generated.push(Generated {
+            path: lesson.path(Part::Snapshot(&snapshot::clues_name(&step.name))),
+            content: serde_json::to_string(&clues)?,
+            kind: Kind::Snapshot(Some(LOOSE)),
+        });
+    }
     let entries: Result<Vec<_>, _> = fingerprints.iter().map(serde_json::to_string).collect();
     generated.push(Generated::snapshot(
         lesson,

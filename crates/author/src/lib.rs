@@ -2,10 +2,11 @@
 //! and the target pictures are all made from it.
 
 pub mod audit;
+mod clues;
 mod drift;
 pub mod generate;
 mod indexes;
-mod mutate;
+mod mutants;
 pub mod scaffold;
 mod starter;
 pub mod wrong;

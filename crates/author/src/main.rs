@@ -17,12 +17,8 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::New { name } => scaffold::new_lesson(course, &name)?,
         Command::Renew { lessons } => generate::renew(course, &lessons)?,
-        Command::Audit {
-            lessons,
-            seeds,
-            mutants,
-        } => {
-            let clean = audit::run(&Studio::new(course)?, &lessons, seeds, mutants)?;
+        Command::Audit(options) => {
+            let clean = audit::run(&Studio::new(course)?, &options)?;
             return Ok(cli::exit_code(clean));
         }
     }

@@ -16,7 +16,7 @@ use plumbing::text::without_colour;
 use record::MAIN;
 use tempfile::TempDir;
 
-use crate::Workbench;
+use crate::{Status, Verdict, Workbench};
 pub(crate) use entry::Wrapped;
 pub(crate) use rustc::Report;
 use rustc::render;
@@ -103,6 +103,20 @@ impl Workbench {
             self.salvage(lesson, &mut build, attempt)?;
         }
         Ok(build)
+    }
+
+    /// `source`, without the functions that its `verdict` found not to compile.
+    pub(crate) fn compiling_part(
+        &self,
+        lesson: &Lesson,
+        side: Side,
+        source: &[u8],
+        verdict: &Verdict,
+    ) -> Result<String> {
+        Ok(match verdict.status {
+            Status::CompileError => self.brief().compile(lesson, side, source)?.salvaged,
+            _ => as_text(source),
+        })
     }
 
     /// The functions that a program of this lesson can be asked to run.

@@ -56,7 +56,10 @@ impl Workbench {
                 .and_then(|line| Place::new(&build.file, &build.source, line));
         }
         if matches!(status, Status::Failed | Status::Crashed) {
-            diagnosis.known = Fingerprint::recognise(expected.mistakes()?, step, run);
+            diagnosis.results = Fingerprint::values_of(run);
+            let known =
+                Fingerprint::recognise(expected.mistakes()?, step, &diagnosis.results, case);
+            diagnosis.known.extend(known);
         }
         let is_unexplained =
             diagnosis.known.is_empty() && matches!(diagnosis.cause, Cause::Differs(_));

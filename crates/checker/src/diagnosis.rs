@@ -102,6 +102,8 @@ pub struct Diagnosis {
     pub input: Option<Input>,
     pub varies: bool,
     pub read_stdin: bool,
+    /// As a fingerprint has them.
+    pub(crate) results: Vec<Value>,
 }
 
 impl From<Cause> for Diagnosis {
@@ -113,6 +115,7 @@ impl From<Cause> for Diagnosis {
             input: None,
             varies: false,
             read_stdin: false,
+            results: Vec::new(),
         }
     }
 }

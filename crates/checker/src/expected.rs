@@ -1,12 +1,17 @@
 //! What an answer is compared with. Checking and grading differ in this, and in the sandbox.
 
-use std::sync::OnceLock;
+use std::{
+    collections::HashMap,
+    sync::{Mutex, OnceLock},
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use course::{Lesson, Part, Side, Step};
 use record::{Case, MAIN};
 
-use crate::{Fingerprint, Program, Status, Workbench, snapshot, step_status};
+use crate::{
+    Fingerprint, Program, Status, Workbench, investigate::Searched, snapshot, step_status,
+};
 
 pub struct Expected {
     pub lesson: Lesson,
@@ -16,6 +21,8 @@ pub struct Expected {
     pub(crate) targets: Vec<Case>,
     pub(crate) reference: Option<Reference>,
     mistakes: OnceLock<Vec<Fingerprint>>,
+    /// By the code that was searched. In a class, many make the same slip in the same words.
+    pub(crate) searches: Mutex<HashMap<String, Searched>>,
 }
 
 /// What only a grader has.
@@ -37,6 +44,7 @@ impl Expected {
             targets: snapshot::cases(lesson, MAIN)?,
             reference: None,
             mistakes: OnceLock::new(),
+            searches: Mutex::default(),
         })
     }
 

@@ -12,10 +12,11 @@ use anyhow::{Context, Result, ensure};
 use course::{Course, Lesson, Part, Side};
 use plumbing::{cores, files, parallel_map};
 use record::MAIN;
+use source::line_at;
 
 use crate::{
-    Cause, Diagnosis, Judgement, Kit, Memo, Outline, Picture, Place, Program, Run, Status,
-    StepVerdict, Verdict, Workbench, conditions, memory, source::line_at,
+    Cause, Diagnosis, Expected, Judgement, Kit, Memo, Outline, Picture, Place, Program, Run,
+    Specimen, Status, StepVerdict, Trace, Verdict, Workbench, conditions, memory, snapshot,
 };
 
 pub struct Checker<'a> {
@@ -71,7 +72,50 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn investigated(&self, lesson: &Lesson) -> Result<Verdict> {
-        Ok(self.judged(lesson)?.1)
+        // Not the verdict's own lock, for which a new save must not have to wait.
+        let _searching = files::lock(&self.folder(lesson).with_extension("search"))?;
+        let (reading, mut verdict) = self.judged(lesson)?;
+        if let (Some(source), true) = (&reading.source, verdict.awaits_investigation()) {
+            let expected = Expected::load(&reading.lesson)?;
+            self.bench.kit.build(self.course)?;
+            self.bench
+                .investigate(&expected, self.side, source, &mut verdict)?;
+            let _lock = files::lock(&self.folder(lesson).with_extension("lock"))?;
+            if let Some(known) = self.memo(&reading).recall() {
+                let verdict = verdict.clone();
+                self.memo(&reading).keep(&Judgement { verdict, ..known })?;
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// The values in a step on the first input that it fails on, or else on the first of all.
+    /// `None` if it does not compile.
+    pub fn trace(&self, lesson: &Lesson, step: &str) -> Result<Option<Trace>> {
+        let (Reading { lesson, source, .. }, verdict) = self.judged(lesson)?;
+        let found = verdict.steps.iter().find(|it| it.name == step);
+        let found = found.filter(|it| it.status != Status::CompileError);
+        let (Some(found), Some(source)) = (found, source) else {
+            return Ok(None);
+        };
+        self.bench.kit.build(self.course)?;
+        let source = self
+            .bench
+            .compiling_part(&lesson, self.side, &source, &verdict)?;
+        let Some(specimen) = Specimen::new(&lesson, step, &source) else {
+            return Ok(None);
+        };
+        let input = found.diagnosis.as_ref().and_then(|it| it.input.as_ref());
+        let (cases, clues) = (
+            snapshot::cases(&lesson, step)?,
+            snapshot::clues(&lesson, step)?,
+        );
+        self.bench.trace_of(
+            &specimen,
+            &cases,
+            &clues,
+            input.map_or(0, |input| input.case),
+        )
     }
 
     /// Whether the lesson's file, as it is now, has been seen to pass. This builds nothing.

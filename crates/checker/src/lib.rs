@@ -7,6 +7,7 @@
 //! [`Checker`] does all of it for a learner, and remembers verdicts. [`Workbench`] offers the
 //! stages one by one, for grading and for authors' tools.
 
+mod clues;
 pub mod compare;
 mod compile;
 mod diagnose;
@@ -29,14 +30,16 @@ mod run;
     any(target_arch = "x86_64", target_arch = "aarch64")
 ))]
 pub mod sandbox;
+mod search;
 pub mod snapshot;
-mod source;
 mod toolchain;
 mod trace;
 mod unblock;
+mod variants;
 mod verdict;
 mod workbench;
 
+pub use clues::{Clues, Numbers, Pair};
 pub use compile::{Build, Program};
 pub use diagnosis::{Cause, Diagnosis, Input, Known, Place};
 pub use expected::Expected;
@@ -51,6 +54,7 @@ pub use process::{Cancelled, Limits};
 pub use run::{Ending, Run};
 pub use source::Outline;
 pub use toolchain::{Toolchain, cargo};
-pub use trace::{Trace, TracedLine, TracedValue};
+pub use trace::{Trace, TracedLine, TracedValue, Tracer};
+pub use variants::{Specimen, Variants};
 pub use verdict::{Status, StepVerdict, Suspect, Verdict};
 pub use workbench::{Confinement, Guard, Phase, Workbench};

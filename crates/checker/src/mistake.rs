@@ -33,15 +33,43 @@ impl Fingerprint {
         values
     }
 
-    /// The first of `known` that gives the results of `run`.
-    pub(crate) fn recognise(known: &[Self], step: &Step, run: &Run) -> Vec<Known> {
-        let values = Self::values_of(run);
-        let found = known.iter().find(|known| known.matches(step, &values));
-        let named = |found: &Self| Known {
-            id: found.id.clone(),
-            message: found.message.clone(),
+    /// The one of `known` that gives these `results`, of which the one at `wrong` is the first
+    /// that is wrong.
+    pub(crate) fn recognise(
+        known: &[Self],
+        step: &Step,
+        results: &[Value],
+        wrong: usize,
+    ) -> Option<Known> {
+        // The same mistake can crash on an edge case in one answer, and not in another.
+        let until_a_crash = |it: &&Self| {
+            let (shared, is_cut) = (
+                it.values.len().min(results.len()) - 1,
+                it.values.len() != results.len(),
+            );
+            let start = Self {
+                values: it.values[..shared].to_vec(),
+                ..Self::clone(it)
+            };
+            is_cut && shared > wrong && start.matches(step, &results[..shared])
         };
-        found.map(named).into_iter().collect()
+        let exact = known.iter().find(|it| it.matches(step, results));
+        let close: Vec<&Self> = known
+            .iter()
+            .filter(|_| exact.is_none() && !results.is_empty())
+            .filter(until_a_crash)
+            .collect();
+        let only = close
+            .first()
+            .filter(|first| close.iter().all(|it| it.id == first.id));
+        exact.or(only.copied()).map(Self::known)
+    }
+
+    pub(crate) fn known(&self) -> Known {
+        Known {
+            id: self.id.clone(),
+            message: self.message.clone(),
+        }
     }
 
     pub fn matches(&self, step: &Step, values: &[Value]) -> bool {

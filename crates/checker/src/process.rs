@@ -6,7 +6,6 @@ use std::{
     process::Command,
     sync::{
         Arc, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
     thread,
@@ -116,8 +115,9 @@ pub(crate) fn run(
     mut command: Command,
     limits: &Limits,
     guard: Option<&dyn Guard>,
-    cancel: &AtomicBool,
+    ensure_wanted: &dyn Fn() -> Result<()>,
 ) -> Result<Ended> {
+    ensure_wanted()?;
     let breach = |process| guard?.breach(process).map(Exit::Breach);
     let (mut reader, writer) = io::pipe()?;
     command.stdout(writer.try_clone()?).stderr(writer);
@@ -149,9 +149,7 @@ pub(crate) fn run(
         if let Some(status) = family.child.try_wait()? {
             break breach(None).unwrap_or_else(|| platform::how_it_ended(status));
         }
-        if cancel.load(Ordering::Relaxed) {
-            return Err(Cancelled.into());
-        }
+        ensure_wanted()?;
         let process = family.child.id();
         if let Some(exit) = family.overran(limits).or_else(|| breach(Some(process))) {
             break exit;

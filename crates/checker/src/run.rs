@@ -5,6 +5,7 @@ use std::{
     env,
     fs::File,
     io::{Read, Seek, Write},
+    mem,
     path::Path,
     process::Command,
 };
@@ -13,7 +14,7 @@ use anyhow::Result;
 use course::Step;
 use figure::Slider;
 use plumbing::text::{abridged, printable};
-use record::{Call, Case, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
+use record::{Call, Case, EVENTS_FILE, Event, MAIN, Note, SEED_VARIABLE, STEP_VARIABLE, Stop};
 
 use crate::{
     Limits, Phase, Program, Workbench,
@@ -47,6 +48,8 @@ pub struct Run {
     pub read_stdin: bool,
     /// Whether it was killed or held up, which need not happen again.
     pub(crate) by_accident: bool,
+    /// The values on its way, if it was traced.
+    pub(crate) notes: Vec<Note>,
     /// Those that `main` asked for, each once.
     pub sliders: Vec<Slider>,
 }
@@ -66,17 +69,18 @@ impl Workbench {
     ) -> Result<Run> {
         match self.run_once(program, step, variables)? {
             // A machine that is short of memory kills at random.
-            (_, Exit::Killed(_)) => Ok(self.run_once(program, step, variables)?.0),
-            (run, _) => Ok(run),
+            (_, Exit::Killed(_)) => Ok(self.run_once(program, step, variables)?.0.remove(0)),
+            (mut runs, _) => Ok(runs.remove(0)),
         }
     }
 
-    fn run_once(
+    /// The first run is the process's own. One follows for each trial that began.
+    pub(crate) fn run_once(
         &self,
         program: &Program,
         step: &str,
         variables: &[(&str, String)],
-    ) -> Result<(Run, Exit)> {
+    ) -> Result<(Vec<Run>, Exit)> {
         let scratch = self.new_run_scratch()?;
         // We share this file's position with the child, which shows whether it read from it.
         let mut stdin = tempfile::tempfile_in(scratch.path())?;
@@ -107,7 +111,7 @@ impl Workbench {
         };
         let ended = self.execute(command, Phase::Run, scratch.path(), &limits)?;
 
-        let mut run = Run {
+        let blank = Run {
             cases: Vec::new(),
             unfinished: None,
             ending: early_ending(&ended, &limits),
@@ -115,14 +119,22 @@ impl Workbench {
             output: abridged(&printable(&ended.output), OUTPUT_LINES),
             read_stdin: stdin.stream_position()? > 0,
             by_accident: matches!(ended.exit, Exit::Killed(_) | Exit::Stalled),
+            notes: Vec::new(),
             sliders: Vec::new(),
         };
         let events = read_events(&scratch.path().join(EVENTS_FILE), limits.file_bytes);
         let events = self.private.hide(events);
+        let (mut runs, mut run) = (Vec::new(), blank.clone());
         for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
-            run.apply(event, &ended);
+            match event {
+                Event::Trial => runs.push(mem::replace(&mut run, blank.clone())),
+                // A later trial may have ended the process.
+                Event::Finished if !runs.is_empty() => run.ending = Ending::Finished,
+                _ => run.apply(event, &ended),
+            }
         }
-        Ok((run, ended.exit))
+        runs.push(run);
+        Ok((runs, ended.exit))
     }
 }
 
@@ -161,7 +173,8 @@ impl Run {
                 self.ending = Ending::Crashed(format!("The checker's call failed: {cause}"));
             }
             Event::Finished if ended.exit == Exit::Code(0) => self.ending = Ending::Finished,
-            Event::Finished => {}
+            Event::Noted(note) => self.notes.push(note),
+            Event::Finished | Event::Trial => {}
         }
     }
 }

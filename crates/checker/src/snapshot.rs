@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use course::{Lesson, Part};
 use record::Case;
 
-use crate::Fingerprint;
+use crate::{Clues, Fingerprint};
 
 /// The snapshot that holds a lesson's [`Fingerprint`]s. The others are named after their steps.
 pub const MISTAKES: &str = "mistakes";
@@ -21,6 +21,17 @@ pub fn cases(lesson: &Lesson, step: &str) -> Result<Vec<Case>> {
 
 pub fn fingerprints(lesson: &Lesson) -> Result<Vec<Fingerprint>> {
     load(&lesson.path(Part::Snapshot(MISTAKES)), |text| {
+        serde_json::from_str(text)
+    })
+}
+
+/// The name of the snapshot that holds a step's [`Clues`].
+pub fn clues_name(step: &str) -> String {
+    format!("{step}-clues")
+}
+
+pub fn clues(lesson: &Lesson, step: &str) -> Result<Clues> {
+    load(&lesson.path(Part::Snapshot(&clues_name(step))), |text| {
         serde_json::from_str(text)
     })
 }

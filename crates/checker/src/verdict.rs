@@ -59,7 +59,7 @@ pub struct StepVerdict {
     pub diagnosis: Option<Diagnosis>,
     /// What the step printed, if it did not pass.
     pub output: String,
-    /// Best first. These and the trace come of an investigation, which follows the verdict.
+    /// Best first. These, or failing them the trace, come of an investigation.
     pub suspects: Vec<Suspect>,
     pub trace: Option<Trace>,
 }

@@ -4,15 +4,19 @@ use std::{
     ffi::OsStr,
     path::{Path, PathBuf},
     process::Command,
-    sync::{Arc, atomic::AtomicBool},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Instant,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use plumbing::{cores, files};
 use record::{MAIN, STEP_VARIABLE};
 use tempfile::TempDir;
 
-use crate::{Kit, Limits, PrivatePaths, platform, process};
+use crate::{Cancelled, Kit, Limits, PrivatePaths, platform, process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -61,6 +65,8 @@ pub struct Workbench {
     pub thorough: bool,
     /// Once set, running processes are ended and calls fail with [`Cancelled`](crate::Cancelled).
     pub cancel: Arc<AtomicBool>,
+    /// So do they from this time on.
+    pub deadline: Option<Instant>,
 }
 
 impl Workbench {
@@ -79,6 +85,7 @@ impl Workbench {
             jobs: cores(),
             thorough: true,
             cancel: Arc::default(),
+            deadline: None,
         }
     }
 
@@ -89,6 +96,14 @@ impl Workbench {
             thorough: false,
             ..self.clone()
         }
+    }
+
+    pub(crate) fn ensure_not_cancelled(&self) -> Result<()> {
+        let is_late = self
+            .deadline
+            .is_some_and(|deadline| Instant::now() > deadline);
+        ensure!(!is_late && !self.cancel.load(Ordering::Relaxed), Cancelled);
+        Ok(())
     }
 
     pub(crate) fn new_scratch(&self) -> Result<TempDir> {
@@ -119,7 +134,9 @@ impl Workbench {
             }
             None => None,
         };
-        let mut ended = process::run(command, limits, guard.as_deref(), &self.cancel)?;
+        let mut ended = process::run(command, limits, guard.as_deref(), &|| {
+            self.ensure_not_cancelled()
+        })?;
         ended.output = self.private.hide(ended.output);
         Ok(ended)
     }

@@ -39,6 +39,13 @@ pub enum Command {
         /// The lesson [default: the first that does not pass]
         lesson: Option<String>,
     },
+    /// Show the values inside a step, line by line, on the first input that it fails on
+    Trace {
+        /// The lesson [default: the first that does not pass]
+        lesson: Option<String>,
+        /// The step [default: the one that fails now, or else the first]
+        step: Option<String>,
+    },
     /// Show the reference answer to a lesson that you have passed
     Solution {
         /// The lesson

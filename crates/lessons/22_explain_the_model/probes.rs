@@ -1,4 +1,4 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use figure::Figure;
 use polyreg::{Dataset, Surface, add_noise, matrix, normal, permutation, terms, with_ones};
@@ -125,7 +125,14 @@ pub fn plot(
         ("raw weight", probe.numbers(&[2.0, 16.0, 82.0])),
         ("permutation", probe.numbers(&[70.0, 33.0, -3.0])),
     ];
-    call!(probe, "two measures", step(&inputs, &measures))?;
+    call!(probe, "two measures", step(&inputs, &measures), |figure| {
+        let figure = figure?;
+        ensure!(
+            figure.x.names.len() == inputs.len(),
+            "the bars lack their names: `.x_names(…)` writes them underneath"
+        );
+        Ok(figure)
+    })?;
 
     let inputs = ["area", "age"];
     let measures = [("degree 2", probe.numbers(&[1500.0, 400.0]))];

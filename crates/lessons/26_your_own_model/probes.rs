@@ -126,7 +126,7 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>, probe: &mut Probe)
     // All three rounds run within one recorded call, which shows the first one's arguments.
     let Round { training, x, .. } = &contest.0[0];
     let all_rounds = |_: &Dataset, _: &Tensor| contest.enter(step);
-    let label = "three puzzles, of which this is the first";
+    let label = "the first of three puzzles; the middle result counts";
     call!(probe, label, all_rounds(training, x), |errors| {
         let errors = errors?;
         let Errors { training, fresh } = errors;
@@ -136,6 +136,6 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>, probe: &mut Probe)
         println!(
             "On fresh rows a line has {line:.2}, plain degree 4 has {quartic:.2}, and {pass_mark} passes."
         );
-        Ok(fields! { "fit" => errors.diagnosis(pass_mark) })
+        Ok(fields! { "the judgement of your model" => errors.diagnosis(pass_mark) })
     })
 }

@@ -3,14 +3,18 @@
 //! It calls one step on the checker's inputs and writes down what comes back. It holds no
 //! expected value and reaches no verdict.
 
+#[doc(hidden)]
+pub mod notes;
 mod probe;
 mod recorded;
 mod serve;
 mod stop;
+mod trials;
 
 pub use probe::Probe;
 pub use recorded::Recorded;
 pub use serve::serve;
+pub use trials::edit;
 
 /// Glob-imported into an answer, where the answer's own `main` shadows it.
 pub mod fallback {
@@ -28,7 +32,9 @@ macro_rules! call {
         $crate::call!($probe, $label, $step($($argument),*), |result| result)
     };
     ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?), $view:expr $(,)?) => {{
-        let inputs = vec![$((stringify!($argument), $crate::Recorded::record(&$argument))),*];
+        let inputs = $probe
+            .shows_inputs()
+            .then(|| vec![$((stringify!($argument), $crate::Recorded::record(&$argument))),*]);
         $probe.call(&$label, inputs, || $step($($argument),*), $view)
     }};
 }

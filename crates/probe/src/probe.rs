@@ -1,40 +1,58 @@
 //! What a lesson's probes make their inputs with, and call their step through.
 
 use std::{
+    cell::Cell,
+    fmt,
     ops::RangeInclusive,
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use polyreg::Rng;
 use rand::Rng as _;
 use record::{Call, Event, Value};
 
 use crate::{
-    Recorded,
-    serve::{emit, stop},
-    stop,
+    Recorded, notes,
+    serve::{Orders, emit},
+    stop, trials,
 };
 
 /// Public inputs are written out in the probes, so that messages show easy numbers. For grading,
 /// the same probes run with a hidden seed, and these methods return other values.
 pub struct Probe {
     rng: Rng,
-    hidden: bool,
+    orders: Orders,
+    calls_made: Cell<usize>,
+}
+
+/// The error that ends a probe once the step has stopped, or has been called often enough.
+#[derive(Debug)]
+pub(crate) struct Halted;
+
+impl fmt::Display for Halted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("halted")
+    }
 }
 
 impl Probe {
-    pub(crate) fn new(hidden_seed: Option<u64>) -> Self {
+    pub(crate) fn new(orders: Orders) -> Self {
         Self {
-            rng: polyreg::rng(hidden_seed.unwrap_or(0)),
-            hidden: hidden_seed.is_some(),
+            rng: polyreg::rng(orders.hidden_seed.unwrap_or(0)),
+            orders,
+            calls_made: Cell::new(0),
         }
     }
 
     /// `public`, or `hidden` in a hidden run. Long runs of epochs are for the public one only.
     pub fn either<T>(&self, public: T, hidden: T) -> T {
-        if self.hidden { hidden } else { public }
+        if self.orders.hidden_seed.is_some() {
+            hidden
+        } else {
+            public
+        }
     }
 
     /// A generator for random inputs.
@@ -70,28 +88,42 @@ impl Probe {
         self.either(public, hidden)
     }
 
+    /// Trials are many, and the checker has their inputs already.
+    pub fn shows_inputs(&self) -> bool {
+        !self.orders.are_trials
+    }
+
     /// See [`call!`](crate::call).
     pub fn call<T, V: Recorded>(
         &self,
         label: &str,
-        inputs: Vec<(&str, Value)>,
+        inputs: Option<Vec<(&str, Value)>>,
         step: impl FnOnce() -> T,
         view: impl FnOnce(T) -> Result<V>,
     ) -> Result<()> {
-        announce(label, inputs)?;
+        inputs.map_or(Ok(()), |inputs| announce(label, inputs))?;
+        let calls_made = self.calls_made.replace(self.calls_made.get() + 1);
+        let is_last = self.orders.most_calls == Some(calls_made + 1);
+        if is_last {
+            notes::begin();
+        }
         let before = polyreg::trace::counts();
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let call = AssertUnwindSafe(|| {
             let result = step();
             let after = polyreg::trace::counts().into_iter();
             let called = after.filter(|(name, count)| before.get(name) != Some(count));
             let core_calls = called.map(|(name, _)| name.to_owned()).collect();
             view(result).map(|viewed| (viewed.record(), core_calls))
-        }));
-        match outcome {
-            Ok(Ok((value, core_calls))) => emit(&Event::Returned { value, core_calls }),
-            Ok(Err(error)) => stop(stop::from_error(&error)),
-            Err(_) => stop(stop::from_last_panic()),
-        }
+        });
+        let event = match trials::in_time(calls_made, || catch_unwind(call)) {
+            Ok(Ok((value, core_calls))) => Event::Returned { value, core_calls },
+            Ok(Err(error)) => Event::Stopped(stop::from_error(&error)),
+            Err(_) => Event::Stopped(stop::from_last_panic()),
+        };
+        notes::end();
+        emit(&event)?;
+        ensure!(!is_last && matches!(event, Event::Returned { .. }), Halted);
+        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Turns arguments and results into plain data.
 
-use candle_core::{DType, Tensor};
-use figure::Figure;
-use polyreg::{Dataset, Diagnosis, Interval, Polynomial, Rng, Scaler, Surface};
+use candle_core::{DType, Tensor, Var};
+use figure::{Figure, Series};
+use polyreg::{Dataset, Descent, Diagnosis, Interval, Polynomial, Rng, Scaler, Surface};
 use rand::Rng as _;
 use rand_distr::StandardNormal;
 use record::Value;
@@ -79,6 +79,10 @@ recorded_as! {
     Value: |value| value.clone();
     (): |_| Value::Nothing;
     bool: |flag| Value::Exact(flag.to_string());
+    i32: |count| Value::Exact(count.to_string());
+    Var: |variable| variable.as_tensor().record();
+    Descent: |run| fields! { "weights" => run.weights, "losses" => run.losses };
+    Series: |series| fields! { "x" => series.x, "y" => series.y };
     u64: |seed| Value::Exact(seed.to_string());
     str: |text| Value::Exact(format!("{text:?}"));
     String: |text| text.as_str().record();

@@ -1,12 +1,14 @@
 //! The entry point of a checked answer.
 
-use std::{env, fs::File, io::Write, process, sync::OnceLock, thread};
+use std::{env, fs::File, io::Write, panic::catch_unwind, process, sync::OnceLock, thread};
 
 use anyhow::{Context, Result};
 use figure::{Figure, Slider};
-use record::{Call, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, Stop};
+use record::{
+    CALLS_VARIABLE, Call, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, TRIALS_VARIABLE,
+};
 
-use crate::{Probe, Recorded, stop};
+use crate::{Probe, Recorded, probe::Halted, stop, trials};
 
 /// The same on every platform, so that a deep recursion passes or fails on all of them alike.
 const STACK_BYTES: usize = 32 << 20;
@@ -20,27 +22,29 @@ pub(crate) fn emit(event: &Event) -> Result<()> {
     Ok(file.write_all(event.to_line()?.as_bytes())?)
 }
 
-pub(crate) fn stop(stop: Stop) -> Result<()> {
-    emit(&Event::Stopped(stop))?;
-    process::exit(1)
+/// What the environment asks of a probe.
+#[derive(Clone, Copy)]
+pub(crate) struct Orders {
+    pub hidden_seed: Option<u64>,
+    pub most_calls: Option<usize>,
+    pub are_trials: bool,
 }
 
 /// Runs the probe that the environment names. `answer_file` is the answer's path in backtraces.
 pub fn serve(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> ! {
-    stop::watch_panics(answer_file);
-    let last = match run(probes) {
-        Ok(()) => Event::Finished,
-        Err(error) => Event::ProbeFailed(stop::from_error(&error).message),
-    };
-    process::exit(i32::from(emit(&last).is_err()))
+    process::exit(i32::from(run(answer_file, probes).is_err()))
 }
 
-fn run(probes: &[(&str, ProbeFn)]) -> Result<()> {
+fn run(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> Result<()> {
     let file = File::create(EVENTS_FILE)?;
     EVENTS.get_or_init(|| file);
-    let step = env::var(STEP_VARIABLE)?;
-    let seed = env::var(SEED_VARIABLE).ok();
-    let mut probe = Probe::new(seed.map(|seed| seed.parse()).transpose()?);
+    let (step, trials) = (env::var(STEP_VARIABLE)?, env::var(TRIALS_VARIABLE).ok());
+    let orders = Orders {
+        hidden_seed: env::var(SEED_VARIABLE).ok().and_then(|it| it.parse().ok()),
+        most_calls: env::var(CALLS_VARIABLE).ok().and_then(|it| it.parse().ok()),
+        are_trials: trials.is_some(),
+    };
+    stop::watch_panics(answer_file, !orders.are_trials);
     let named = probes.iter().find(|(name, _)| *name == step);
     let &(_, run_probe) = named.with_context(|| format!("there is no step `{step}`"))?;
     figure::capture(if step == MAIN {
@@ -51,9 +55,28 @@ fn run(probes: &[(&str, ProbeFn)]) -> Result<()> {
     if step == MAIN {
         Slider::listen(|slider| drop(emit(&Event::Slider(slider))));
     }
-    let worker = thread::Builder::new().stack_size(STACK_BYTES);
-    let outcome = worker.spawn(move || run_probe(&mut probe))?.join();
-    outcome.unwrap_or_else(|_| stop(stop::from_last_panic()))
+    let work = move || {
+        let Some(trials) = trials else {
+            return run_once(run_probe, orders);
+        };
+        trials::keep_time();
+        trials.split(' ').try_for_each(|trial| {
+            trials::switch_on(trial)?;
+            emit(&Event::Trial)?;
+            run_once(run_probe, orders)
+        })
+    };
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
+    worker.join().ok().context("the probe panicked")?
+}
+
+fn run_once(run_probe: ProbeFn, orders: Orders) -> Result<()> {
+    emit(&match catch_unwind(|| run_probe(&mut Probe::new(orders))) {
+        Ok(Ok(())) => Event::Finished,
+        Ok(Err(error)) if error.is::<Halted>() => return Ok(()),
+        Ok(Err(error)) => Event::ProbeFailed(stop::from_error(&error).message),
+        Err(_) => Event::Stopped(stop::from_last_panic()),
+    })
 }
 
 fn record_figure(name: &str, figure: &Figure) -> Result<()> {

@@ -11,13 +11,14 @@ use record::Stop;
 static ANSWER_FILE: OnceLock<&str> = OnceLock::new();
 static LAST_PANIC: Mutex<Option<Stop>> = Mutex::new(None);
 
-pub(crate) fn watch_panics(answer_file: &'static str) {
+pub(crate) fn watch_panics(answer_file: &'static str, finds_lines: bool) {
     ANSWER_FILE.get_or_init(|| answer_file);
     panic::set_hook(Box::new(move |info| {
         // A backtrace is slow to read, so take one only for a panic inside a library.
         let line = match info.location() {
             Some(at) if at.file() == answer_file => Some(at.line() as usize),
-            _ => innermost_line(&Backtrace::force_capture()),
+            _ if finds_lines => innermost_line(&Backtrace::force_capture()),
+            _ => None,
         };
         let message = without_backtrace(info.payload_as_str().unwrap_or("no message"));
         if let Ok(mut last) = LAST_PANIC.lock() {

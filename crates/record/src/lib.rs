@@ -13,6 +13,11 @@ pub use preview::{number, number_unlike, shape};
 pub const STEP_VARIABLE: &str = "POLYLINGS_STEP";
 /// The environment variable that holds the seed of the step's inputs.
 pub const SEED_VARIABLE: &str = "POLYLINGS_SEED";
+/// The environment variable that lists trials, with spaces between them. A trial runs the probe
+/// once, with the edits switched on whose numbers it gives: `7`, or `7+12`. `0` is no edit.
+pub const TRIALS_VARIABLE: &str = "POLYLINGS_TRIALS";
+/// The environment variable that ends a probe after so many calls. Only the last one is traced.
+pub const CALLS_VARIABLE: &str = "POLYLINGS_CALLS";
 /// Where the events go, one JSON line each, in the process's working folder.
 pub const EVENTS_FILE: &str = "polylings-events.jsonl";
 /// The name under which an answer's own `main` is run for its plots.
@@ -67,11 +72,26 @@ pub enum Event {
     },
     /// `main` asked for a slider's value.
     Slider(Slider),
+    /// The next trial begins.
+    Trial,
+    Noted(Note),
     /// The step panicked or returned an error, which ends the run.
     Stopped(Stop),
     /// The probe failed outside any call of the step.
     ProbeFailed(String),
     Finished,
+}
+
+/// A value that a traced step had on its way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Note {
+    /// Which of the traced places it is from.
+    pub watch: usize,
+    /// How often the step had been there before.
+    pub turn: usize,
+    /// The counters of the loops around that place.
+    pub counters: Vec<String>,
+    pub value: Value,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,6 +100,25 @@ pub struct Stop {
     pub message: String,
     /// The innermost line of the answer's file that was running.
     pub line: Option<usize>,
+}
+
+impl Value {
+    /// All its floating-point numbers, in order.
+    pub fn numbers(&self) -> Vec<f64> {
+        match self {
+            Self::Numbers { values, .. } => values.clone(),
+            Self::List(items) => items.iter().flat_map(Self::numbers).collect(),
+            Self::Fields(fields) => fields.iter().flat_map(|(_, it)| it.numbers()).collect(),
+            Self::Figure(figure) => figure
+                .series
+                .iter()
+                .flat_map(|it| [&it.x, &it.y])
+                .flatten()
+                .copied()
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 // These are not generic, so that JSON code is compiled once, here, and not with every answer.

@@ -31,7 +31,15 @@ impl Panel {
 
     /// With the suspect lines, the traced values and the hints.
     pub fn full(checker: &Checker, lesson: &Lesson) -> Result<Self> {
-        let panel = Self::of(checker.course, lesson, checker.investigate(lesson)?);
+        let mut verdict = checker.investigate(lesson)?;
+        for step in verdict
+            .steps
+            .iter_mut()
+            .filter(|it| !it.suspects.is_empty())
+        {
+            step.trace = checker.trace(lesson, &step.name)?;
+        }
+        let panel = Self::of(checker.course, lesson, verdict);
         let given = hints::given(checker, lesson)?.map(|hints| Hints::of(&hints));
         Ok(Self {
             hints: Some(given.unwrap_or_default()),

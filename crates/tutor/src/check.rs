@@ -2,7 +2,7 @@
 
 use anstream::println;
 use anyhow::Result;
-use checker::{Checker, Status, Verdict};
+use checker::{Cause, Checker, Status, StepVerdict, Verdict};
 use course::{Lesson, Part, Side};
 
 use crate::show::{self, BOLD};
@@ -44,10 +44,9 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
         // The verdict is out before the search begins.
         if verdict.awaits_investigation() {
             let steps = checker.investigate(lesson)?.steps;
-            steps
-                .iter()
-                .filter_map(show::findings)
-                .for_each(|text| print(&text));
+            for (before, step) in verdict.steps.iter().zip(&steps) {
+                show::findings(before, step).for_each(|text| print(&text));
+            }
         }
     }
     let next = match first_open {
@@ -65,6 +64,13 @@ fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
     let task = match verdict.status {
         _ if !lesson.path(Part::Answer(side)).exists() => format!("bring back {file}"),
         Status::CompileError => format!("make {file} compile"),
+        _ if matches!(
+            verdict.current_step().and_then(StepVerdict::cause),
+            Some(Cause::Unmended)
+        ) =>
+        {
+            format!("read {page}, and mend `{step}` in {file}")
+        }
         Status::Todo => format!("read {page}, and write `{step}` in {file}"),
         _ => format!("mend `{step}` in {file}"),
     };

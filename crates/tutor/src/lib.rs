@@ -5,6 +5,7 @@ mod experiment;
 mod hint;
 mod reset;
 mod show;
+mod trace;
 mod watch;
 
 use std::process::ExitCode;
@@ -55,6 +56,14 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
             let checker = checker(false)?;
             let lesson = named_or_current(&checker, lesson)?;
             println!("{}", show::fitted(&hint::next(&checker, lesson)?));
+        }
+        Command::Trace { lesson, step } => {
+            let checker = checker(false)?;
+            let lesson = named_or_current(&checker, lesson)?;
+            println!(
+                "{}",
+                show::fitted(&trace::of(&checker, lesson, step.as_deref())?)
+            );
         }
         Command::Solution { lesson, force } => {
             let lesson = course.lesson(&lesson)?;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use checker::{Status, StepVerdict, Trace, Verdict};
+use checker::{Status, StepVerdict, Verdict};
 use course::{Course, Lesson};
 use plumbing::text::without_colour;
 use textwrap::{Options, WordSplitter};
@@ -124,9 +124,7 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
                 blocks.push(format!("`{}` is blocked. {}", step.name, step.message()))
             }
             Status::Passed | Status::CompileError => {}
-            _ if worth_telling => {
-                blocks.extend([diagnosis(step)].into_iter().chain(findings(step)))
-            }
+            _ if worth_telling => blocks.push(diagnosis(step)),
             _ => {}
         }
     }
@@ -152,65 +150,41 @@ pub fn details(course: &Course, verdict: &Verdict) -> String {
 fn diagnosis(step: &StepVerdict) -> String {
     let mut lines = Vec::new();
     if let Some(diagnosis) = &step.diagnosis {
-        let explained = |cause| format!("{BOLD}In `{}`: {cause}{BOLD:#}", step.name);
-        lines.extend(diagnosis.explanations().into_iter().map(explained));
+        lines.extend(explanations(step));
+        lines.extend(suspects(step).map(|text| text + "\n"));
         lines.extend(diagnosis.observations(&step.name));
         lines.extend(diagnosis.evidence());
     }
     if !step.output.is_empty() {
         lines.push(printed("It", &step.output));
     }
+    lines.extend(values(step).map(|text| format!("\n{text}")));
     lines.join("\n")
 }
 
-/// What the investigation of a step found: its suspect lines, or failing those its values.
-pub fn findings(step: &StepVerdict) -> Option<String> {
-    let pointer = |(sentence, suspect): (String, &checker::Suspect)| {
-        let (line, code) = (suspect.place.line, &suspect.place.code);
-        format!(
-            "{BOLD}{sentence}{BOLD:#}\n{FAINT}{line:5} |{FAINT:#} {code}\n{}",
-            suspect.question
-        )
-    };
-    match step.suspects.is_empty() {
-        true => Some(trace(&step.name, step.trace.as_ref()?)),
-        false => Some(step.pointers().map(pointer).collect::<Vec<_>>().join("\n")),
-    }
+/// What an investigation has added to the step that was shown as `before`.
+pub fn findings(before: &StepVerdict, step: &StepVerdict) -> impl Iterator<Item = String> {
+    let named =
+        explanations(step).filter(|_| before.mistake().is_none() && step.mistake().is_some());
+    [named, suspects(step), values(step)].into_iter().flatten()
 }
 
-pub fn trace(step: &str, trace: &Trace) -> String {
-    let mut lines = vec![format!(
-        "{BOLD}The values in `{step}`, on {}:{BOLD:#}",
-        trace.input.label
-    )];
-    lines.extend(
-        trace
-            .input
-            .arguments
-            .iter()
-            .map(|argument| format!("  {argument}")),
-    );
-    let (plain, reached) = (AnsiColor::Cyan.on_default(), style(Status::Passed));
-    for line in &trace.lines {
-        lines.push(format!("{FAINT}{:5} |{FAINT:#} {}", line.number, line.code));
-        let indent = " ".repeat(line.code.len() - line.code.trim_start().len());
-        for value in &line.values {
-            let (style, mark) = if value.is_reached {
-                (reached, Trace::MARK)
-            } else {
-                (plain, '→')
-            };
-            lines.push(format!(
-                "        {indent}{style}{mark} {}{style:#}",
-                value.text
-            ));
-        }
-    }
-    lines.extend([
-        trace.ending.clone(),
-        format!("{FAINT}{}{FAINT:#}", Trace::LEGEND),
-    ]);
-    lines.join("\n")
+fn explanations(step: &StepVerdict) -> Option<String> {
+    let causes = step.diagnosis.as_ref()?.explanations().into_iter();
+    let lines = causes.map(|cause| format!("{BOLD}In `{}`: {cause}{BOLD:#}", step.name));
+    lines.reduce(|all, line| all + "\n" + &line)
+}
+
+fn suspects(step: &StepVerdict) -> Option<String> {
+    let pointers = step.pointers().map(|(sentence, suspect)| {
+        let (line, code, question) = (suspect.place.line, &suspect.place.code, &suspect.question);
+        format!("{BOLD}{sentence}{BOLD:#}\n{FAINT}{line:5} |{FAINT:#} {code}\n{question}")
+    });
+    pointers.reduce(|all, pointer| all + "\n" + &pointer)
+}
+
+fn values(step: &StepVerdict) -> Option<String> {
+    Some(crate::trace::shown(&step.name, step.trace.as_ref()?))
 }
 
 fn printed(who: &str, output: &str) -> String {

@@ -4,6 +4,7 @@ mod commands;
 mod right_answers;
 mod runaways;
 mod sliders;
+mod slips;
 #[cfg(unix)]
 mod terminal;
 mod tutor;

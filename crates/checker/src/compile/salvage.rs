@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use plumbing::text::printable_in_colour;
 
-use crate::{Outline, source::Function};
+use source::{Function, Outline};
 
 /// In the body that replaces one that does not compile.
 pub(super) const EMPTIED: &str = "::core::unreachable!";

@@ -3,7 +3,7 @@
 use std::{
     path::Path,
     process::{Command, Stdio},
-    sync::{OnceLock, atomic::AtomicBool},
+    sync::OnceLock,
 };
 
 use anyhow::{Context, Result};
@@ -37,11 +37,6 @@ fn starts(kit: &Kit, walls: Walls, program: &Path, scratch: &Path) -> Result<boo
     kit.equip(&mut command)?;
     platform::limit(&mut command, &Limits::STEP);
     let guard = Rules::to_run(kit)?.confine(walls, &mut command, folder.path())?;
-    process::run(
-        command,
-        &Limits::STEP,
-        Some(&*guard),
-        &AtomicBool::new(false),
-    )?;
+    process::run(command, &Limits::STEP, Some(&*guard), &|| Ok(()))?;
     Ok(folder.path().join(EVENTS_FILE).exists())
 }

@@ -15,10 +15,11 @@ use super::{
 use crate::{
     hint, reset,
     show::{self, BOLD, FAINT},
+    trace,
 };
 
 const KEYS: &str =
-    "n:next  h:hint  l:list  r:browser  x:reset  s:solution  e:edit  c:check  q:quit";
+    "n:next h:hint t:trace l:list r:browser x:reset s:solution e:edit c:check q:quit";
 
 /// What a key asks of the session.
 pub enum Request {
@@ -79,6 +80,10 @@ impl Interface {
                 step: step.clone(),
             };
         }
+    }
+
+    pub fn redraw(&mut self) {
+        self.drawn = None;
     }
 
     pub fn new_verdict(&mut self, verdict: &Verdict) {
@@ -206,6 +211,7 @@ impl Interface {
                 let (lesson, step) = (progress.lesson(), hints::step(progress.verdict()).map(|step| &step.name));
                 self.pin(hint::next(&Checker::new(course, Side::Exercises)?, lesson)?, lesson, step);
             }
+            KeyCode::Char('t') => self.tell(trace::of(&Checker::new(course, Side::Exercises)?, progress.lesson(), None)?),
             KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(crate::solution(course, progress.lesson())?),
             KeyCode::Char('s') => self.tell(format!(
                 "The solution opens once the lesson passes. Before that: `cargo xtask solution {} --force`.",

@@ -1,7 +1,8 @@
 //! `cargo xtask watch`: checks each lesson as it is saved.
 //!
 //! Saves, keys and finished checks all arrive on one channel. A check runs on its own thread, and
-//! a newer save calls it off, so the last content always wins.
+//! a newer save calls it off, so the last content always wins. The search for a slip follows
+//! a verdict in the same way, and gives way to any check.
 
 mod interface;
 mod list;
@@ -22,7 +23,7 @@ use std::{
 
 use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
-use checker::{Cancelled, Checker, Status, Verdict};
+use checker::{Cancelled, Checker, Status, StepVerdict, Verdict};
 use course::{Course, Lesson, Side};
 use interface::{Interface, Request};
 use saves::Saves;
@@ -42,7 +43,11 @@ enum Event {
     InputClosed,
     SiteSaid(String),
     Checked(usize, Result<Verdict>),
+    Searched(Job, Result<Verdict>),
 }
+
+/// A lesson being worked on, and the flag that calls that off.
+type Job = (usize, Arc<AtomicBool>);
 
 /// What there is to show.
 struct Progress<'a> {
@@ -70,8 +75,9 @@ struct Session<'a> {
     site: Option<Site>,
     /// Lessons to check, the most urgent last.
     waiting: Vec<usize>,
-    /// The lesson being checked, and the flag that calls its check off.
-    running: Option<(usize, Arc<AtomicBool>)>,
+    running: Option<Job>,
+    /// The latest search. It stays here when it has ended, so that one which fails is not repeated.
+    search: Option<Job>,
 }
 
 pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
@@ -108,6 +114,7 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         sender,
         waiting: vec![current],
         running: None,
+        search: None,
     };
     thread::scope(move |scope| {
         let mut serve = || {
@@ -128,6 +135,7 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         };
         let outcome = serve();
         session.cancel();
+        session.cancel_search();
         outcome
     })
 }
@@ -148,6 +156,12 @@ impl<'a> Session<'a> {
         self.running
             .iter()
             .for_each(|(_, flag)| flag.store(true, Ordering::Relaxed));
+    }
+
+    fn cancel_search(&mut self) {
+        if let Some((_, flag)) = self.search.take() {
+            flag.store(true, Ordering::Relaxed);
+        }
     }
 
     fn enqueue(&mut self, lesson: usize) {
@@ -189,6 +203,7 @@ impl<'a> Session<'a> {
         if self.running.is_none()
             && let Some(index) = self.waiting.pop()
         {
+            self.cancel_search();
             let flag = Arc::<AtomicBool>::default();
             self.running = Some((index, Arc::clone(&flag)));
             let (checker, sender) = (self.checker(), self.sender.clone());
@@ -200,6 +215,21 @@ impl<'a> Session<'a> {
             });
         }
         self.progress.checking = self.running.is_some();
+
+        let index = self.progress.current;
+        let is_searched = self.search.as_ref().is_some_and(|job| job.0 == index);
+        if self.running.is_none() && !is_searched && self.progress.verdict().awaits_investigation()
+        {
+            self.cancel_search();
+            let job = self.search.insert((index, Arc::default())).clone();
+            let (checker, sender) = (self.checker(), self.sender.clone());
+            let lesson = &self.progress.course.lessons[index];
+            scope.spawn(move || {
+                let flag = Arc::clone(&job.1);
+                let verdict = checker.and_then(|it| it.cancelled_by(flag).investigate(lesson));
+                let _ = sender.send(Event::Searched(job, verdict));
+            });
+        }
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -217,6 +247,8 @@ impl<'a> Session<'a> {
                 Ok(())
             }
             Event::Checked(lesson, verdict) => self.checked(lesson, verdict),
+            Event::Searched((_, flag), _) if flag.load(Ordering::Relaxed) => Ok(()),
+            Event::Searched((lesson, _), verdict) => verdict.map(|it| self.searched(lesson, it)),
             Event::SiteSaid(text) => {
                 self.tell(text);
                 Ok(())
@@ -273,6 +305,18 @@ impl<'a> Session<'a> {
         }
         self.progress.verdicts[lesson] = verdict;
         Ok(())
+    }
+
+    fn searched(&mut self, lesson: usize, verdict: Verdict) {
+        match &mut self.interface {
+            Some(interface) => interface.redraw(),
+            // Standard output has one line for each verdict.
+            None => {
+                let pointers = verdict.steps.iter().flat_map(StepVerdict::pointers);
+                pointers.for_each(|(sentence, it)| eprintln!("{sentence} {}", it.question));
+            }
+        }
+        self.progress.verdicts[lesson] = verdict;
     }
 
     fn open_site(&mut self) -> Result<()> {

@@ -8,12 +8,12 @@ use syn::{
     visit::{self, Visit},
 };
 
-use super::syntax;
+use crate::syntax;
 
 const ROOTS: [&str; 3] = ["crate", "self", "super"];
 
 /// The file's own modules and types, through which a path can lead to a function of the file.
-pub(super) fn owners(file: &syn::File) -> Vec<String> {
+pub(crate) fn owners(file: &syn::File) -> Vec<String> {
     let name = |item: &Item| match item {
         Item::Mod(item) => Some(item.ident.to_string()),
         Item::Struct(item) => Some(item.ident.to_string()),
@@ -25,7 +25,7 @@ pub(super) fn owners(file: &syn::File) -> Vec<String> {
     own.chain(["Self".into()]).collect()
 }
 
-pub(super) fn of_function(sig: &Signature, body: &Block, owners: &[String]) -> BTreeSet<String> {
+pub(crate) fn of_function(sig: &Signature, body: &Block, owners: &[String]) -> BTreeSet<String> {
     let mut reader = Reader::new(owners);
     reader.visit_signature(sig);
     reader.visit_block(body);
@@ -33,7 +33,7 @@ pub(super) fn of_function(sig: &Signature, body: &Block, owners: &[String]) -> B
 }
 
 /// For a macro, a constant or an import: pairs of its name and a name that it stands for.
-pub(super) fn of_item(item: &Item, owners: &[String]) -> Vec<(String, String)> {
+pub(crate) fn of_item(item: &Item, owners: &[String]) -> Vec<(String, String)> {
     let mut reader = Reader::new(owners);
     let name = match item {
         Item::Use(import) => {

@@ -1,13 +1,13 @@
 //! What the text of an answer tells: where its functions are, and which calls which.
 
-mod calls;
-pub(crate) mod syntax;
-
 use std::{collections::BTreeSet, ops::Range};
 
 use syn::{ImplItem, Item, spanned::Spanned};
 
-use syntax::bytes;
+use crate::{
+    calls,
+    syntax::{self, bytes},
+};
 
 /// How a line begins that begins an item.
 const ITEM_STARTS: [&str; 10] = [
@@ -15,7 +15,7 @@ const ITEM_STARTS: [&str; 10] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Function {
+pub struct Function {
     /// With a `.` in front if it is inside an `impl` or a module.
     pub name: String,
     /// With its attributes.
@@ -29,7 +29,7 @@ pub(crate) struct Function {
 
 #[derive(Default)]
 pub struct Outline {
-    pub(crate) functions: Vec<Function>,
+    pub functions: Vec<Function>,
     /// Pairs of a function, macro or alias, and a name that it uses.
     uses: BTreeSet<(String, String)>,
 }
@@ -49,7 +49,7 @@ impl Outline {
         outline
     }
 
-    pub(crate) fn function(&self, name: &str) -> Option<&Function> {
+    pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|found| found.name == name)
     }
 
@@ -65,7 +65,7 @@ impl Outline {
     }
 
     /// What `caller` uses, and what those use in turn if they are `looked_into`.
-    pub(crate) fn reached_from(
+    pub fn reached_from(
         &self,
         caller: &str,
         looked_into: impl Fn(&str) -> bool,
@@ -126,7 +126,7 @@ impl Outline {
 }
 
 /// The line of a byte, counting from 1.
-pub(crate) fn line_at(source: &str, byte: usize) -> usize {
+pub fn line_at(source: &str, byte: usize) -> usize {
     let before = source.as_bytes().iter().take(byte);
     1 + before.filter(|&&byte| byte == b'\n').count()
 }

@@ -1,0 +1,63 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{Dataset, Rng, column, mse, permutation};
+
+pub fn batches(data: &Dataset, size: usize, rng: &mut Rng) -> Result<Vec<Dataset>> {
+    let n = data.x.dim(0)?;
+    let order = permutation(rng, n);
+    let mut result = Vec::new();
+    for rows in order.chunks(size) {
+        result.push(data.take(rows)?);
+    }
+    Ok(result)
+}
+
+pub fn epoch(batches: &[Dataset], start: &Tensor, rate: f64) -> Result<Tensor> {
+    let mut w = start.clone();
+    for i in 0..batches.len() {
+        let batch = &batches[i];
+        let m = batch.x.dim(0)? as f64;
+        let prediction = batch.x.matmul(&w)?;
+        let errors = (&prediction - &batch.y)?;
+        let gradient = (batch.x.t()?.matmul(&errors)? * (2.0 / m))?;
+        let step = (gradient * rate)?;
+        w = (&w - &step)?;
+    }
+    Ok(w)
+}
+
+pub fn train(
+    data: &Dataset,
+    size: usize,
+    rate: f64,
+    epochs: usize,
+    rng: &mut Rng,
+) -> Result<(Tensor, Vec<f64>)> {
+    let p = data.x.dim(1)?;
+    let mut weights = column(&vec![0.0; p])?;
+    let mut losses = Vec::new();
+    for _ in 0..epochs {
+        let loss = mse(&data.x.matmul(&weights)?, &data.y)?;
+        losses.push(loss);
+        let dealt = batches(data, size, rng)?;
+        weights = epoch(&dealt, &weights, rate)?;
+    }
+    Ok((weights, losses))
+}
+
+pub fn plot(runs: &[(usize, Vec<f64>)]) -> Result<Figure> {
+    let mut figure = Figure::new("Batch sizes")
+        .x_label("epoch")
+        .y_label("loss")
+        .log_y();
+    for (size, losses) in runs {
+        let mut xs = Vec::new();
+        for e in 0..losses.len() {
+            xs.push(e as f64);
+        }
+        let role = Role::numbered("batch size", *size);
+        figure = figure.with(Series::line(role, &xs, losses));
+    }
+    Ok(figure)
+}

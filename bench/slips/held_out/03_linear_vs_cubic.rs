@@ -1,0 +1,46 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role, Series};
+use polyreg::{Dataset, gradient_descent, mse, powers};
+
+pub fn fit(data: &Dataset, degree: usize, rate: f64, epochs: usize) -> Result<Tensor> {
+    let features = powers(&data.x, degree)?;
+    let result = gradient_descent(&features, &data.y, rate, epochs)?;
+    Ok(result.weights)
+}
+
+pub fn predict(weights: &Tensor, x: &Tensor) -> Result<Tensor> {
+    let degree = weights.dim(0)? - 1;
+    let table = powers(x, degree)?;
+    Ok(table.matmul(weights)?)
+}
+
+pub fn compare(train: &Dataset, test: &Dataset, rate: f64, epochs: usize) -> Result<(f64, f64)> {
+    let line = fit(train, 1, rate, epochs)?;
+    let cubic = fit(train, 3, rate, epochs)?;
+    let line_guess = predict(&line, &test.x)?;
+    let cubic_guess = predict(&cubic, &test.x)?;
+    let line_error = mse(&line_guess, &test.y)?;
+    let cubic_error = mse(&cubic_guess, &test.y)?;
+    Ok((line_error, cubic_error))
+}
+
+fn reorder(numbers: &[f64], order: &[usize]) -> Vec<f64> {
+    let mut out = Vec::new();
+    for i in 0..order.len() {
+        out.push(numbers[order[i]]);
+    }
+    out
+}
+
+pub fn plot(x: &[f64], y: &[f64], truth: &[f64], line: &[f64], cubic: &[f64]) -> Result<Figure> {
+    let mut order: Vec<usize> = (0..x.len()).collect();
+    order.sort_by(|a, b| x[*a].total_cmp(&x[*b]));
+    let xs = reorder(x, &order);
+    let mut figure = Figure::new("Line and cubic").x_label("x").y_label("y");
+    figure = figure.with(Series::points(Role::Data, &xs, &reorder(y, &order)));
+    figure = figure.with(Series::line(Role::Truth, &xs, &reorder(truth, &order)));
+    figure = figure.with(Series::line(Role::Fit(1), &xs, &reorder(line, &order)));
+    figure = figure.with(Series::line(Role::Fit(3), &xs, &reorder(cubic, &order)));
+    Ok(figure)
+}

@@ -1,0 +1,311 @@
+//! Edits of arithmetic, comparisons and ranges.
+
+use super::{Editor, Slip};
+use crate::{
+    kind::Kind,
+    tree::{Form, Id},
+};
+
+/// For each operator, those that it may stand for, the likeliest first.
+const OPERATORS: [(&str, &str); 18] = [
+    ("+", "- * /"),
+    ("-", "+ / *"),
+    ("*", "/ + -"),
+    ("/", "* - % +"),
+    ("%", "/"),
+    ("&&", "||"),
+    ("||", "&&"),
+    ("==", "!= < > <= >="),
+    ("!=", "== < >"),
+    ("<", "<= > >= == !="),
+    ("<=", "< >= > =="),
+    (">", ">= < <= == !="),
+    (">=", "> <= < =="),
+    ("=", "+= -= *= /="),
+    ("+=", "= -= *="),
+    ("-=", "+= = /="),
+    ("*=", "= += /="),
+    ("/=", "*= -= ="),
+];
+
+impl Editor<'_> {
+    pub(super) fn edit_operators(&mut self, id: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        match &node.form {
+            Form::Binary(sign) | Form::Assign(sign) => {
+                let (left, right) = (node.children[0], node.children[1]);
+                let slip = match (&node.form, &node.kind) {
+                    (Form::Assign(_), _)
+                        if !tree.nodes[left].kind.fits(&Kind::Float)
+                            && tree.nodes[left].kind != Kind::Int =>
+                    {
+                        return;
+                    }
+                    (Form::Assign(_), _) => Slip::Assignment,
+                    (_, Kind::Bool) => Slip::Comparison,
+                    _ => Slip::Operator,
+                };
+                let others = OPERATORS.iter().filter(|(own, _)| *own == tree.at(sign));
+                for (i, other) in others.flat_map(|(_, others)| others.split(' ')).enumerate() {
+                    self.change(slip, 1 + (i as i32).min(3), sign, other);
+                }
+                if ["-", "/", "%"].contains(&tree.at(sign)) {
+                    let swapped = format!(
+                        "{} {} {}",
+                        self.operand(right),
+                        tree.at(sign),
+                        self.operand(left)
+                    );
+                    self.replace(Slip::Order, 1, id, swapped);
+                }
+                if slip == Slip::Operator && node.kind.is_number() {
+                    self.add_brackets(id);
+                }
+            }
+            Form::Range(limits) if node.children.len() == 2 => {
+                let other = if tree.at(limits) == ".." { "..=" } else { ".." };
+                self.change(Slip::Bounds, 1, limits, other);
+                if tree.parent_form(id) == Some(&Form::Loop) {
+                    self.replace(Slip::Bounds, 2, id, format!("({}).rev()", tree.text(id)));
+                }
+            }
+            Form::Unary if !tree.text(id).starts_with('*') => {
+                self.replace(Slip::Operator, 1, id, tree.text(node.children[0]));
+            }
+            Form::Paren if node.kind.is_number() && self.is_loose(node.children[0]) => {
+                self.replace(Slip::Brackets, 2, id, tree.text(node.children[0]));
+            }
+            Form::Cast if node.kind == Kind::Float => self.divide_as_floats(id),
+            Form::Literal => self.edit_literal(id),
+            Form::Jump if tree.text(id) == "break" => self.replace(Slip::Jump, 1, id, "continue"),
+            Form::Jump if tree.text(id) == "continue" => self.replace(Slip::Jump, 1, id, "break"),
+            _ => {}
+        }
+        if self.is_plain_value(id)
+            && !tree.is_written(id)
+            && node.form != Form::Literal
+            && !self.is_untyped(id)
+            && !self.is_var(tree.text(id))
+        {
+            self.adjust(id);
+        }
+    }
+
+    fn operand(&self, id: Id) -> String {
+        match self.tree.nodes[id].form {
+            Form::Binary(_) => self.tight(id),
+            _ => self.tree.text(id).into(),
+        }
+    }
+
+    /// Around each run of neighbours in a chain such as `a + b * c / d`.
+    fn add_brackets(&mut self, id: Id) {
+        let (tree, nodes) = (self.tree, &self.tree.nodes);
+        let is_chain =
+            |id: Id| matches!(nodes[id].form, Form::Binary(_)) && nodes[id].kind.is_number();
+        if nodes[id].parent.is_some_and(is_chain) {
+            return;
+        }
+        let is_link = |&one: &Id| {
+            !is_chain(one)
+                && tree
+                    .ancestors(one)
+                    .skip(1)
+                    .take_while(|&it| it >= id)
+                    .all(is_chain)
+        };
+        let links: Vec<Id> = tree.inside(id).filter(is_link).take(8).collect();
+        for (i, &first) in links.iter().enumerate() {
+            for &last in &links[i + 1..] {
+                let run = nodes[first].bytes.start..nodes[last].bytes.end;
+                if tree.inside(id).all(|it| nodes[it].bytes != run) {
+                    // The whole chain is replaced, since brackets change what its parts are.
+                    let bracketed = [(run.clone(), format!("({})", tree.at(&run)))];
+                    let new = super::changed(&tree.source, nodes[id].bytes.clone(), &bracketed);
+                    self.add(Slip::Brackets, 1, run, vec![(nodes[id].bytes.clone(), new)]);
+                }
+            }
+        }
+    }
+
+    fn divide_as_floats(&mut self, cast: Id) {
+        let (tree, nodes) = (self.tree, &self.tree.nodes);
+        let inner = tree
+            .inside(cast)
+            .skip(1)
+            .find(|&id| nodes[id].form != Form::Paren);
+        if let Some(id) = inner
+            && matches!(&nodes[id].form, Form::Binary(sign) if tree.at(sign) == "/")
+        {
+            let [a, b] = [0, 1].map(|i| self.tight(nodes[id].children[i]));
+            self.replace_loosely(
+                Slip::IntegerDivision,
+                1,
+                cast,
+                format!("{a} as f64 / {b} as f64"),
+            );
+        }
+    }
+
+    fn edit_literal(&mut self, id: Id) {
+        let (text, kind) = (self.tree.text(id), &self.tree.nodes[id].kind);
+        let digits = text
+            .trim_end_matches("f64")
+            .trim_end_matches("usize")
+            .replace('_', "");
+        let (value, suffix) = (
+            digits.parse::<f64>(),
+            if text.ends_with("f64") { "_f64" } else { "" },
+        );
+        match (kind, value) {
+            (Kind::Bool, _) => self.replace(Slip::Value, 1, id, (text == "false").to_string()),
+            (Kind::Int, Ok(n)) => {
+                for (cost, other) in [(1, n + 1.0), (1, n - 1.0), (3, n + 2.0), (3, 0.0), (3, 1.0)]
+                {
+                    let slip = if cost == 1 && self.is_bound(id) {
+                        Slip::Bounds
+                    } else {
+                        Slip::Number
+                    };
+                    if other >= 0.0 {
+                        self.replace(slip, cost, id, other.to_string());
+                    }
+                }
+            }
+            (Kind::Float, Ok(x)) => {
+                let near = [
+                    (2, 1.0),
+                    (2, 0.0),
+                    (2, 2.0),
+                    (2, x / 2.0),
+                    (3, x * 2.0),
+                    (3, x + 1.0),
+                    (3, x - 1.0),
+                    (3, 0.5),
+                    (3, -x),
+                ];
+                for (cost, other) in near.into_iter().filter(|(_, other)| *other != x) {
+                    let new = format!("{other:?}{suffix}");
+                    self.replace(
+                        Slip::Number,
+                        cost,
+                        id,
+                        if other < 0.0 { format!("({new})") } else { new },
+                    );
+                }
+                if matches!(
+                    self.tree.parent_form(id),
+                    Some(Form::Let(_) | Form::Method(_))
+                ) {
+                    self.replace(Slip::Number, 2, id, "f64::INFINITY");
+                    self.replace(Slip::Number, 3, id, "f64::NEG_INFINITY");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_bound(&self, id: Id) -> bool {
+        matches!(self.tree.parent_form(id), Some(Form::Range(_)))
+    }
+
+    /// Builds on a value: one more or less, a sign, a factor, or a variable that was left out.
+    fn adjust(&mut self, id: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let own = self.operand(id);
+        let parent = node.parent.map(|parent| &tree.nodes[parent]);
+        // To change one factor of a product is to change the product.
+        let sign_above = match parent.map(|it| &it.form) {
+            Some(Form::Binary(sign)) => tree.at(sign),
+            _ => "",
+        };
+        let is_idle = |sign: &str| match sign {
+            "+" | "-" => ["+", "-"].contains(&sign_above),
+            _ => ["*", "/"].contains(&sign_above),
+        };
+        let mut terms: Vec<(Slip, i32, &str, String)> = Vec::new();
+        match node.kind {
+            Kind::Int => {
+                let (slip, cost) = if self.is_bound(id) {
+                    (Slip::Bounds, 1)
+                } else {
+                    (Slip::OffByOne, 2)
+                };
+                terms.extend(["+", "-"].map(|sign| (slip, cost, sign, "1".into())));
+                terms.extend(["*", "/"].map(|sign| (Slip::MissingTerm, 6, sign, "2".into())));
+            }
+            Kind::Float | Kind::Tensor => {
+                let rarely = i32::from(node.kind == Kind::Tensor || tree.is_place(id));
+                terms.extend(
+                    ["*", "/"].map(|sign| (Slip::MissingTerm, 3 + rarely, sign, "2.0".into())),
+                );
+                terms.extend(
+                    ["+", "-"].map(|sign| (Slip::MissingTerm, 5 + rarely, sign, "1.0".into())),
+                );
+                if node.kind == Kind::Float && !is_idle("*") {
+                    self.replace(Slip::Operator, 3, id, format!("-{}", self.tight(id)));
+                    self.replace_loosely(Slip::Operator, 6, id, format!("1.0 / {own}"));
+                    self.replace_loosely(Slip::Operator, 6, id, format!("1.0 - {own}"));
+                }
+            }
+            Kind::Bool => {
+                self.replace(Slip::Comparison, 2, id, format!("!{}", self.tight(id)));
+                return self.replace(Slip::Surplus, 4, id, "true");
+            }
+            _ => return,
+        }
+        let stored_in = self.stored_in(id);
+        for (binding, variable) in node.scope.iter().map(|&it| (it, &tree.bindings[it])) {
+            let name = &variable.name;
+            let (text, signs, cost) = match (&node.kind, &variable.kind) {
+                (Kind::Int, Kind::Int) => (name.clone(), "+ - *", 6),
+                (Kind::Float, Kind::Float) => (name.clone(), "+ - * /", 5),
+                (Kind::Tensor, Kind::Float) => (name.clone(), "* /", 5),
+                (Kind::Float | Kind::Tensor, Kind::Int) => (format!("{name} as f64"), "* /", 5),
+                (Kind::Tensor, Kind::Tensor) if !self.is_var(name) => (
+                    format!("{}{name}", if variable.is_reference { "" } else { "&" }),
+                    "+ -",
+                    6,
+                ),
+                _ => continue,
+            };
+            let cost = cost - self.bonus(binding) - 3 * i32::from(stored_in == Some(binding));
+            terms.extend(
+                signs
+                    .split(' ')
+                    .map(|sign| (Slip::MissingTerm, cost, sign, text.clone())),
+            );
+        }
+        for (slip, cost, sign, term) in terms {
+            let own = if node.kind == Kind::Tensor && tree.is_place(id) && !node.is_reference {
+                format!("&{own}")
+            } else {
+                own.clone()
+            };
+            let own = if ["+", "-"].contains(&sign) && node.kind != Kind::Tensor {
+                tree.text(id)
+            } else {
+                &own
+            };
+            let mut sums = vec![(cost, format!("{own} {sign} {term}"))];
+            if sign == "-" && slip == Slip::MissingTerm {
+                sums.push((cost + 1, format!("{term} - {}", self.operand(id))));
+            }
+            for (cost, sum) in sums.into_iter().filter(|_| !is_idle(sign)) {
+                match node.kind {
+                    Kind::Tensor => self.replace_by_tensor(slip, cost, id, format!("({sum})?")),
+                    _ => self.replace_loosely(slip, cost, id, sum),
+                }
+            }
+        }
+    }
+
+    /// The variable that a node is assigned to.
+    fn stored_in(&self, id: Id) -> Option<usize> {
+        let parent = &self.tree.nodes[self.tree.nodes[id].parent?];
+        match (&parent.form, &self.tree.nodes[parent.children[0]].form) {
+            (Form::Assign(_), Form::Variable(binding)) => Some(*binding),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,383 @@
+//! Edits that drop, move or add a statement.
+
+use std::ops::Range;
+
+use super::{Change, Editor, Slip, changed};
+use crate::{
+    kind::Kind,
+    tree::{Form, Id},
+};
+
+/// A place between statements.
+struct Gap {
+    byte: usize,
+    block: Id,
+    /// The statement before it, or else the block, whose first line then stands for it.
+    after: Id,
+    scope: Vec<usize>,
+}
+
+impl Editor<'_> {
+    pub(super) fn edit_statement(&mut self, id: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        if tree.text(id).starts_with("print")
+            || node
+                .children
+                .first()
+                .is_some_and(|&it| tree.nodes[it].form == Form::Jump)
+        {
+            return;
+        }
+        match (&node.form, node.children.first()) {
+            (Form::Let(made), Some(&value)) => {
+                let hides = |&it: &usize| {
+                    made.len() == 1 && tree.bindings[it].name == tree.bindings[made[0]].name
+                };
+                if let Some(&hidden) = node.scope.iter().find(|it| hides(it)) {
+                    let new = format!("{} = {};", tree.bindings[hidden].name, tree.text(value));
+                    self.assign(Slip::Shadowing, 1, id, hidden, new);
+                    self.replace(Slip::SurplusStatement, 3, id, "");
+                }
+            }
+            (Form::Statement, value) => {
+                self.replace(Slip::SurplusStatement, 2, id, "");
+                let is_kept = |&&it: &&usize| {
+                    value.is_some_and(|&value| tree.bindings[it].kind == tree.nodes[value].kind)
+                };
+                for &target in node.scope.iter().filter(is_kept) {
+                    let new = format!("{} = {}", tree.bindings[target].name, tree.text(id));
+                    self.assign(Slip::UnusedResult, 1, id, target, new);
+                }
+            }
+            _ => return,
+        }
+        self.move_around(id);
+    }
+
+    /// Replaces a statement by one that assigns to `target`, which may need a `mut` for that.
+    fn assign(&mut self, slip: Slip, cost: i32, id: Id, target: usize, new: String) {
+        let (bytes, variable) = (
+            self.tree.nodes[id].bytes.clone(),
+            &self.tree.bindings[target],
+        );
+        let mut changes = vec![(bytes.clone(), new)];
+        match variable.place {
+            _ if variable.is_mut => {}
+            Some(at) if self.tree.nodes[self.tree.body(id)].bytes.contains(&at) => {
+                changes.push((at..at, "mut ".into()))
+            }
+            _ => return,
+        }
+        self.add(slip, cost, bytes, changes);
+    }
+
+    fn gaps(&self, block: Id) -> Vec<Gap> {
+        let (tree, node) = (self.tree, &self.tree.nodes[block]);
+        let mut gaps = vec![Gap {
+            byte: node.bytes.start + 1,
+            block,
+            after: block,
+            scope: node.scope.to_vec(),
+        }];
+        for &after in &node.children {
+            let statement = &tree.nodes[after];
+            let is_jump = statement
+                .children
+                .first()
+                .is_some_and(|&it| tree.nodes[it].form == Form::Jump);
+            let mut scope = statement.scope.to_vec();
+            match &statement.form {
+                Form::Let(made) => {
+                    scope.retain(|&old| {
+                        made.iter()
+                            .all(|&new| tree.bindings[new].name != tree.bindings[old].name)
+                    });
+                    scope.extend(made);
+                }
+                Form::Statement if !is_jump && tree.text(after).ends_with([';', '}']) => {}
+                // A loop's body gives no value, so something can follow its last `if`.
+                Form::If if tree.parent_form(block) == Some(&Form::Loop) => {}
+                _ => continue,
+            }
+            let byte = statement.bytes.end;
+            gaps.push(Gap {
+                byte,
+                block,
+                after,
+                scope,
+            });
+        }
+        gaps
+    }
+
+    fn inserted(gap: &Gap, statement: &str) -> Change {
+        (gap.byte..gap.byte, format!("\n{statement}"))
+    }
+
+    /// The variables in it that change, and so make it matter when it runs.
+    fn changing(&self, id: Id) -> Vec<usize> {
+        let made = match &self.tree.nodes[id].form {
+            Form::Let(made) => made.as_slice(),
+            _ => &[],
+        };
+        let all = self
+            .tree
+            .variables(id)
+            .map(|it| it.1)
+            .chain(made.iter().copied());
+        let changes = |&it: &usize| {
+            self.is_changed[it]
+                || self.tree.bindings[it].is_mut
+                || self.tree.bindings[it].kind.is("Rng")
+        };
+        all.filter(changes).collect()
+    }
+
+    fn move_around(&mut self, id: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let (Some(block), changing) = (node.parent, self.changing(id)) else {
+            return;
+        };
+        let made = match &node.form {
+            Form::Let(made) => made.clone(),
+            _ => Vec::new(),
+        };
+        let blocks = tree
+            .inside(tree.body(id))
+            .filter(|&it| tree.nodes[it].form == Form::Block);
+        let gaps: Vec<Gap> = blocks
+            .filter(|it| !tree.inside(id).contains(it))
+            .flat_map(|it| self.gaps(it))
+            .collect();
+        for gap in gaps {
+            let between = node.bytes.end.min(gap.byte)..node.bytes.start.max(gap.byte);
+            let crossed: Vec<Id> = tree
+                .inside(tree.body(id))
+                .filter(|&it| within(&tree.nodes[it].bytes, &between))
+                .collect();
+            let levels = |from: Id, to: Id| {
+                tree.ancestors(from)
+                    .take_while(|it| !tree.inside(*it).contains(&to))
+                    .filter(|&it| tree.nodes[it].form == Form::Block)
+                    .count()
+            };
+            let (inward, outward) = (levels(gap.block, block), levels(block, gap.block));
+            let is_statement =
+                |it: &&Id| matches!(tree.nodes[**it].form, Form::Let(_) | Form::Statement);
+            let passed = crossed
+                .iter()
+                .filter(is_statement)
+                .filter(|&&it| {
+                    tree.nodes[it]
+                        .parent
+                        .is_some_and(|parent| !crossed.contains(&parent))
+                })
+                .count();
+            let is_felt = |&it: &Id| match tree.nodes[it].form {
+                Form::Variable(binding) => changing.contains(&binding),
+                Form::Jump => made.is_empty(),
+                _ => false,
+            };
+            let is_local = |binding: usize| {
+                tree.bindings[binding]
+                    .place
+                    .is_some_and(|at| node.bytes.contains(&at))
+            };
+            let has_its_names = tree
+                .variables(id)
+                .all(|(_, it)| gap.scope.contains(&it) || is_local(it));
+            let reach = gap.byte..tree.nodes[gap.block].bytes.end;
+            let serves_its_users = tree
+                .variables(tree.body(id))
+                .all(|(user, it)| !made.contains(&it) || within(&tree.nodes[user].bytes, &reach));
+            let (slip, cost) = match (inward, outward) {
+                (0, 0) if crossed.iter().any(is_felt) => (Slip::Sequence, 1 + passed.min(3)),
+                (0, 1..=2) | (1..=2, 0) if !changing.is_empty() => {
+                    let is_edge = gap.after == gap.block
+                        || tree.nodes[gap.block].children.last() == Some(&gap.after);
+                    let is_beside = passed == 0 || tree.ancestors(id).any(|it| it == gap.after);
+                    let is_natural = if inward > 0 {
+                        is_edge
+                    } else {
+                        is_beside
+                            || tree.nodes[gap.block]
+                                .children
+                                .iter()
+                                .find(|&&it| tree.nodes[it].bytes.start >= gap.byte)
+                                .is_some_and(|&next| tree.inside(next).contains(&id))
+                    };
+                    // A `let` does the same wherever it stands before its users.
+                    if !is_natural && !made.is_empty() {
+                        continue;
+                    }
+                    (
+                        Slip::Placement,
+                        inward + outward + if is_natural { 1 } else { 4 },
+                    )
+                }
+                _ => continue,
+            };
+            if has_its_names && serves_its_users {
+                let changes = vec![
+                    (node.bytes.clone(), String::new()),
+                    Self::inserted(&gap, tree.text(id)),
+                ];
+                self.add(slip, cost as i32, node.bytes.clone(), changes);
+                self.mark_separable(made.is_empty());
+            }
+        }
+    }
+
+    fn mark_separable(&mut self, is_separable: bool) {
+        self.edits
+            .last_mut()
+            .into_iter()
+            .for_each(|edit| edit.is_separable = is_separable);
+    }
+
+    /// Adds the statements that may be missing from a block.
+    pub(super) fn edit_block(&mut self, block: Id) {
+        let (tree, gaps) = (self.tree, self.gaps(block));
+        let is_branch = tree.parent_form(block) == Some(&Form::If);
+        for (i, gap) in gaps.iter().enumerate() {
+            let is_last = i + 1 == gaps.len();
+            let extra = match (is_last, i) {
+                (true, _) => i32::from(!is_branch),
+                (_, 0) => 2,
+                _ => 3,
+            };
+            for (cost, statement) in self.missing_statements(gap, is_last) {
+                let beside = &tree.nodes[gap.after].bytes;
+                let line = match gap.after == block {
+                    true => {
+                        tree.source[..beside.start]
+                            .rfind('\n')
+                            .map_or(0, |at| at + 1)..beside.start + 1
+                    }
+                    false => {
+                        tree.at(beside)
+                            .rfind('\n')
+                            .map_or(beside.start, |at| beside.start + at + 1)
+                            ..beside.end
+                    }
+                };
+                self.add(
+                    Slip::MissingStatement,
+                    cost + extra,
+                    line,
+                    vec![Self::inserted(gap, &statement)],
+                );
+                self.mark_separable(true);
+            }
+        }
+    }
+
+    fn missing_statements(&self, gap: &Gap, is_last: bool) -> Vec<(i32, String)> {
+        let (tree, mut all) = (self.tree, Vec::new());
+        let offers = |kind: &Kind| {
+            let mut offers = self.offers(gap.block, &gap.scope, kind);
+            offers.retain(|it| it.kind == *kind && it.cost <= 4);
+            offers.into_iter()
+        };
+        // What was last compared is what is likely to be kept.
+        let test = tree.nodes[gap.block]
+            .parent
+            .map(|it| tree.text(tree.nodes[it].children[0]))
+            .unwrap_or_default();
+        for (binding, variable) in gap.scope.iter().map(|&it| (it, &tree.bindings[it])) {
+            // A variable that could change and never does is a sign of what is missing.
+            let (name, cost) = (&variable.name, if self.is_changed[binding] { 3 } else { 0 });
+            if self.is_var(name) {
+                all.extend(
+                    offers(&Kind::Tensor)
+                        .map(|it| (cost + it.cost, format!("{name}.set({})?;", it.lent()))),
+                );
+            }
+            if !variable.is_mut {
+                continue;
+            }
+            for offer in offers(&variable.kind).filter(|it| it.text != *name) {
+                let is_reset = offer.text.parse() == Ok(0.0);
+                let cost = cost
+                    + if is_reset || test.contains(&offer.text) {
+                        1
+                    } else {
+                        offer.cost
+                    };
+                all.push((cost, format!("{name} = {};", offer.owned())));
+                if variable.kind.is_number() && !is_reset {
+                    all.push((
+                        cost + i32::from(offer.text != "1") * 2 - 1,
+                        format!("{name} += {};", offer.owned()),
+                    ));
+                }
+            }
+            if let Kind::List(item) = &variable.kind
+                && **item != Kind::Unknown
+            {
+                all.extend(
+                    offers(item)
+                        .map(|it| (cost + it.cost, format!("{name}.push({});", it.owned()))),
+                );
+                all.extend(
+                    ["clear", "reverse"].map(|call| (cost + 3, format!("{name}.{call}();"))),
+                );
+                all.extend((**item == Kind::Int).then(|| (cost + 3, format!("{name}.sort();"))));
+            }
+        }
+        // Another store into a cell that the function stores into.
+        for cell in tree
+            .inside(tree.body(gap.block))
+            .filter(|&it| tree.nodes[it].form == Form::Index)
+        {
+            if matches!(tree.parent_form(cell), Some(Form::Assign(_)))
+                && tree.is_first_child(cell)
+                && self.is_reusable(cell, &gap.scope)
+            {
+                let plain =
+                    offers(&tree.nodes[cell].kind).filter(|it| it.cost < 3 || it.text == "0.0");
+                all.extend(plain.map(|it| (4, format!("{} = {};", tree.text(cell), it.owned()))));
+            }
+        }
+        // The statement before, done to another variable too.
+        if let (Form::Statement, Some((used, own))) = (
+            &tree.nodes[gap.after].form,
+            tree.variables(gap.after).next(),
+        ) && tree.is_written(used)
+            && tree
+                .inside(gap.after)
+                .all(|it| tree.nodes[it].form != Form::Block)
+        {
+            for other in gap
+                .scope
+                .iter()
+                .filter(|&&it| it != own)
+                .map(|&it| &tree.bindings[it])
+                .filter(|it| it.is_mut && !tree.text(gap.after).contains(&format!("&{}", it.name)))
+            {
+                let renamed = [(tree.nodes[used].bytes.clone(), other.name.clone())];
+                let is_reordered =
+                    matches!(other.kind, Kind::List(_)) && tree.text(gap.after).contains(".swap(");
+                if is_reordered
+                    || other.kind == tree.bindings[own].kind && other.kind != Kind::Unknown.list()
+                {
+                    all.push((
+                        1,
+                        changed(&tree.source, tree.nodes[gap.after].bytes.clone(), &renamed),
+                    ));
+                }
+            }
+        }
+        let is_in_loop = tree
+            .ancestors(gap.block)
+            .any(|it| tree.nodes[it].form == Form::Loop);
+        if is_last && is_in_loop && tree.parent_form(gap.block) == Some(&Form::If) {
+            all.extend(["break;", "continue;"].map(|jump| (3, jump.into())));
+        }
+        all
+    }
+}
+
+fn within(inner: &Range<usize>, outer: &Range<usize>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}

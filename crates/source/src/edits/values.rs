@@ -1,0 +1,435 @@
+//! Edits that put another value in an expression's place: a variable, a part of it, or an
+//! expression that the function has elsewhere or could well have.
+
+use super::{Editor, Slip, changed};
+use crate::{
+    kind::Kind,
+    tree::{Form, Id},
+};
+
+/// A longer expression is seldom written twice.
+const LONGEST_REUSED: usize = 70;
+
+/// A value that can be had at some place.
+pub(super) struct Offer {
+    pub text: String,
+    pub kind: Kind,
+    pub is_reference: bool,
+    /// Whether to use it up would move it out of a variable.
+    pub is_place: bool,
+    pub is_loose: bool,
+    pub cost: i32,
+}
+
+impl Offer {
+    /// As an owned value.
+    pub fn owned(&self) -> String {
+        match (self.is_place || self.is_reference, &self.kind) {
+            (true, kind) if kind.is_copy() && self.is_reference => format!("*{}", self.text),
+            (true, Kind::List(_)) => format!("{}.to_vec()", self.text),
+            (true, kind) if !kind.is_copy() && *kind != Kind::Unknown => {
+                format!("{}.clone()", self.text)
+            }
+            _ => self.text.clone(),
+        }
+    }
+
+    pub fn lent(&self) -> String {
+        match (self.is_reference, self.is_loose) {
+            (true, _) => self.text.clone(),
+            (_, true) => format!("&({})", self.text),
+            _ => format!("&{}", self.text),
+        }
+    }
+}
+
+impl Editor<'_> {
+    pub(super) fn edit_value(&mut self, id: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let is_looped_over = tree.parent_form(id) == Some(&Form::Loop);
+        if !self.is_plain_value(id)
+            || node.kind.is("Figure") && !tree.is_place(id)
+            || self.is_iterator(id) && !is_looped_over
+        {
+            return;
+        }
+        let core = if node.form == Form::Reference {
+            node.children[0]
+        } else {
+            id
+        };
+        let own_cost = match tree.nodes[core].form {
+            Form::Variable(_) => 0,
+            Form::Literal | Form::Field(_) | Form::Index | Form::Path => 1,
+            _ => 2,
+        };
+        let is_written = tree.is_written(id);
+        for offer in self.offers(id, &node.scope, &node.kind) {
+            let is_guess = [&offer.kind, &node.kind].contains(&&Kind::Unknown);
+            // A list cannot be borrowed for its own index while it is changed.
+            let is_own_index = tree.ancestors(id).skip(1).take(3).any(|it| {
+                tree.nodes[it].form == Form::Index
+                    && tree.is_written(it)
+                    && tree.variables(it).next().is_some_and(|(root, _)| {
+                        root != id && offer.text.contains(&format!("{}.", tree.text(root)))
+                    })
+            });
+            if !is_own_index
+                && offer.text != tree.text(core)
+                && (!is_written || self.can_be_written(&offer.text, &node.scope))
+                && (!is_guess || own_cost == 0)
+            {
+                self.put(
+                    Slip::Value,
+                    own_cost + offer.cost + 3 * i32::from(is_guess),
+                    id,
+                    &offer,
+                );
+            }
+        }
+        if is_written || node.kind == Kind::Unknown {
+            return self.rename_everywhere(id);
+        }
+        // Only a part of it is needed.
+        for part in tree.inside(core).skip(1) {
+            if tree.nodes[part].kind == node.kind && self.is_reusable(part, &node.scope) {
+                let levels = tree.ancestors(part).take_while(|&it| it != core);
+                let levels = levels.filter(|&it| {
+                    !matches!(tree.nodes[it].form, Form::Paren | Form::Reference)
+                        && !tree.is_wrapped(it)
+                });
+                self.put(
+                    Slip::Surplus,
+                    (2 * levels.count() as i32).min(6),
+                    id,
+                    &self.offer_of(part, 0),
+                );
+            }
+        }
+        self.wrap_like_others(id, core);
+        self.rename_everywhere(core);
+    }
+
+    /// Whether `text` is a place in a variable that may be changed.
+    fn can_be_written(&self, text: &str, scope: &[usize]) -> bool {
+        let (root, rest) = text.split_at(text.find(['[', '.', ' ']).unwrap_or(text.len()));
+        let is_open = |&it: &usize| self.tree.bindings[it].is_mut || self.is_changed[it];
+        !rest.contains(['(', ' '])
+            && scope
+                .iter()
+                .any(|it| self.tree.bindings[*it].name == root && is_open(it))
+    }
+
+    /// Puts `offer` where a node is, as a reference if that is one.
+    fn put(&mut self, slip: Slip, cost: i32, id: Id, offer: &Offer) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let is_borrowed = tree.is_written(id)
+            || tree.is_first_child(id)
+                && matches!(
+                    tree.parent_form(id),
+                    Some(Form::Method(_) | Form::Field(_) | Form::Index | Form::Reference)
+                );
+        let new = match node.is_reference {
+            true if tree.text(id).starts_with("&mut") => format!("&mut {}", offer.text),
+            _ if is_borrowed => offer.text.clone(),
+            true if !node.kind.is_number() || node.form == Form::Reference => offer.lent(),
+            true => offer.text.clone(),
+            false => offer.owned(),
+        };
+        match offer.is_loose && !new.starts_with('&') {
+            true => self.replace_loosely(slip, cost, id, new),
+            false => self.replace(slip, cost, id, new),
+        }
+    }
+
+    /// Whether a node's text would mean the same in another `scope`.
+    pub(super) fn is_reusable(&self, id: Id, scope: &[usize]) -> bool {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let is_own = |binding: usize| {
+            tree.bindings[binding]
+                .place
+                .is_some_and(|at| node.bytes.contains(&at))
+        };
+        tree.is_expression(id)
+            && !(self.is_iterator(id) || self.is_untyped(id) || tree.text(id).starts_with("Var::"))
+            && !tree.is_wrapped(id)
+            && !matches!(
+                node.form,
+                Form::Paren
+                    | Form::Reference
+                    | Form::Closure
+                    | Form::Range(_)
+                    | Form::Other
+                    | Form::If
+            )
+            && tree
+                .variables(id)
+                .all(|(_, binding)| scope.contains(&binding) || is_own(binding))
+    }
+
+    fn offer_of(&self, id: Id, cost: i32) -> Offer {
+        let node = &self.tree.nodes[id];
+        Offer {
+            text: self.tree.text(id).into(),
+            kind: node.kind.clone(),
+            is_reference: node.is_reference,
+            is_place: self.tree.is_place(id),
+            is_loose: self.is_loose(id),
+            cost,
+        }
+    }
+
+    /// The values of a kind that can be had in `scope`, in the function of the node `near`.
+    pub(super) fn offers(&self, near: Id, scope: &[usize], kind: &Kind) -> Vec<Offer> {
+        let (tree, mut offers) = (self.tree, Vec::new());
+        let variables = || scope.iter().map(|&it| (it, &tree.bindings[it]));
+        let mut offer = |cost, kind: Kind, is_place: bool, text: String| {
+            let is_loose = !is_place && text.contains(' ');
+            offers.push(Offer {
+                text,
+                kind,
+                is_reference: false,
+                is_place,
+                is_loose,
+                cost,
+            });
+        };
+        for (binding, variable) in variables() {
+            let (name, cost) = (&variable.name, 4 - self.bonus(binding));
+            match &variable.kind {
+                Kind::List(item) => {
+                    offer(cost, Kind::Int, false, format!("{name}.len()"));
+                    offer(cost + 1, Kind::Int, false, format!("{name}.len() - 1"));
+                    offer(cost + 2, Kind::Float, false, format!("{name}.len() as f64"));
+                    offer(cost + 2, Kind::clone(item), true, format!("{name}[0]"));
+                    for (_, index) in
+                        variables().filter(|(_, it)| it.kind == Kind::Int && !it.is_reference)
+                    {
+                        let (cost, one) = (
+                            cost + if index.is_counter { -1 } else { 2 },
+                            format!("{name}[{}]", index.name),
+                        );
+                        if item.is("Polynomial") || item.is("Surface") {
+                            offer(cost, Kind::Int, false, format!("{one}.degree()"));
+                        } else if let Kind::List(_) = **item {
+                            offer(cost + 2, Kind::Int, false, format!("{one}.len()"));
+                        }
+                        offer(cost, Kind::clone(item), true, one);
+                    }
+                }
+                Kind::Tensor => (0..2).for_each(|axis| {
+                    offer(cost + 3, Kind::Int, false, format!("{name}.dim({axis})?"))
+                }),
+                Kind::Int if !variable.is_reference => {
+                    offer(cost + 1, Kind::Float, false, format!("{name} as f64"));
+                    for (extra, shift) in [(1, "+ 1"), (1, "- 1"), (3, "- 2")] {
+                        offer(
+                            cost + extra + i32::from(!variable.is_counter),
+                            Kind::Int,
+                            false,
+                            format!("{name} {shift}"),
+                        );
+                    }
+                }
+                Kind::Named(owner) => {
+                    let fields: &[&str] = match owner.as_str() {
+                        "Dataset" => &["x", "y"],
+                        "Scaler" => &["mean", "scale"],
+                        "Interval" => &["low", "high"],
+                        "Descent" => &["weights", "losses"],
+                        _ => &[],
+                    };
+                    fields.iter().for_each(|it| {
+                        offer(
+                            cost - 1,
+                            variable.kind.field(it),
+                            true,
+                            format!("{name}.{it}"),
+                        )
+                    });
+                }
+                _ => {}
+            }
+        }
+        for (kind, constant) in [
+            (Kind::Int, "0"),
+            (Kind::Int, "1"),
+            (Kind::Float, "0.0"),
+            (Kind::Float, "1.0"),
+        ] {
+            offer(4, kind, false, constant.into());
+        }
+        offer(5, Kind::Int, false, "2".into());
+        let elsewhere = tree.inside(tree.body(near)).filter(|&id| {
+            let is_fresh = !matches!(tree.nodes[id].form, Form::Variable(_) | Form::Literal);
+            is_fresh
+                && tree.nodes[id].kind == *kind
+                && tree.text(id).len() <= LONGEST_REUSED
+                && self.is_reusable(id, scope)
+        });
+        offers.extend(elsewhere.map(|id| self.offer_of(id, 4)));
+        // A list whose items are not known could take a wrong type from an edit, and spoil the rest.
+        let is_known = *kind != Kind::Unknown && *kind != Kind::Unknown.list();
+        offers.retain(|offer| offer.kind == *kind && is_known);
+        offers.extend(
+            variables()
+                .filter(|(_, it)| {
+                    it.kind == *kind && is_known || [&it.kind, kind].contains(&&Kind::Unknown)
+                })
+                .map(|(binding, it)| Offer {
+                    text: it.name.clone(),
+                    kind: it.kind.clone(),
+                    is_reference: it.is_reference,
+                    is_place: true,
+                    is_loose: false,
+                    cost: 2 - self.bonus(binding) / 2,
+                }),
+        );
+        offers
+    }
+
+    /// Does to a value what the function does to another of its kind: `with_ones(&x)?`, `x - mean`.
+    fn wrap_like_others(&mut self, id: Id, core: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let own = self.offer_of(core, 0);
+        for other in tree
+            .inside(tree.body(id))
+            .filter(|&other| !tree.inside(other).contains(&id))
+        {
+            let model = &tree.nodes[other];
+            let call = if model.form == Form::Try {
+                model.children[0]
+            } else {
+                other
+            };
+            if model.kind != node.kind
+                || self.is_iterator(other)
+                || self.is_untyped(other)
+                || self.is_untyped(core)
+                || tree.is_wrapped(other)
+                || !matches!(
+                    tree.nodes[call].form,
+                    Form::Call(_) | Form::Method(_) | Form::Index
+                )
+            {
+                continue;
+            }
+            for &slot in tree.nodes[call]
+                .children
+                .iter()
+                .filter(|&&slot| tree.nodes[slot].kind == node.kind)
+            {
+                let in_scope = |(used, binding)| {
+                    tree.inside(slot).contains(&used) || node.scope.contains(&binding)
+                };
+                if tree.variables(other).all(in_scope)
+                    && model.bytes.len() - tree.nodes[slot].bytes.len() <= LONGEST_REUSED
+                {
+                    let filling = match (
+                        matches!(tree.nodes[call].form, Form::Method(_))
+                            && tree.is_first_child(slot),
+                        tree.nodes[slot].is_reference,
+                    ) {
+                        (true, _) => self.tight(core),
+                        (_, true) => own.lent(),
+                        _ => own.owned(),
+                    };
+                    let text = changed(
+                        &tree.source,
+                        model.bytes.clone(),
+                        &[(tree.nodes[slot].bytes.clone(), filling)],
+                    );
+                    self.put(
+                        Slip::MissingCall,
+                        5,
+                        id,
+                        &Offer {
+                            text,
+                            ..self.offer_of(other, 0)
+                        },
+                    );
+                }
+            }
+        }
+    }
+
+    /// The same wrong name, used more than once in a call or a statement.
+    fn rename_everywhere(&mut self, id: Id) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let Form::Variable(own) = node.form else {
+            return;
+        };
+        let uses = |within: Id, of: usize| -> Vec<Id> {
+            tree.variables(within)
+                .filter(|it| it.1 == of)
+                .map(|it| it.0)
+                .collect()
+        };
+        let mut counts = vec![1];
+        for within in tree.ancestors(id).skip(1) {
+            let own_uses: Vec<Id> = uses(within, own)
+                .into_iter()
+                .filter(|&it| it >= id)
+                .collect();
+            let is_wide = tree.nodes[within].form == Form::Block;
+            let is_new = !counts.contains(&own_uses.len()) && own_uses.len() <= 4;
+            counts.push(own_uses.len());
+            for &other in node.scope.iter().filter(|&&it| {
+                it != own
+                    && tree.bindings[it].kind == node.kind
+                    && node.kind != Kind::Unknown.list()
+            }) {
+                let renamed = |ids: &[Id], to: usize| -> Vec<_> {
+                    ids.iter()
+                        .map(|&it| (tree.nodes[it].bytes.clone(), tree.bindings[to].name.clone()))
+                        .collect()
+                };
+                let can_take = |ids: &[Id], to: usize| {
+                    let (variable, is_base) = (&tree.bindings[to], |it| {
+                        tree.is_first_child(it)
+                            && matches!(
+                                tree.parent_form(it),
+                                Some(Form::Method(_) | Form::Field(_) | Form::Index)
+                            )
+                    });
+                    ids.iter().all(|&it| {
+                        (is_base(it) || tree.nodes[it].is_reference == variable.is_reference)
+                            && (!tree.is_written(it)
+                                || self.can_be_written(&variable.name, &node.scope))
+                    })
+                };
+                let (is_new, can_swap) = (
+                    is_new && can_take(&own_uses, other),
+                    can_take(&own_uses, other) && can_take(&uses(within, other), own),
+                );
+                if is_new
+                    && own_uses
+                        .iter()
+                        .all(|&it| tree.nodes[it].scope.contains(&other))
+                {
+                    let cost = 3 + 2 * i32::from(is_wide) - self.bonus(other) / 2;
+                    self.add(
+                        Slip::Value,
+                        cost,
+                        node.bytes.clone(),
+                        renamed(&own_uses, other),
+                    );
+                }
+                // Or two names, each used for the other.
+                let others = uses(within, other);
+                if can_swap
+                    && !tree.is_expression(within)
+                    && !is_wide
+                    && others.first().is_some_and(|&it| it > id)
+                    && own_uses == uses(within, own)
+                {
+                    let changes = [renamed(&own_uses, other), renamed(&others, own)].concat();
+                    self.add(Slip::Order, 4, node.bytes.clone(), changes);
+                }
+            }
+            if is_wide {
+                break;
+            }
+        }
+    }
+}
