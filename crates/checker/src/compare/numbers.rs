@@ -186,11 +186,16 @@ pub(super) fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Opti
     };
     let largest = (0..wanted.len()).max_by(|&i, &j| wanted[i].abs().total_cmp(&wanted[j].abs()))?;
     let (factor, offset) = (got[largest] / wanted[largest], got[0] - wanted[0]);
+    let sizes = wanted
+        .iter()
+        .map(|value| value.abs())
+        .filter(|size| *size != 0.0);
+    // Beside a huge number, a small one could be anything.
     let single_precision = Tolerance {
-        relative: 1e-6,
-        absolute: 1e-6 * wanted[largest].abs(),
+        relative: 1e-5,
+        absolute: 1e-6 * sizes.clone().fold(f64::INFINITY, f64::min),
     };
-    let nonzero = wanted.iter().filter(|value| **value != 0.0).count();
+    let nonzero = sizes.count();
     if holds(&|value| value, single_precision) {
         Some("The numbers are close, but this step keeps more digits than `f32` has.".into())
     } else if nonzero >= 2 && holds(&|value| value * factor, tolerance) {

@@ -54,6 +54,8 @@ fn an_irregular_difference_gets_no_pattern() {
     .unwrap();
     assert_eq!(difference.pattern, None);
     assert!(difference.summary.contains("row 0"));
+    let beside_a_huge_one = found(&column(&[4.9, 1e12]), &column(&[24.5, 1e12]));
+    assert_eq!(beside_a_huge_one.unwrap().pattern, None);
 }
 
 #[test]
