@@ -1,6 +1,11 @@
 //! The course checks itself. `LESSONS=5-8 cargo test -p author --test lessons` takes only those.
 
-use std::{collections::BTreeMap, env, fs, path::Path, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    env, fs,
+    path::Path,
+    sync::LazyLock,
+};
 
 use author::{
     Studio,
@@ -100,19 +105,29 @@ fn section<'a>(page: &'a str, heading: &str) -> &'a str {
     rest.split("\n## ").next().unwrap()
 }
 
-/// Its length, and whether it is right.
-type Choice = (usize, bool);
+struct Question {
+    prompt: String,
+    /// The text of each, and whether it is right.
+    choices: Vec<(String, bool)>,
+}
 
-fn questions(text: &str) -> Vec<Vec<Choice>> {
+fn questions(text: &str) -> Vec<Question> {
     let choice = |fold: &str| {
         let (summary, explanation) = fold.split_once("</summary>").unwrap();
-        (
-            summary.chars().count(),
-            explanation.trim_start().starts_with("Yes."),
-        )
+        (summary.into(), explanation.trim_start().starts_with("Yes."))
     };
-    let choices = |question: &str| question.split("<summary>").skip(1).map(choice).collect();
-    text.split("**Question.**").skip(1).map(choices).collect()
+    let question = |text: &str| {
+        let mut parts = text
+            .split("\n## ")
+            .next()
+            .unwrap()
+            .split("<details><summary>");
+        Question {
+            prompt: parts.next().unwrap().into(),
+            choices: parts.map(choice).collect(),
+        }
+    };
+    text.split("**Question.**").skip(1).map(question).collect()
 }
 
 #[test]
@@ -122,7 +137,7 @@ fn every_page_asks_three_questions_and_answers_its_things_to_try() {
         for (heading, count) in [("Predict", 1), ("Questions", 2)] {
             let asked = questions(section(&page, heading));
             assert_eq!(asked.len(), count, "{id}: the questions of “{heading}”");
-            for choices in asked {
+            for Question { choices, .. } in asked {
                 let right = choices.iter().filter(|(_, right)| *right).count();
                 assert!(
                     (3..=4).contains(&choices.len()) && right == 1,
@@ -139,39 +154,66 @@ fn every_page_asks_three_questions_and_answers_its_things_to_try() {
     }
 }
 
+const HEDGES: &str = "about almost can fairly hardly little may might mostly much nearly often \
+                      perhaps probably roughly slightly some somewhat tend tends usually";
+const ABSOLUTES: &str = "all always any every exactly must neither never no none nothing only";
+
+fn shared_words(one: &str, other: &str) -> usize {
+    let words = |text: &str| -> BTreeSet<String> {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        words
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    words(one).intersection(&words(other)).count()
+}
+
+/// A guesser takes the choice with the most of some cue, or the least, and draws lots in a tie.
 /// Blind guessing scores about 30%.
 #[test]
-fn no_rule_of_place_or_length_finds_the_right_choices() {
-    type Rule = fn(&[Choice]) -> Option<&Choice>;
+fn no_cue_of_form_finds_the_right_choices() {
+    type Cue = fn(&Question, usize, &str) -> usize;
+    let cues: [(&str, Cue); 9] = [
+        ("lateness", |_, place, _| place),
+        ("being second", |_, place, _| (place == 1).into()),
+        ("being third", |_, place, _| (place == 2).into()),
+        ("being at an end", |asked, place, _| {
+            (place % (asked.choices.len() - 1) == 0).into()
+        }),
+        ("length", |_, _, text| text.chars().count()),
+        ("hedges", |_, _, text| shared_words(text, HEDGES)),
+        ("absolutes", |_, _, text| shared_words(text, ABSOLUTES)),
+        ("words of the question", |asked, _, text| {
+            shared_words(text, &asked.prompt)
+        }),
+        ("words of the other choices", |asked, _, text| {
+            let others = asked.choices.iter().filter(|other| other.0 != text);
+            others.map(|other| shared_words(text, &other.0)).sum()
+        }),
+    ];
     let pages = STUDIO
         .course
         .lessons
         .iter()
-        .map(|lesson| lesson.read(Part::Page).unwrap());
+        .map(|it| it.read(Part::Page).unwrap());
     let asked: Vec<_> = pages.flat_map(|page| questions(&page)).collect();
-    let rules: [(&str, Rule); 6] = [
-        ("first", |choices| choices.first()),
-        ("second", |choices| choices.get(1)),
-        ("third", |choices| choices.get(2)),
-        ("last", |choices| choices.last()),
-        ("longest", |choices| {
-            choices.iter().max_by_key(|choice| choice.0)
-        }),
-        ("shortest", |choices| {
-            choices.iter().min_by_key(|choice| choice.0)
-        }),
-    ];
-    for (name, rule) in rules {
-        let right = asked
-            .iter()
-            .filter_map(|choices| rule(choices))
-            .filter(|choice| choice.1)
-            .count();
-        assert!(
-            right * 100 <= asked.len() * 42,
-            "the {name} choice is right in {right} of {} questions",
-            asked.len()
-        );
+    for (name, cue) in cues {
+        for (end, sign) in [("most", 1), ("least", -1)] {
+            let chance = |question: &Question| {
+                let rank =
+                    |place: usize| sign * cue(question, place, &question.choices[place].0) as i64;
+                let places = 0..question.choices.len();
+                let best = places.clone().map(rank).max();
+                let tied: Vec<_> = places.filter(|&place| Some(rank(place)) == best).collect();
+                f64::from(tied.iter().any(|&place| question.choices[place].1)) / tied.len() as f64
+            };
+            let share = asked.iter().map(chance).sum::<f64>() / asked.len() as f64;
+            assert!(
+                share <= 0.4,
+                "guessing by the {end} {name} scores {share:.2}"
+            );
+        }
     }
 }
 
