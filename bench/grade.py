@@ -147,9 +147,7 @@ def write_autograder(folder: Path) -> None:
     for number, checks in enumerate(OTTER_CHECKS, 1):
         cases = [{"code": f">>> assert {check}", "hidden": False} for check in checks]
         test = {"name": f"q{number}", "suites": [{"cases": cases, "type": "doctest"}]}
-        (folder / f"tests/q{number}.py").write_text(
-            f"OK_FORMAT = True\ntest = {test!r}\n"
-        )
+        (folder / f"tests/q{number}.py").write_text(f"OK_FORMAT = True\ntest = {test!r}\n")
     seconds([OTTER, "generate"], folder)
 
 
@@ -222,27 +220,17 @@ def scale(small: int, large: int, jobs: int) -> None:
         f"{growth:.2f} x the time for {large / small:.2f} x the class",
         growth <= large / small,
     )
-    judge(
-        f"peak of {many.peak_megabytes:.0f} MB (under 300)", many.peak_megabytes < 300
-    )
+    judge(f"peak of {many.peak_megabytes:.0f} MB (under 300)", many.peak_megabytes < 300)
     share = 100 * again.wall / many.wall
-    print(
-        f"  a second export with one new file: {again.wall:.1f} s, {share:.1f}% of the first"
-    )
+    print(f"  a second export with one new file: {again.wall:.1f} s, {share:.1f}% of the first")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--quick", action="store_true", help="small classes: about three minutes"
-    )
-    parser.add_argument(
-        "--students", type=int, default=300, help="0 skips the comparison"
-    )
+    parser.add_argument("--quick", action="store_true", help="small classes: about three minutes")
+    parser.add_argument("--students", type=int, default=300, help="0 skips the comparison")
     parser.add_argument("--otter-students", type=int, default=12)
-    parser.add_argument(
-        "--scaling", type=int, nargs=2, default=[300, 3000], help="0 0 skips it"
-    )
+    parser.add_argument("--scaling", type=int, nargs=2, default=[300, 3000], help="0 0 skips it")
     parser.add_argument("--jobs", type=int, default=1)
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)

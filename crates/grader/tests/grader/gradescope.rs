@@ -102,6 +102,7 @@ fn a_submission_is_graded_within_768_mb() {
         ["02_fit_cubic: mse", "2.2", "failed"]
     );
     assert_has(tests[5]["output"].as_str().unwrap(), "summed");
+    assert_has(tests[5]["output"].as_str().unwrap(), "look at line");
     assert_has(tests[8]["output"].as_str().unwrap(), "No file named");
 
     room.0.write(

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use crate::{Classroom, L1, L2, assert_has, zip_of};
+use crate::{Classroom, L1, L2, assert_has, unzip, zip_of};
 
 const DEADLINE: &str =
     "title = \"Set 1\"\ndue = \"2024-09-20 23:59 America/New_York\"\npenalty_per_day = 10";
@@ -128,6 +128,28 @@ fn on_canvas() {
     assert_eq!(room.returned(), returned);
     assert_eq!(room.contents("out/sources").len(), 4);
     assert_eq!(room.contents("out/feedback").len(), 5);
+    assert_has(
+        &room.0.read("out/feedback/1.html"),
+        "<mark data-line=\"13\">    let gap =",
+    );
+
+    // Canvas shows the feedback under the name of the student's file, which here is a zip.
+    let work = zip_of(&[(format!("{L1}.rs"), wrong)]);
+    room.0.write("3/wucy_77_9200_work.zip", work);
+    room.0.write(&format!("3/libo_1_9201_{L1}.rs"), wrong);
+    room.run("grade 3 --out out", 0);
+    assert_has(
+        &room.returned()[Path::new("libo_1_9201_feedback.rs")],
+        "n as f64;\n// ^^^ Line 13: ",
+    );
+    unzip(
+        &room.path("returned/wucy_77_9200_feedback.zip"),
+        &room.path("cy"),
+    );
+    assert_eq!(
+        room.0.read("cy/feedback.html"),
+        room.0.read("out/feedback/77.html")
+    );
 
     let second = room.0.solution_with(L2, &[]);
     let set_2 = [("doejane_1234_9500_02_fit_cubic.rs", &*second)];
