@@ -74,6 +74,7 @@ impl LessonGrade {
                     // A plot's mistake is told by what was seen of it.
                     [told.explanations(), told.observations(&step.name)].concat()
                 });
+            let told = told.into_iter().flatten().next().unwrap_or_default();
             StepGrade {
                 name: step.name.clone(),
                 status: step.status,
@@ -84,7 +85,9 @@ impl LessonGrade {
                 },
                 max,
                 mistake: step.mistake().map(Into::into),
-                explanation: told.into_iter().flatten().next().unwrap_or_default(),
+                explanation: told
+                    .trim_start_matches(&format!("`{}`: ", step.name))
+                    .into(),
                 only_public: step.is_only_public(),
             }
         };

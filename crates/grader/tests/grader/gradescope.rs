@@ -72,7 +72,7 @@ fn a_submission_is_graded_within_768_mb() {
     }
     room.0.write(
         &format!("autograder/submission/work/{L1}.rs"),
-        room.0.solution_with(L1, &[]),
+        &room.right_and_wrong()[1],
     );
     room.0.write(
         &format!("autograder/submission/{L2} (1).rs"),
@@ -95,14 +95,14 @@ fn a_submission_is_graded_within_768_mb() {
     let tests = &room.json("autograder/results/results.json")["tests"];
     assert_eq!(
         each(tests, "score"),
-        "2.5 2.5 2.5 2.5 0.25 0.0 0.25 0.25 0.0 0.0 0.0 0.0"
+        "0.0 2.5 2.5 2.5 0.25 0.0 0.25 0.25 0.0 0.0 0.0 0.0"
     );
     assert_eq!(
         [&tests[5]["name"], &tests[5]["number"], &tests[5]["status"]],
         ["02_fit_cubic: mse", "2.2", "failed"]
     );
     assert_has(tests[5]["output"].as_str().unwrap(), "summed");
-    assert_has(tests[5]["output"].as_str().unwrap(), "look at line");
+    assert_has(tests[0]["output"].as_str().unwrap(), "look at line 13");
     assert_has(tests[8]["output"].as_str().unwrap(), "No file named");
 
     room.0.write(
