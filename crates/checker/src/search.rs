@@ -15,14 +15,20 @@ use crate::{
     variants::{Trial, Variants},
 };
 
-/// How many edits each round tries. Most slips are mended in the first, which is the wait.
-const ROUNDS: [usize; 6] = [200, 500, 1000, 1400, 1400, 1400];
-/// Pairs are tried after these rounds.
-const PAIRED_AFTER: [usize; 2] = [1, 2];
+/// For each round, how many more edits it tries, and how many of the likeliest it then tries with
+/// one another. Most slips are mended in the first, which is the usual wait.
+const ROUNDS: [(usize, usize); 6] = [
+    (200, 0),
+    (500, 60),
+    (1000, 60),
+    (1400, 0),
+    (0, 130),
+    (1400, 220),
+];
 /// How many of the edits that get more of the result right are followed up with every other.
 const MOST_LEADS: usize = 4;
-/// How many of the likeliest edits are all tried with one another.
-const MOST_PAIRED: usize = 70;
+/// So that a pair which passes is confirmed before the time is up.
+const PAIRS_AT_A_TIME: usize = 1600;
 
 pub(crate) struct Search<'a> {
     pub bench: &'a Workbench,
@@ -60,10 +66,10 @@ impl Search<'_> {
     }
 
     fn search(&self, found: &Mutex<Vec<Trial>>) -> Result<()> {
-        let is_done = || found.lock().is_ok_and(|found| !found.is_empty());
+        let is_done = || !is_empty(found);
         let (mut numbers, mut outcomes, mut tried) = (1..=self.edits.len(), Vec::new(), Vec::new());
         let jobs = self.bench.jobs;
-        for (round, size) in ROUNDS.into_iter().enumerate() {
+        for (size, paired) in ROUNDS {
             let batch: Vec<usize> = numbers.by_ref().take(size).collect();
             let try_share = |share: &Vec<usize>| -> Result<Vec<Outcome>> {
                 let mut outcomes = Vec::new();
@@ -83,8 +89,8 @@ impl Search<'_> {
             for share in parallel_map(&dealt(&batch, jobs), jobs, try_share) {
                 outcomes.extend(share?);
             }
-            if !is_done() && PAIRED_AFTER.contains(&round) {
-                let mut pairs = self.pairs(&mut outcomes);
+            if !is_done() && paired > 0 {
+                let mut pairs = self.pairs(&mut outcomes, paired);
                 pairs.retain(|pair| tried.binary_search(pair).is_err());
                 tried.extend(&pairs);
                 tried.sort();
@@ -98,7 +104,7 @@ impl Search<'_> {
     }
 
     /// Each lead with every edit, and the likeliest edits with one another.
-    fn pairs(&self, outcomes: &mut [Outcome]) -> Vec<Trial> {
+    fn pairs(&self, outcomes: &mut [Outcome], paired: usize) -> Vec<Trial> {
         outcomes.sort_by_key(|it| it.trial);
         let Some(&unedited) = outcomes.first().filter(|it| it.trial == [0, 0]) else {
             return Vec::new();
@@ -113,7 +119,7 @@ impl Search<'_> {
         leads.retain(|it| !seen.contains(&it.signature) && (seen.push(it.signature), true).1);
         let likeliest: Vec<&Outcome> = singles()
             .filter(|it| it.signature != unedited.signature)
-            .take(MOST_PAIRED)
+            .take(paired)
             .collect();
 
         let mut pairs = Vec::new();
@@ -152,8 +158,13 @@ impl Search<'_> {
             };
             let pairs: Vec<Trial> = pairs.iter().filter(has).copied().collect();
             let try_share = |share: &Vec<Trial>| self.try_all(&variants, share, found);
-            for share in parallel_map(&dealt(&pairs, self.bench.jobs), self.bench.jobs, try_share) {
-                share?;
+            for some in pairs
+                .chunks(PAIRS_AT_A_TIME)
+                .take_while(|_| is_empty(found))
+            {
+                let shares =
+                    parallel_map(&dealt(some, self.bench.jobs), self.bench.jobs, try_share);
+                shares.into_iter().try_for_each(|share| share.map(drop))?;
             }
         }
         Ok(())
@@ -299,4 +310,8 @@ impl Search<'_> {
 fn dealt<T: Copy>(items: &[T], hands: usize) -> Vec<Vec<T>> {
     let hand = |first| items.iter().copied().skip(first).step_by(hands).collect();
     (0..hands.min(items.len())).map(hand).collect()
+}
+
+fn is_empty(found: &Mutex<Vec<Trial>>) -> bool {
+    found.lock().is_ok_and(|found| found.is_empty())
 }

@@ -15,6 +15,9 @@ use crate::{Program, Run, Workbench};
 /// Keeps a process's record, and the variable that lists its trials, within their limits.
 const TRIALS_IN_A_PROCESS: usize = 400;
 
+/// Errors of type come first, and those of borrowing second. After that there should be none.
+const PATIENCE: usize = 3;
+
 /// The numbers of one or two edits, or zeros.
 pub type Trial = [usize; 2];
 
@@ -109,7 +112,10 @@ impl Workbench {
         rewrite: &dyn Fn(&[usize]) -> Rewritten,
     ) -> Result<Vec<Variants>> {
         let file = specimen.lesson.file(Side::Exercises);
-        while !numbers.is_empty() {
+        for attempts in 0.. {
+            if numbers.is_empty() {
+                break;
+            }
             let rewritten = rewrite(&numbers);
             let attempt = self.link(specimen.lesson, &file, &rewritten.text, &specimen.steps)?;
             if let Some(program) = attempt.program {
@@ -118,9 +124,14 @@ impl Workbench {
             let mut blamed = BTreeSet::<usize>::new();
             for error in &attempt.report.errors {
                 let places = error.places(&file).into_iter();
-                blamed.extend(
-                    rewritten.blamed(places.filter_map(|at| attempt.wrapped.in_answer(at.start))),
-                );
+                let places: Vec<_> = places
+                    .filter_map(|at| attempt.wrapped.in_answer(at.start))
+                    .collect();
+                blamed.extend(rewritten.blamed(&places));
+                // Of the errors about one variable, rustc may report only one at a time.
+                if let (Some(&start), true) = (places.first(), attempts >= PATIENCE) {
+                    blamed.extend(rewritten.naming(start..start + error.places(&file)[0].len()));
+                }
             }
             if blamed.is_empty() && numbers.len() > 1 {
                 let later = numbers.split_off(numbers.len() / 2);

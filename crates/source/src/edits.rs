@@ -331,6 +331,10 @@ impl<'a> Editor<'a> {
             || tree.parent_form(id) == Some(&Form::Reference)
                 && tree.is_place(id)
                 && !tree.is_written(id);
+        let has_stand_in = has_stand_in
+            || node.parent.is_some_and(|it| {
+                tree.nodes[it].form == Form::Unary && tree.text(it).starts_with('*')
+            });
         let is_result = tree.body(id) == node.parent.unwrap_or(id)
             && !node.kind.is_number()
             && !tree.is_place(id);
@@ -339,7 +343,10 @@ impl<'a> Editor<'a> {
             || has_stand_in
             || is_result
             || tree.is_wrapped(id)
-            || matches!(node.form, Form::Closure | Form::Jump | Form::Other))
+            || matches!(
+                node.form,
+                Form::Closure | Form::Jump | Form::Other | Form::If
+            ))
     }
 
     /// Whether it is a list that can be run through, and not indexed.

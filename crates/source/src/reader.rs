@@ -127,12 +127,18 @@ impl Reader {
         scope.retain(|&other| self.bindings[other].name != name);
         scope.push(made);
         let foreseen = self.foreseen.get(made).map(|it| it.kind.clone());
+        let is_typed_from = if kind == Kind::Unknown.list() {
+            usize::MAX
+        } else {
+            0
+        };
         self.bindings.push(Binding {
             name,
             kind: kind.or(foreseen.unwrap_or_default()),
             is_reference,
             is_mut: false,
             is_counter: false,
+            is_typed_from,
             place: Some(ident.span().byte_range().start),
         });
         made
@@ -472,7 +478,12 @@ impl Reader {
             } else {
                 first.clone()
             };
-            self.bindings[*list].kind = kind.clone().or(added);
+            let (list, end) = (
+                &mut self.bindings[*list],
+                call.paren_token.span.close().byte_range().end,
+            );
+            list.kind = kind.clone().or(added);
+            list.is_typed_from = list.is_typed_from.min(end);
         }
         let own = self.results.get(&format!(".{name}")).cloned();
         let keeps =

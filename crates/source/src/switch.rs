@@ -15,23 +15,44 @@ use crate::{
 #[derive(Default)]
 pub struct Rewritten {
     pub text: String,
-    /// Bytes of `text`, and the numbers of the additions that an error there is put down to.
-    pub(crate) parts: Vec<(Range<usize>, Vec<usize>)>,
+    /// Bytes of `text`, and the number of the addition that they are part of.
+    pub(crate) parts: Vec<(Range<usize>, usize)>,
+    /// Bytes that hold several additions and the code that they stand in for. Inner ones first.
+    switches: Vec<(Range<usize>, Vec<usize>)>,
 }
 
 impl Rewritten {
-    /// The additions to take out for an error with these places: those of the smallest part that
-    /// holds one of them.
-    pub fn blamed(&self, places: impl Iterator<Item = usize>) -> &[usize] {
-        let holders = |place| {
-            self.parts
-                .iter()
-                .filter(move |(bytes, _)| bytes.contains(&place))
+    /// The additions to take out for an error with these places, of which the main one is first.
+    pub fn blamed(&self, places: &[usize]) -> Vec<usize> {
+        // Of a value that is used after a move, the move is named last and is at fault.
+        let holds = |place| self.parts.iter().find(|(bytes, _)| bytes.contains(place));
+        if let Some((_, number)) = places.iter().rev().find_map(holds) {
+            return vec![*number];
+        }
+        let mut switches = self.switches.iter();
+        let around = switches.find(|(bytes, _)| places.iter().any(|at| bytes.contains(at)));
+        around
+            .map(|(_, numbers)| numbers.clone())
+            .unwrap_or_default()
+    }
+
+    /// The additions that have the variable which is written at these bytes.
+    pub fn naming(&self, bytes: Range<usize>) -> Vec<usize> {
+        let name = self
+            .text
+            .get(bytes)
+            .unwrap_or_default()
+            .trim_start_matches('&');
+        let has_it = |part: &&(Range<usize>, usize)| {
+            let mut words =
+                self.text[part.0.clone()].split(|c: char| !c.is_alphanumeric() && c != '_');
+            words.any(|word| word == name && !name.is_empty())
         };
-        let smallest = places
-            .flat_map(holders)
-            .min_by_key(|(bytes, numbers)| (numbers.len(), bytes.len()));
-        smallest.map_or(&[], |(_, numbers)| numbers)
+        self.parts
+            .iter()
+            .filter(has_it)
+            .map(|part| part.1)
+            .collect()
     }
 }
 
@@ -130,10 +151,10 @@ impl Tree {
             for (number, text) in arms {
                 let arm_start = out.text.len();
                 out.text += &format!("{number} => __v = {{ {text} }},\n");
-                out.parts.push((arm_start..out.text.len(), vec![number]));
+                out.parts.push((arm_start..out.text.len(), number));
             }
             out.text += &format!("_ => loop {{}} }} __v {last} {close}");
-            out.parts.push((host_start..out.text.len(), numbers));
+            out.switches.push((host_start..out.text.len(), numbers));
             copied = own.end;
         }
         out.text += &self.source[copied..bytes.end.min(self.source.len())];

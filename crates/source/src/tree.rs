@@ -63,6 +63,8 @@ pub(crate) struct Binding {
     pub is_reference: bool,
     pub is_mut: bool,
     pub is_counter: bool,
+    /// Before this byte rustc does not know what it holds, as with a new vector.
+    pub is_typed_from: usize,
     /// Where its name is written. `None` for a constant.
     pub place: Option<usize>,
 }
@@ -78,11 +80,31 @@ impl Tree {
     /// The bodies of the `functions`, which are named as in an [`Outline`](crate::Outline).
     pub fn of(source: &str, functions: &[String]) -> Option<Self> {
         let (nodes, bindings) = syntax::with_tree(source, |file| reader::read(file, functions))?;
-        Some(Self {
+        let mut tree = Self {
             source: source.into(),
             nodes,
             bindings,
-        })
+        };
+        tree.forget_what_is_used_up();
+        Some(tree)
+    }
+
+    /// Takes a variable out of scope once it has been moved, unless it can be filled again.
+    fn forget_what_is_used_up(&mut self) {
+        for id in 0..self.nodes.len() {
+            let is_variable = matches!(self.nodes[id].form, Form::Variable(_));
+            let gone = self
+                .consumed(id)
+                .find(|&it| is_variable && !self.bindings[it].is_mut);
+            let block = self
+                .ancestors(id)
+                .find(|&it| self.nodes[it].form == Form::Block);
+            if let (Some(gone), Some(block)) = (gone, block) {
+                for later in id + 1..self.inside(block).end {
+                    Arc::make_mut(&mut self.nodes[later].scope).retain(|&it| it != gone);
+                }
+            }
+        }
     }
 
     pub fn source(&self) -> &str {
@@ -153,6 +175,22 @@ impl Tree {
         }
     }
 
+    /// The variables that it uses up.
+    pub(crate) fn consumed(&self, id: Id) -> impl Iterator<Item = usize> {
+        let is_moved = |&(used, _): &(Id, usize)| {
+            let (node, parent) = (&self.nodes[used], self.parent_form(used));
+            let is_base = matches!(
+                parent,
+                Some(Form::Method(_) | Form::Field(_) | Form::Index | Form::Assign(_))
+            );
+            let is_lent = parent == Some(&Form::Reference) || is_base && self.is_first_child(used);
+            !(is_lent || node.is_reference || node.kind.is_copy() || node.kind == Kind::Unknown)
+        };
+        self.variables(id)
+            .filter(is_moved)
+            .map(|(_, binding)| binding)
+    }
+
     pub(crate) fn is_place(&self, id: Id) -> bool {
         matches!(
             self.nodes[id].form,
@@ -180,7 +218,9 @@ impl Tree {
             }
             _ => false,
         };
+        let is_optional = matches!(&self.nodes[id].form, Form::Method(name) if crate::kind::among(self.at(name), "first last pop get min_by max_by find position"));
         is_opened
+            || is_optional
             || ["Ok(", "Some("]
                 .iter()
                 .any(|start| self.text(id).starts_with(start))

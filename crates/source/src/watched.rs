@@ -133,9 +133,7 @@ impl Tree {
             rewritten.text += &self.source[copied..byte];
             let start = rewritten.text.len();
             rewritten.text += &text;
-            rewritten
-                .parts
-                .push((start..rewritten.text.len(), vec![number]));
+            rewritten.parts.push((start..rewritten.text.len(), number));
             copied = byte;
         }
         rewritten.text += &self.source[copied..];

@@ -114,7 +114,12 @@ impl Workbench {
         }
         command
             .args([file, "--crate-name", name])
-            .args(["--cap-lints=warn", "-Adead_code", "-Aunused_imports"])
+            .arg(if self.thorough {
+                "--cap-lints=warn"
+            } else {
+                "--cap-lints=allow"
+            })
+            .args(["-Adead_code", "-Aunused_imports"])
             .args(["--error-format=json", "--json=diagnostic-rendered-ansi"])
             .arg("-Cembed-bitcode=no")
             .args(self.thorough.then_some("-Cdebuginfo=line-tables-only"))

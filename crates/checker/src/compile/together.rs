@@ -91,7 +91,7 @@ impl Workbench {
                  match &*std::env::var({MODULE_VARIABLE:?}).unwrap() {{ {arms} _ => 2 }} }}\n",
                 entry::ENTRY
             );
-            let flags = ["-Awarnings", "-Ccodegen-units=1", "-o", &name];
+            let flags = ["-Ccodegen-units=1", "-o", &name];
             let report = self.rustc(
                 "answers",
                 scratch.path(),

@@ -38,7 +38,6 @@ const RELATIVES: &[&str] = &[
     "PI TAU",
     "Data TestData Truth TrainingError ValidationError TestError",
     "Fit Loss",
-    "powers chebyshev",
 ];
 
 /// Methods that are there for the types, so that to drop or move one cannot compile.
@@ -136,7 +135,15 @@ impl Editor<'_> {
                 Kind::Tensor => {
                     self.replace_by_tensor(Slip::MissingCall, cost, id, self.tight(id) + call)
                 }
-                Kind::Named(name) if name == "Figure" && is_mid_chain => {}
+                // An axis is set up beside its label, or else at the end.
+                Kind::Named(name)
+                    if name == "Figure"
+                        && !matches!(&node.form, Form::Method(last) if tree.at(last) == "y_label") =>
+                {
+                    if !is_mid_chain {
+                        self.append(cost + 1, id, call);
+                    }
+                }
                 _ => self.append(cost, id, call),
             }
         }
@@ -233,6 +240,10 @@ impl Editor<'_> {
             ("clone" | "detach", Kind::Tensor) => {
                 rewrite(Slip::Function, 2, format!("{base}.copy()?"))
             }
+            ("sqrt" | "abs", Kind::Float) => rewrite(Slip::Function, 3, format!("{base}.powi(2)")),
+            ("is_nan" | "is_infinite", _) => {
+                rewrite(Slip::Function, 2, format!("!{base}.is_finite()"))
+            }
             ("unwrap_or" | "unwrap_or_default", _) => {
                 rewrite(Slip::Function, 3, format!("{base}.unwrap()"))
             }
@@ -289,6 +300,7 @@ impl Editor<'_> {
         // `a.matmul(b)` for `b.matmul(a)`.
         if let [_, argument] = node.children[..]
             && tree.nodes[argument].kind == *kind
+            && tree.nodes[argument].form != Form::Literal
         {
             let is_lent = tree.nodes[argument].form == Form::Reference;
             let other = if is_lent {

@@ -47,7 +47,9 @@ impl Editor<'_> {
                 };
                 let others = OPERATORS.iter().filter(|(own, _)| *own == tree.at(sign));
                 for (i, other) in others.flat_map(|(_, others)| others.split(' ')).enumerate() {
-                    self.change(slip, 1 + (i as i32).min(3), sign, other);
+                    if other != "%" || node.kind == Kind::Int {
+                        self.change(slip, 1 + (i as i32).min(3), sign, other);
+                    }
                 }
                 if ["-", "/", "%"].contains(&tree.at(sign)) {
                     let swapped = format!(
@@ -58,6 +60,7 @@ impl Editor<'_> {
                     );
                     self.replace(Slip::Order, 1, id, swapped);
                 }
+                self.rephrase(id, tree.at(sign));
                 if slip == Slip::Operator && node.kind.is_number() {
                     self.add_brackets(id);
                 }
@@ -73,7 +76,7 @@ impl Editor<'_> {
                 self.replace(Slip::Operator, 1, id, tree.text(node.children[0]));
             }
             Form::Paren if node.kind.is_number() && self.is_loose(node.children[0]) => {
-                self.replace(Slip::Brackets, 2, id, tree.text(node.children[0]));
+                self.drop_brackets(id);
             }
             Form::Cast if node.kind == Kind::Float => self.divide_as_floats(id),
             Form::Literal => self.edit_literal(id),
@@ -125,6 +128,52 @@ impl Editor<'_> {
                     self.add(Slip::Brackets, 1, run, vec![(nodes[id].bytes.clone(), new)]);
                 }
             }
+        }
+    }
+
+    fn drop_brackets(&mut self, id: Id) {
+        let (tree, inner) = (self.tree, self.tree.nodes[id].children[0]);
+        let is_receiver =
+            tree.is_first_child(id) && matches!(tree.parent_form(id), Some(Form::Method(_)));
+        match (&tree.nodes[inner].form, tree.nodes[inner].children.last()) {
+            // The method is then called on the last operand, which may need brackets of its own.
+            (Form::Binary(_), Some(&last))
+                if is_receiver && tree.nodes[last].form != Form::Literal =>
+            {
+                let start = tree.at(&(tree.nodes[inner].bytes.start..tree.nodes[last].bytes.start));
+                self.replace(Slip::Brackets, 2, id, start.to_owned() + &self.tight(last));
+            }
+            _ if is_receiver => {}
+            _ => self.replace(Slip::Brackets, 2, id, tree.text(inner)),
+        }
+    }
+
+    /// Edits that write an operation in another form.
+    fn rephrase(&mut self, id: Id, sign: &str) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let (left, right) = (node.children[0], node.children[1]);
+        let is_power =
+            tree.nodes[right].kind == Kind::Float && tree.nodes[left].form != Form::Literal;
+        match (sign, &tree.nodes[right].form) {
+            ("*", _) if is_power => {
+                let cost = if tree.text(right) == "2.0" { 2 } else { 5 };
+                self.replace(
+                    Slip::Operator,
+                    cost,
+                    id,
+                    format!("{}.powf({})", self.tight(left), tree.text(right)),
+                );
+            }
+            ("*=" | "/=" | "-=", Form::Binary(_)) => {
+                let (left, right) = (tree.text(left), tree.text(right));
+                self.replace(
+                    Slip::Brackets,
+                    3,
+                    id,
+                    format!("{left} = {left} {} {right}", &sign[..1]),
+                );
+            }
+            _ => {}
         }
     }
 
@@ -262,11 +311,15 @@ impl Editor<'_> {
                 (Kind::Float, Kind::Float) => (name.clone(), "+ - * /", 5),
                 (Kind::Tensor, Kind::Float) => (name.clone(), "* /", 5),
                 (Kind::Float | Kind::Tensor, Kind::Int) => (format!("{name} as f64"), "* /", 5),
-                (Kind::Tensor, Kind::Tensor) if !self.is_var(name) => (
-                    format!("{}{name}", if variable.is_reference { "" } else { "&" }),
-                    "+ -",
-                    6,
-                ),
+                (Kind::Tensor, Kind::Tensor)
+                    if !self.is_var(name) && tree.variables(id).all(|it| it.1 != binding) =>
+                {
+                    (
+                        format!("{}{name}", if variable.is_reference { "" } else { "&" }),
+                        "+ -",
+                        6,
+                    )
+                }
                 _ => continue,
             };
             let cost = cost - self.bonus(binding) - 3 * i32::from(stored_in == Some(binding));
@@ -289,7 +342,17 @@ impl Editor<'_> {
             };
             let mut sums = vec![(cost, format!("{own} {sign} {term}"))];
             if sign == "-" && slip == Slip::MissingTerm {
-                sums.push((cost + 1, format!("{term} - {}", self.operand(id))));
+                sums.push((
+                    cost + 1,
+                    format!(
+                        "{term} - {}",
+                        if node.kind == Kind::Tensor {
+                            own.into()
+                        } else {
+                            self.operand(id)
+                        }
+                    ),
+                ));
             }
             for (cost, sum) in sums.into_iter().filter(|_| !is_idle(sign)) {
                 match node.kind {

@@ -52,6 +52,50 @@ impl Editor<'_> {
             _ => return,
         }
         self.move_around(id);
+        self.swap_within(id);
+    }
+
+    /// Two indices of an assignment, or the heads of a loop and of the one that fills it.
+    fn swap_within(&mut self, id: Id) {
+        let (tree, nodes) = (self.tree, &self.tree.nodes);
+        let Some(&value) = nodes[id].children.first() else {
+            return;
+        };
+        let head = |it: Id| {
+            nodes[it].bytes.start
+                ..nodes[it]
+                    .children
+                    .last()
+                    .map_or(0, |&body| nodes[body].bytes.start)
+        };
+        match (&nodes[value].form, &nodes[value].children[..]) {
+            (Form::Assign(_), &[left, right]) => {
+                let indices = |side| {
+                    tree.inside(side).filter(|&it| {
+                        tree.parent_form(it) == Some(&Form::Index) && !tree.is_first_child(it)
+                    })
+                };
+                for (a, b) in indices(left).flat_map(|a| indices(right).map(move |b| (a, b))) {
+                    self.swap(Slip::Order, 4, a, b);
+                }
+            }
+            (Form::Loop, &[_, body]) => {
+                if let [only] = nodes[body].children[..]
+                    && let Some(&inner) = nodes[only]
+                        .children
+                        .first()
+                        .filter(|&&it| nodes[it].form == Form::Loop)
+                    && tree
+                        .variables(nodes[inner].children[0])
+                        .all(|(_, it)| nodes[value].scope.contains(&it))
+                {
+                    let changes = [(value, inner), (inner, value)]
+                        .map(|(old, new)| (head(old), tree.at(&head(new)).into()));
+                    self.add(Slip::Order, 3, head(value), changes.into());
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Replaces a statement by one that assigns to `target`, which may need a `mut` for that.
@@ -86,6 +130,8 @@ impl Editor<'_> {
                 .first()
                 .is_some_and(|&it| tree.nodes[it].form == Form::Jump);
             let mut scope = statement.scope.to_vec();
+            let used_up: Vec<usize> = tree.consumed(after).collect();
+            scope.retain(|it| !used_up.contains(it) || tree.bindings[*it].is_mut);
             match &statement.form {
                 Form::Let(made) => {
                     scope.retain(|&old| {
@@ -217,7 +263,19 @@ impl Editor<'_> {
                 }
                 _ => continue,
             };
-            if has_its_names && serves_its_users {
+            // Nothing can be used after it has been used up.
+            let (earlier, later) = if gap.byte > node.bytes.start {
+                (&crossed[..], &[id][..])
+            } else {
+                (&[id][..], &crossed[..])
+            };
+            let used_up: Vec<usize> = earlier.iter().flat_map(|&it| tree.consumed(it)).collect();
+            let is_too_late = later
+                .iter()
+                .flat_map(|&it| tree.variables(it))
+                .any(|(_, it)| used_up.contains(&it));
+            let is_repeated = inward > 0 && tree.consumed(id).next().is_some();
+            if has_its_names && serves_its_users && !is_too_late && !is_repeated {
                 let changes = vec![
                     (node.bytes.clone(), String::new()),
                     Self::inserted(&gap, tree.text(id)),
@@ -275,7 +333,7 @@ impl Editor<'_> {
     fn missing_statements(&self, gap: &Gap, is_last: bool) -> Vec<(i32, String)> {
         let (tree, mut all) = (self.tree, Vec::new());
         let offers = |kind: &Kind| {
-            let mut offers = self.offers(gap.block, &gap.scope, kind);
+            let mut offers = self.offers(gap.block, gap.byte, &gap.scope, kind);
             offers.retain(|it| it.kind == *kind && it.cost <= 4);
             offers.into_iter()
         };
@@ -344,6 +402,7 @@ impl Editor<'_> {
             &tree.nodes[gap.after].form,
             tree.variables(gap.after).next(),
         ) && tree.is_written(used)
+            && tree.consumed(gap.after).next().is_none()
             && tree
                 .inside(gap.after)
                 .all(|it| tree.nodes[it].form != Form::Block)

@@ -64,14 +64,16 @@ impl Editor<'_> {
             _ => 2,
         };
         let is_written = tree.is_written(id);
-        for offer in self.offers(id, &node.scope, &node.kind) {
+        for offer in self.offers(id, node.bytes.start, &node.scope, &node.kind) {
             let is_guess = [&offer.kind, &node.kind].contains(&&Kind::Unknown);
             // A list cannot be borrowed for its own index while it is changed.
             let is_own_index = tree.ancestors(id).skip(1).take(3).any(|it| {
                 tree.nodes[it].form == Form::Index
                     && tree.is_written(it)
                     && tree.variables(it).next().is_some_and(|(root, _)| {
-                        root != id && offer.text.contains(&format!("{}.", tree.text(root)))
+                        root != id
+                            && offer.text.starts_with(tree.text(root))
+                            && offer.text.contains(".len()")
                     })
             });
             if !is_own_index
@@ -106,7 +108,9 @@ impl Editor<'_> {
                 );
             }
         }
-        self.wrap_like_others(id, core);
+        if tree.nodes[core].form != Form::Literal {
+            self.wrap_like_others(id, core);
+        }
         self.rename_everywhere(core);
     }
 
@@ -124,13 +128,21 @@ impl Editor<'_> {
     fn put(&mut self, slip: Slip, cost: i32, id: Id, offer: &Offer) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let is_borrowed = tree.is_written(id)
-            || tree.is_first_child(id)
+            || node.form != Form::Try
+                && tree.is_first_child(id)
                 && matches!(
                     tree.parent_form(id),
                     Some(Form::Method(_) | Form::Field(_) | Form::Index | Form::Reference)
                 );
+        let is_receiver =
+            tree.is_first_child(id) && matches!(tree.parent_form(id), Some(Form::Method(_)));
+        if is_receiver && offer.text.parse::<f64>().is_ok() {
+            return;
+        }
         let new = match node.is_reference {
-            true if tree.text(id).starts_with("&mut") => format!("&mut {}", offer.text),
+            true if tree.text(id).starts_with("&mut") && !offer.is_reference => {
+                format!("&mut {}", offer.text)
+            }
             _ if is_borrowed => offer.text.clone(),
             true if !node.kind.is_number() || node.form == Form::Reference => offer.lent(),
             true => offer.text.clone(),
@@ -179,8 +191,8 @@ impl Editor<'_> {
         }
     }
 
-    /// The values of a kind that can be had in `scope`, in the function of the node `near`.
-    pub(super) fn offers(&self, near: Id, scope: &[usize], kind: &Kind) -> Vec<Offer> {
+    /// The values of a kind that can be had at `byte`, in the function of the node `near`.
+    pub(super) fn offers(&self, near: Id, byte: usize, scope: &[usize], kind: &Kind) -> Vec<Offer> {
         let (tree, mut offers) = (self.tree, Vec::new());
         let variables = || scope.iter().map(|&it| (it, &tree.bindings[it]));
         let mut offer = |cost, kind: Kind, is_place: bool, text: String| {
@@ -201,6 +213,9 @@ impl Editor<'_> {
                     offer(cost, Kind::Int, false, format!("{name}.len()"));
                     offer(cost + 1, Kind::Int, false, format!("{name}.len() - 1"));
                     offer(cost + 2, Kind::Float, false, format!("{name}.len() as f64"));
+                    if byte < variable.is_typed_from {
+                        continue;
+                    }
                     offer(cost + 2, Kind::clone(item), true, format!("{name}[0]"));
                     for (_, index) in
                         variables().filter(|(_, it)| it.kind == Kind::Int && !it.is_reference)
@@ -264,6 +279,10 @@ impl Editor<'_> {
             let is_fresh = !matches!(tree.nodes[id].form, Form::Variable(_) | Form::Literal);
             is_fresh
                 && tree.nodes[id].kind == *kind
+                && tree.consumed(id).next().is_none()
+                && tree
+                    .variables(id)
+                    .all(|(_, it)| tree.bindings[it].is_typed_from <= byte)
                 && tree.text(id).len() <= LONGEST_REUSED
                 && self.is_reusable(id, scope)
         });
@@ -323,6 +342,7 @@ impl Editor<'_> {
                     tree.inside(slot).contains(&used) || node.scope.contains(&binding)
                 };
                 if tree.variables(other).all(in_scope)
+                    && tree.consumed(other).count() == tree.consumed(slot).count()
                     && model.bytes.len() - tree.nodes[slot].bytes.len() <= LONGEST_REUSED
                 {
                     let filling = match (
