@@ -55,6 +55,33 @@ def check(course: Path, lesson: str, source: str) -> tuple[dict[str, Any], float
     return json.loads(done.stdout)["lessons"][0], time.perf_counter() - start
 
 
+def mended(course: Path, lesson: str, source: str) -> str:
+    """`source` after the edits that the last hint would show, read from the checker's memory."""
+    memory = course / "target" / "polylings" / "exercises" / f"{lesson}.json"
+    lines = source.splitlines()
+    steps = json.loads(memory.read_text(encoding="utf-8").splitlines()[0])["verdict"]["steps"]
+    suspects = [
+        suspect
+        for step in steps
+        for i, suspect in enumerate(step["suspects"])
+        if i == 0 or suspect["is_one_of_two"]
+    ]
+    for suspect in suspects:
+        old = [line[2:] for line in suspect["edit"] if line[0] != "+"]
+        new = " ".join(line[2:] for line in suspect["edit"] if line[0] != "-")
+        at = suspect["place"]["line"] - 1
+        code = [i for i, line in enumerate(lines) if line.strip()]
+        runs = [code[i : i + len(old)] for i in range(len(code))]
+        runs = [run for run in runs if old and [lines[i].strip() for i in run] == old]
+        if not runs:
+            lines[at] += "" if old else new
+            continue
+        run = min(runs, key=lambda run: min(abs(i - at) for i in run))
+        for i in run:
+            lines[i] = new if i == run[0] else ""
+    return "\n".join(lines)
+
+
 def measure(course: Path, answer: Path, tally: Counter[str], verbose: bool) -> list[float]:
     """Adds to `tally`, and returns the waits for the suspects of single slips."""
     right, waits = answer.read_text(encoding="utf-8"), []
@@ -76,6 +103,10 @@ def measure(course: Path, answer: Path, tally: Counter[str], verbose: bool) -> l
         tally[f"{kind} located"] += is_located
         tally[f"{kind} found"] += is_located or is_named
         tally["elsewhere"] += bool(suspects) and not is_located
+        if suspects and not is_located:
+            again, _ = check(course, answer.stem, mended(course, answer.stem, source))
+            statuses = zip(verdict["steps"], again["steps"], strict=True)
+            tally["useless"] += any(a["suspects"] and b["status"] != "passed" for a, b in statuses)
         waits += [seconds] if kind == "one" and suspects else []
         tally["longest"] = max(tally["longest"], round(1000 * seconds))
         if verbose:
@@ -109,6 +140,7 @@ def main() -> None:
         ("One slip: its line, or named", "one found", "one"),
         ("Two slips: one of them located or named", "two found", "two"),
         ("Suspects, and only on other lines", "elsewhere", "wrong"),
+        ("Of those, where the edit, typed in, does not pass", "useless", "wrong"),
         ("Right answers that fail", "right fails", "right"),
         ("Right answers that get a suspect", "right suspected", "right"),
     ]:

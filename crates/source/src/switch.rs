@@ -99,13 +99,14 @@ impl Tree {
             let is_value = || !node.is_reference && !self.is_wrapped(id) && !self.is_written(id);
             let is_host = || match (&node.form, self.parent_form(id)) {
                 (Form::Block | Form::Statement, _) => true,
-                (Form::Let(_) | Form::Other, _) => false,
+                (Form::Let(_) | Form::Other, _)
+                | (Form::Paren, Some(Form::Binary(_) | Form::Unary | Form::Cast)) => false,
                 (_, Some(Form::Block)) => true,
                 (Form::Closure | Form::Range(_), _) | (Form::If, Some(Form::If)) => false,
                 (_, Some(Form::Let(_))) => !node.is_reference,
                 (Form::Try, _) => is_value(),
                 // The operands of a chain regroup when its operators change.
-                (Form::Binary(_), Some(Form::Binary(_))) if node.kind != Kind::Bool => false,
+                (Form::Binary(_), Some(Form::Binary(_))) => false,
                 (_, Some(Form::Reference)) => false,
                 (_, Some(Form::Method(_))) if self.is_first_child(id) => false,
                 _ => (node.kind.is_number() || node.kind == Kind::Bool) && is_value(),

@@ -162,18 +162,14 @@ impl Editor<'_> {
                 .place
                 .is_some_and(|at| node.bytes.contains(&at))
         };
-        tree.is_expression(id)
-            && !(self.is_iterator(id) || self.is_untyped(id) || tree.text(id).starts_with("Var::"))
-            && !tree.is_wrapped(id)
-            && !matches!(
-                node.form,
-                Form::Paren
-                    | Form::Reference
-                    | Form::Closure
-                    | Form::Range(_)
-                    | Form::Other
-                    | Form::If
-            )
+        let is_bound_to_its_place =
+            tree.is_wrapped(id) || self.is_iterator(id) || self.is_untyped(id);
+        let is_no_value = matches!(
+            node.form,
+            Form::Paren | Form::Reference | Form::Closure | Form::Other | Form::If
+        );
+        !(is_bound_to_its_place || is_no_value || tree.text(id).starts_with("Var::"))
+            && tree.is_expression(id)
             && tree
                 .variables(id)
                 .all(|(_, binding)| scope.contains(&binding) || is_own(binding))
