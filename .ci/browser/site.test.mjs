@@ -23,7 +23,7 @@ const options = { cwd: course, env: { ...process.env, CARGO_TARGET_DIR: target }
 
 const LESSON = "01_generate_data";
 const right = readFileSync(path.join(root, `solutions/${LESSON}.rs`), "utf8");
-const wrong = right.replace("iter()", "iter().rev()");
+const wrong = right.replace("(y + ", "(y - ");
 /** @param {string} source */
 const save = (source) => writeFileSync(path.join(course, `exercises/${LESSON}.rs`), source);
 
@@ -64,11 +64,12 @@ inEachBrowser((visit) => {
     rmSync(path.join(course, "target/polylings/hints"), { recursive: true, force: true });
     save(wrong);
     const page = await visit(t, url);
-    await sees(page, "#verdict", "look reversed");
+    await sees(page, "#status", "true_curve");
     await sees(page, "#plots", "the target, where yours differs");
-    await sees(page, "#verdict .suspect", "iter().rev()");
-    await click(page, "#hint");
+    await sees(page, "#verdict .suspect", "(y - ");
+    await page.click("#hint");
     await sees(page, "#hints", "1 of");
+    assert(await (await page.$("#hints li"))?.isIntersectingViewport());
     await click(page, "#verdict summary");
     const chosen = await isOpen(page, "#verdict details");
     await click(page, "main li summary");
@@ -78,7 +79,7 @@ inEachBrowser((visit) => {
     save("fn broken(");
     await sees(page, "#status", "compile error");
     save(`${wrong}\n`);
-    await sees(page, "#verdict .suspect", "iter().rev()");
+    await sees(page, "#verdict .suspect", "(y - ");
     assert.equal(await isOpen(page, "#verdict details"), chosen);
     save(right);
     await sees(page, "#list", "1 of");

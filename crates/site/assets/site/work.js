@@ -10,24 +10,37 @@ import { Experiment } from "./sliders.js";
  * @property {boolean} passed
  */
 
+/** @param {boolean} open Only in a narrow window is the panel ever folded. */
+function unfold(open) {
+  element("unfold").ariaExpanded = String(open);
+  element("unfold").textContent = open ? "Hide" : "Show";
+  reachOverflow(element("sheet"));
+}
+
+function showLastHint() {
+  if (element("unfold").checkVisibility()) unfold(true);
+  element("hints").querySelector("li:last-child")?.scrollIntoView({ block: "nearest" });
+}
+
 export class Work {
   #address;
   #experiment;
   /** Counts the questions to the server, so that a late reply cannot replace a newer one. */
   #latest = 0;
+  #hintAsked = false;
 
   /** @param {string} lesson */
   constructor(lesson) {
     this.#address = `/lessons/${lesson}`;
     this.#experiment = new Experiment(this.#address);
-    element("hint").onclick = () => post(`${this.#address}/hint`).catch(complain);
-    const unfold = element("unfold");
-    unfold.onclick = () => {
-      const open = unfold.ariaExpanded !== "true";
-      unfold.ariaExpanded = String(open);
-      unfold.textContent = open ? "Hide" : "Show";
-      reachOverflow(element("sheet"));
-    };
+    element("hint").onclick = () => this.#hint().catch(complain);
+    element("unfold").onclick = () => unfold(element("unfold").ariaExpanded !== "true");
+  }
+
+  async #hint() {
+    await post(`${this.#address}/hint`);
+    this.#hintAsked = true;
+    await this.hinted();
   }
 
   /** Shows the verdict at once, and then what takes longer. */
@@ -56,6 +69,8 @@ export class Work {
     if (shown.hints) {
       fill(element("hints"), shown.hints.html);
       element("hint").hidden = !shown.hints.more;
+      if (this.#hintAsked) showLastHint();
+      this.#hintAsked = false;
     }
     element("work").ariaBusy = "false";
     return shown;
