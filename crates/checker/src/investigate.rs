@@ -1,11 +1,12 @@
 //! What follows a verdict: the search for a failing step's slip, and the trace of its values.
 
 use std::{
+    env,
     sync::PoisonError,
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use course::{Side, Suspects};
 use source::line_at;
 
@@ -14,8 +15,10 @@ use crate::{
     Workbench, search::Search, snapshot,
 };
 
-/// For all the failing steps of a lesson.
-const SEARCH_TIME: Duration = Duration::from_millis(4800);
+/// For all the failing steps of a lesson. With the trace that may follow, it makes five seconds.
+const SEARCH_SECONDS: f64 = 4.6;
+/// The environment variable that gives a slow machine longer.
+const SECONDS_VARIABLE: &str = "POLYLINGS_SEARCH_SECONDS";
 
 /// What a search found, and the numbers of the lines of code that it saw.
 pub(crate) struct Searched {
@@ -42,10 +45,16 @@ impl Workbench {
             .collect();
         open.retain(|_| lesson.suspects != Suspects::Never);
         let count = open.len() as u32;
+        let seconds = env::var(SECONDS_VARIABLE).map_or(Ok(SEARCH_SECONDS), |text| text.parse());
+        let time = seconds
+            .ok()
+            .and_then(|it| Duration::try_from_secs_f64(it.min(3600.0)).ok());
+        let time =
+            time.with_context(|| format!("{SECONDS_VARIABLE} has to be a number of seconds"))?;
         for (done, (index, step)) in (0..).zip(open) {
             let name = &lesson.steps[index].name;
             if let Some(specimen) = Specimen::new(lesson, name, &source) {
-                let share = SEARCH_TIME.saturating_sub(started.elapsed()) / (count - done);
+                let share = time.saturating_sub(started.elapsed()) / (count - done);
                 self.investigate_step(expected, index, &specimen, &lesson.file(side), share, step)?;
             }
         }

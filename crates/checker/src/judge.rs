@@ -1,11 +1,11 @@
 //! From an answer's runs to its verdict. Learners and graders share this one judge.
 
-use std::{panic::resume_unwind, thread};
+use std::{collections::HashMap, panic::resume_unwind, thread};
 
 use anyhow::Result;
 use course::{Lesson, Side, Step};
 use plumbing::parallel_map;
-use record::{Case, MAIN};
+use record::{Case, MAIN, SEED_VARIABLE};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -68,7 +68,11 @@ impl Workbench {
         // `main` takes longest, so it comes first.
         let mut names = vec![MAIN];
         names.extend(lesson.steps.iter().map(|step| step.name.as_str()));
+        let passed = self.passing_at_once(lesson, build, &expected.steps, None)?;
         let runs = parallel_map(&names, self.jobs, |&name| {
+            if let Some(run) = passed.get(name) {
+                return Ok(Some(run.clone()));
+            }
             let is_wanted = !build.broken.contains(name) && (self.thorough || name != MAIN);
             let program = build.program.as_ref().filter(|_| is_wanted);
             program
@@ -119,6 +123,34 @@ impl Workbench {
         })
     }
 
+    /// A grader's shortcut, since to start a process takes longer than most steps do: the runs that
+    /// pass when all steps share one. The others may have been stopped by a neighbour.
+    fn passing_at_once<'a>(
+        &self,
+        lesson: &'a Lesson,
+        build: &Build,
+        records: &[Vec<Case>],
+        seed: Option<u64>,
+    ) -> Result<HashMap<&'a str, Run>> {
+        // Only answers that keep to themselves are built as modules.
+        let Some(program) = build.program.as_ref().filter(|it| it.module.is_some()) else {
+            return Ok(HashMap::new());
+        };
+        let names: Vec<&str> = lesson.steps.iter().map(|step| step.name.as_str()).collect();
+        let seed = seed.map(|seed| (SEED_VARIABLE, seed.to_string()));
+        let runs = self.run_once(program, &names.join(" "), seed.as_slice())?.0;
+        let all = lesson
+            .steps
+            .iter()
+            .zip(records)
+            .zip(runs.into_iter().skip(1));
+        let passing =
+            all.filter(|((step, cases), run)| step_status(step, cases, run) == Status::Passed);
+        Ok(passing
+            .map(|((step, _), run)| (step.name.as_str(), run))
+            .collect())
+    }
+
     /// Nothing but a status is taken from these runs. Returns whether one ended by accident.
     fn try_hidden_data(
         &self,
@@ -127,10 +159,13 @@ impl Workbench {
         build: &Build,
         verdicts: &mut [StepVerdict],
     ) -> Result<bool> {
-        let mut by_accident = false;
+        let (mut by_accident, seed) = (false, Some(reference.seed));
+        let passed = self.passing_at_once(lesson, build, &reference.steps, seed)?;
         for ((step, cases), verdict) in lesson.steps.iter().zip(&reference.steps).zip(verdicts) {
-            if let (Status::Passed, Some(program)) = (verdict.status, &build.program) {
-                let run = self.run(program, &step.name, Some(reference.seed))?;
+            if let (Status::Passed, Some(program)) = (verdict.status, &build.program)
+                && !passed.contains_key(step.name.as_str())
+            {
+                let run = self.run(program, &step.name, seed)?;
                 by_accident |= run.by_accident;
                 match step_status(step, cases, &run) {
                     Status::Passed => {}

@@ -15,15 +15,15 @@ use crate::{
     variants::{Trial, Variants},
 };
 
-/// For each round, how many more edits it tries, and how many of the likeliest it then tries with
-/// one another. Most slips are mended in the first, which is the usual wait.
+/// For each round, how many more edits each core tries, and how many of the likeliest are then
+/// tried with one another. Most slips are mended in the first, which is the usual wait.
 const ROUNDS: [(usize, usize); 6] = [
-    (200, 0),
+    (90, 0),
+    (250, 60),
     (500, 60),
-    (1000, 60),
-    (1400, 0),
+    (700, 0),
     (0, 130),
-    (1400, 220),
+    (700, 220),
 ];
 /// How many of the edits that get more of the result right are followed up with every other.
 const MOST_LEADS: usize = 4;
@@ -70,7 +70,7 @@ impl Search<'_> {
         let (mut numbers, mut outcomes, mut tried) = (1..=self.edits.len(), Vec::new(), Vec::new());
         let jobs = self.bench.jobs;
         for (size, paired) in ROUNDS {
-            let batch: Vec<usize> = numbers.by_ref().take(size).collect();
+            let batch: Vec<usize> = numbers.by_ref().take(size * jobs).collect();
             let try_share = |share: &Vec<usize>| -> Result<Vec<Outcome>> {
                 let mut outcomes = Vec::new();
                 for variants in self

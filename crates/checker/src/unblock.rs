@@ -6,7 +6,7 @@
 use anyhow::Result;
 use course::Side;
 
-use crate::{Build, Expected, Outline, Status, Workbench, step_status};
+use crate::{Build, Expected, Outline, Status, Workbench, step_status, variants::only_needed};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Retried {
@@ -27,7 +27,8 @@ impl Workbench {
             return Ok(None);
         };
         let (lesson, step) = (&expected.lesson, &expected.lesson.steps[index]);
-        let source = spliced(&build.salvaged, &reference.source, callees);
+        let answer = only_needed(&build.salvaged, std::slice::from_ref(&&step.name));
+        let source = spliced(&answer, &only_needed(&reference.source, callees), callees);
         let brief = self.brief();
         let attempt = brief.link(
             lesson,

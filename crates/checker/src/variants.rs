@@ -42,17 +42,7 @@ impl<'a> Specimen<'a> {
             .into_iter()
             .filter(|it| is_helper(it));
         let own: Vec<String> = helpers.chain([step.into()]).collect();
-        let (needed, mut text) = (outline.reached_from(step, |_| true), source.to_owned());
-        for function in outline.functions.iter().rev() {
-            // A method can be called without being named, as an operator is.
-            if function.name != step
-                && !needed.contains(&function.name)
-                && !function.name.starts_with('.')
-            {
-                let lines = "\n".repeat(source[function.body.clone()].matches('\n').count());
-                text.replace_range(function.body.clone(), &format!("{{ loop {{}} {lines}}}"));
-            }
-        }
+        let text = emptied_but(source, &outline, &[&step.into()]);
         let lines = |bytes: Range<usize>| line_at(source, bytes.start)..=line_at(source, bytes.end);
         Some(Self {
             lesson,
@@ -81,6 +71,35 @@ impl<'a> Specimen<'a> {
             lines: Vec::new(),
         })
     }
+}
+
+/// `source` with its line numbers, and with only the bodies that these functions need.
+pub(crate) fn only_needed(source: &str, functions: &[&String]) -> String {
+    emptied_but(source, &Outline::of(source), functions)
+}
+
+fn emptied_but(source: &str, outline: &Outline, functions: &[&String]) -> String {
+    let is_needed = |name: &String| {
+        // A method can be called without being named, as an operator is.
+        name.starts_with('.')
+            || functions
+                .iter()
+                .any(|it| *it == name || outline.calls(it, name))
+    };
+    let mut text = source.to_owned();
+    for function in outline
+        .functions
+        .iter()
+        .rev()
+        .filter(|it| !is_needed(&it.name))
+    {
+        let lines = "\n".repeat(source[function.body.clone()].matches('\n').count());
+        // What `impl Trait` stands for is taken from the body.
+        if !source[function.head.clone()].contains("-> impl") {
+            text.replace_range(function.body.clone(), &format!("{{ loop {{}} {lines}}}"));
+        }
+    }
+    text
 }
 
 /// A program in which each of the edits with these `numbers` can be switched on.

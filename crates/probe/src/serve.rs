@@ -42,11 +42,16 @@ fn run(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> Result<()> {
     let orders = Orders {
         hidden_seed: env::var(SEED_VARIABLE).ok().and_then(|it| it.parse().ok()),
         most_calls: env::var(CALLS_VARIABLE).ok().and_then(|it| it.parse().ok()),
-        are_trials: trials.is_some(),
+        are_trials: trials.is_some() || step.contains(' '),
     };
     stop::watch_panics(answer_file, !orders.are_trials);
-    let named = probes.iter().find(|(name, _)| *name == step);
-    let &(_, run_probe) = named.with_context(|| format!("there is no step `{step}`"))?;
+    let probe_of = |step: &str| {
+        let named = probes.iter().find(|(name, _)| *name == step);
+        Ok(named
+            .with_context(|| format!("there is no step `{step}`"))?
+            .1)
+    };
+    let wanted: Vec<ProbeFn> = step.split(' ').map(probe_of).collect::<Result<_>>()?;
     figure::capture(if step == MAIN {
         record_figure
     } else {
@@ -56,15 +61,18 @@ fn run(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> Result<()> {
         Slider::listen(|slider| drop(emit(&Event::Slider(slider))));
     }
     let work = move || {
-        let Some(trials) = trials else {
-            return run_once(run_probe, orders);
-        };
-        trials::keep_time();
-        trials.split(' ').try_for_each(|trial| {
+        if !orders.are_trials {
+            return run_once(wanted[0], orders);
+        }
+        trials.is_some().then(trials::keep_time);
+        for trial in trials.as_deref().unwrap_or("0").split(' ') {
             trials::switch_on(trial)?;
-            emit(&Event::Trial)?;
-            run_once(run_probe, orders)
-        })
+            for &run_probe in &wanted {
+                emit(&Event::Trial)?;
+                run_once(run_probe, orders)?;
+            }
+        }
+        Ok(())
     };
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
     worker.join().ok().context("the probe panicked")?

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 pub use preview::{number, number_unlike, shape};
 
-/// The environment variable that names the step to run.
+/// The environment variable that names the step to run. Several, with spaces between them, are
+/// each run as a trial.
 pub const STEP_VARIABLE: &str = "POLYLINGS_STEP";
 /// The environment variable that holds the seed of the step's inputs.
 pub const SEED_VARIABLE: &str = "POLYLINGS_SEED";

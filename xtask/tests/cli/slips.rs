@@ -22,7 +22,7 @@ fn term(coefficient: f64, point: f64, k: usize) -> f64 {
 ";
 
 fn handout() -> (TestCourse, String) {
-    let course = TestCourse::new(1);
+    let course = TestCourse::new(1).searching();
     let rest = course.solution_with(FIRST, &[("pub fn true_curve(", "fn old_curve(")]);
     fs::remove_dir_all(course.root.join("solutions")).unwrap();
     (course, BY_HAND.to_owned() + &rest.replace("//!", "//"))

@@ -6,7 +6,7 @@
 use std::{env, sync::Arc};
 
 use anyhow::Result;
-use course::{Lesson, Side};
+use course::{Lesson, Part, Side};
 use plumbing::files;
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -81,6 +81,9 @@ impl Workbench {
                 let (file, module) = (lesson.file(side), lesson.module());
                 let prelude = entry::prelude(&self.kit);
                 let serve = entry::serve(lesson, &file, &self.entries(lesson));
+                let source = without_given_main(source, &lesson.read(Part::Starter)?)
+                    .filter(|_| !self.thorough)
+                    .unwrap_or(source);
                 let whole = format!("{source}\n{prelude} pub fn __serve() -> i32 {{ {serve} }}\n");
                 files::write(&scratch.path().join(&file), whole)?;
                 modules += &format!("#[path = {file:?}] mod {module};\n");
@@ -120,6 +123,11 @@ impl Workbench {
         }
         Ok(None)
     }
+}
+
+/// A `main` that is as the starter has it earns nothing, and takes long to type-check.
+fn without_given_main<'a>(source: &'a str, starter: &str) -> Option<&'a str> {
+    source.strip_suffix(&starter[starter.find("\nfn main(")?..])
 }
 
 /// Whether `source` means the same as a module as it does as a crate, and leaves others alone.
