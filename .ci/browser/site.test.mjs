@@ -19,7 +19,9 @@ execFileSync("cargo", ["build", "--quiet", "--package", "site"], { cwd: root });
 execFileSync("cargo", ["xtask", "check", "1", "--solutions"], { cwd: root, stdio: "ignore" });
 const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 const program = path.join(target, "debug", "polylings-site");
-const options = { cwd: course, env: { ...process.env, CARGO_TARGET_DIR: target } };
+// A busy machine must not cut the search for a suspect line short.
+const env = { ...process.env, CARGO_TARGET_DIR: target, POLYLINGS_SEARCH_SECONDS: "60" };
+const options = { cwd: course, env };
 
 const LESSON = "01_generate_data";
 const right = readFileSync(path.join(root, `solutions/${LESSON}.rs`), "utf8");

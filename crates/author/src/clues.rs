@@ -2,19 +2,11 @@
 
 use anyhow::{Context, Result};
 use checker::{Clues, Numbers, Pair, Program, Specimen};
-use course::{Lesson, Part, Side, Tolerance};
+use course::{Lesson, Part, Side};
 use plumbing::{cores, parallel_map};
 use record::{Call, Case};
 
 use crate::{Studio, generate::reference_run};
-
-/// Numbers this close count as one.
-const ALIKE: Tolerance = Tolerance {
-    relative: 1e-7,
-    absolute: 0.0,
-};
-/// What is smaller is rounding error, which differs between machines.
-const NOISE: f64 = 1e-13;
 
 /// For each step, given the solution's `program` and how many `calls` each step's probe makes.
 pub(crate) fn clues(
@@ -46,21 +38,12 @@ pub(crate) fn clues(
                 .collect())
         };
         let reached = |case| {
-            let mut numbers: Vec<f64> = Vec::new();
+            let mut numbers = Numbers::default();
             for tracer in &tracers {
-                for number in studio.bench.numbers_reached(tracer, &step.name, case)? {
-                    let number: f64 = if number.abs() < NOISE {
-                        0.0
-                    } else {
-                        format!("{number:.7e}").parse()?
-                    };
-                    if !number.is_nan() && !numbers.iter().any(|&known| ALIKE.agrees(known, number))
-                    {
-                        numbers.push(number);
-                    }
-                }
+                let values = studio.bench.numbers_reached(tracer, &step.name, case)?;
+                values.iter().for_each(|value| numbers.add(value));
             }
-            Ok(Numbers(numbers))
+            Ok(numbers)
         };
         Ok(Clues {
             further: Clues::FURTHER_SEEDS

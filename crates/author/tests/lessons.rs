@@ -305,10 +305,22 @@ fn both_solutions_pass() {
 }
 
 #[test]
+fn some_wrong_answers_fail_under_their_own_names() {
+    check_wrong_answers(10);
+}
+
+#[test]
+#[ignore = "compiles each of some 600 wrong answers by itself"]
 fn every_wrong_answer_fails_under_its_own_name() {
+    check_wrong_answers(1);
+}
+
+fn check_wrong_answers(one_in: usize) {
     for lesson in lessons() {
         let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
-        for mistake in Catalogue::load(lesson).unwrap().mistakes {
+        let mistakes = Catalogue::load(lesson).unwrap().mistakes;
+        let chosen: Vec<_> = mistakes.into_iter().step_by(one_in).collect();
+        plumbing::parallel_map(&chosen, plumbing::cores(), |mistake| {
             let mut only_its_step = lesson.clone();
             only_its_step.steps.retain(|step| step.name == mistake.step);
             let source = mistake.applied_to(&solution).unwrap();
@@ -324,7 +336,7 @@ fn every_wrong_answer_fails_under_its_own_name() {
                 Some(&*mistake.id),
                 "{verdict:#?}"
             );
-        }
+        });
     }
 }
 

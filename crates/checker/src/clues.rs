@@ -16,7 +16,8 @@ pub struct Clues {
     pub pairs: Vec<Pair>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+/// Values laid end to end, to eight digits.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Numbers(#[serde(with = "figure::numbers")] pub Vec<f64>);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,6 +25,32 @@ pub struct Pair {
     /// It has the first one's id, and no message.
     pub first: Fingerprint,
     pub second: String,
+}
+
+impl Numbers {
+    /// What is smaller is rounding error, which differs between machines.
+    const NOISE: f64 = 1e-13;
+
+    /// Whether it has these numbers, in this order.
+    pub fn holds(&self, value: &[f64]) -> bool {
+        let is_near =
+            |(a, b): (&f64, &f64)| a == b || (a - b).abs() <= 1e-6 * a.abs() + Self::NOISE;
+        !value.is_empty()
+            && self
+                .0
+                .windows(value.len())
+                .any(|run| value.iter().zip(run).all(is_near))
+    }
+
+    pub fn add(&mut self, value: &[f64]) {
+        let rounded = |number: &f64| match number.abs() < Self::NOISE {
+            true => 0.0,
+            false => format!("{number:.7e}").parse().unwrap_or(*number),
+        };
+        if !self.holds(value) && value.iter().all(|number| number.is_finite()) {
+            self.0.extend(value.iter().map(rounded));
+        }
+    }
 }
 
 impl Pair {

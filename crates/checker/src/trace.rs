@@ -6,12 +6,10 @@ use record::{CALLS_VARIABLE, Case, Note, Value};
 use serde::{Deserialize, Serialize};
 use source::Watch;
 
-use crate::{Clues, Ending, Input, Limits, Run, Specimen, Workbench};
+use crate::{Clues, Ending, Input, Limits, Numbers, Run, Specimen, Workbench};
 
 /// A value of up to this many numbers is shown whole.
 const WHOLE: usize = 20;
-/// How far a number may be from a right answer's, which is kept to eight digits.
-const NEAR: f64 = 1e-6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trace {
@@ -93,14 +91,19 @@ impl Workbench {
     }
 
     /// The numbers by which the values of a right answer on the input `case` are known again.
-    pub fn numbers_reached(&self, tracer: &Tracer, step: &str, case: usize) -> Result<Vec<f64>> {
+    pub fn numbers_reached(
+        &self,
+        tracer: &Tracer,
+        step: &str,
+        case: usize,
+    ) -> Result<Vec<Vec<f64>>> {
         let Some(run) = self.traced_run(tracer, step, case)? else {
             return Ok(Vec::new());
         };
         let values = run.notes.iter().map(|note| &note.value);
         Ok(values
             .chain(run.cases.last().map(|it| &it.value))
-            .flat_map(telling_numbers)
+            .map(telling_numbers)
             .collect())
     }
 
@@ -121,20 +124,18 @@ impl Workbench {
         ) else {
             return Ok(None);
         };
-        let inputs = wanted
+        let mut reached = clues.reached.get(case).cloned().unwrap_or_default();
+        for given in wanted
             .call
             .inputs
             .iter()
-            .flat_map(|(_, value)| value.numbers());
-        let reached = clues
-            .reached
-            .get(case)
-            .into_iter()
-            .flat_map(|it| it.0.clone());
-        let reached: Vec<f64> = reached
-            .chain(inputs)
-            .chain(wanted.value.numbers())
-            .collect();
+            .map(|input| &input.1)
+            .chain([&wanted.value])
+        {
+            reached
+                .0
+                .extend([given.numbers(), telling_numbers(given)].concat());
+        }
         let values_on = |line| {
             let mut notes: Vec<&Note> = run.notes.iter().collect();
             notes.retain(|note| {
@@ -172,7 +173,7 @@ fn telling_numbers(value: &Value) -> Vec<f64> {
     numbers
 }
 
-fn traced(watch: &Watch, note: &Note, reached: &[f64]) -> TracedValue {
+fn traced(watch: &Watch, note: &Note, reached: &Numbers) -> TracedValue {
     let counters = watch.counters.iter().zip(&note.counters);
     let mut turn: Vec<String> = counters
         .map(|(name, count)| format!("{name} = {count:.20}"))
@@ -185,8 +186,6 @@ fn traced(watch: &Watch, note: &Note, reached: &[f64]) -> TracedValue {
     } else {
         turn.join(", ") + ": "
     };
-    let numbers = telling_numbers(&note.value);
-    let is_near = |a: &f64, b: &f64| a == b || (a - b).abs() <= NEAR * a.abs() + 1e-13;
     TracedValue {
         text: printable(&abridged(
             &format!(
@@ -196,10 +195,7 @@ fn traced(watch: &Watch, note: &Note, reached: &[f64]) -> TracedValue {
             ),
             2,
         )),
-        is_reached: !numbers.is_empty()
-            && numbers
-                .iter()
-                .all(|a| reached.iter().any(|b| is_near(a, b))),
+        is_reached: reached.holds(&telling_numbers(&note.value)),
     }
 }
 

@@ -44,7 +44,7 @@ fn memory_of(process: &str) -> u64 {
 
 #[test]
 fn a_submission_is_graded_within_768_mb() {
-    let room = Classroom::new();
+    let room = Classroom(Classroom::new().0.searching());
     room.run("gradescope --out bundle.zip --lessons 1-3 --points 2=1", 0);
     let source = room.path("autograder/source");
     unzip(&room.path("bundle.zip"), &source);

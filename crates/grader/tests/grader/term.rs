@@ -65,7 +65,7 @@ impl Classroom {
 
 #[test]
 fn on_canvas() {
-    let room = Classroom::new();
+    let room = Classroom(Classroom::new().0.searching());
     let [right, wrong] = &room.right_and_wrong();
     room.export(
         "1.zip",
