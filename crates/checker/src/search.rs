@@ -1,19 +1,24 @@
 //! Looks for one small edit that makes a failing step pass, or failing that for two.
 
-use std::sync::{Mutex, PoisonError};
+mod outcome;
+mod suspects;
+
+use std::{
+    collections::HashSet,
+    sync::{Mutex, PoisonError},
+};
 
 use anyhow::Result;
 use course::Step;
 use plumbing::parallel_map;
-use record::{Case, Value};
-use source::{Edit, line_at};
+use record::Case;
+use source::Edit;
 
 use crate::{
-    Cancelled, Clues, Ending, Place, Run, Specimen, Status, Suspect, Workbench,
-    compare::{self, first_mismatch},
-    step_status,
+    Cancelled, Clues, Specimen, Status, Suspect, Workbench, step_status,
     variants::{Trial, Variants},
 };
+use outcome::Outcome;
 
 /// For each round, how many more edits each core tries, and how many of the likeliest are then
 /// tried with one another. Most slips are mended in the first, which is the usual wait.
@@ -42,16 +47,6 @@ pub(crate) struct Search<'a> {
     pub edits: Vec<Edit>,
 }
 
-/// What came of a trial.
-#[derive(Clone, Copy)]
-struct Outcome {
-    trial: Trial,
-    /// The inputs that it gets right before one that it does not, and its share of that one.
-    progress: f64,
-    /// Tells results apart.
-    signature: u64,
-}
-
 impl Search<'_> {
     /// What was found by the time that the workbench is cancelled, if it is.
     pub fn suspects(&self, file: &str) -> Result<Vec<Suspect>> {
@@ -67,7 +62,8 @@ impl Search<'_> {
 
     fn search(&self, found: &Mutex<Vec<Trial>>) -> Result<()> {
         let is_done = || !is_empty(found);
-        let (mut numbers, mut outcomes, mut tried) = (1..=self.edits.len(), Vec::new(), Vec::new());
+        let (mut numbers, mut outcomes, mut tried) =
+            (1..=self.edits.len(), Vec::new(), HashSet::new());
         let jobs = self.bench.jobs;
         for (size, paired) in ROUNDS {
             let batch: Vec<usize> = numbers.by_ref().take(size * jobs).collect();
@@ -91,9 +87,7 @@ impl Search<'_> {
             }
             if !is_done() && paired > 0 {
                 let mut pairs = self.pairs(&mut outcomes, paired);
-                pairs.retain(|pair| tried.binary_search(pair).is_err());
-                tried.extend(&pairs);
-                tried.sort();
+                pairs.retain(|&[a, b]| tried.insert([a.min(b), a.max(b)]));
                 self.try_pairs(&pairs, found)?;
             }
             if is_done() {
@@ -115,8 +109,8 @@ impl Search<'_> {
             .collect();
         let promise = |it: &Outcome| it.progress - 0.1 * f64::from(self.cost(it.trial));
         leads.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
-        let mut seen = Vec::new();
-        leads.retain(|it| !seen.contains(&it.signature) && (seen.push(it.signature), true).1);
+        let mut seen = HashSet::new();
+        leads.retain(|it| seen.insert(it.signature));
         let likeliest: Vec<&Outcome> = singles()
             .filter(|it| it.signature != unedited.signature)
             .take(paired)
@@ -187,7 +181,7 @@ impl Search<'_> {
         for calls in stages {
             let runs = run(&standing, calls, None)?;
             for (trial, run) in std::mem::take(&mut standing).into_iter().zip(runs) {
-                let outcome = self.outcome(trial, &run);
+                let outcome = Outcome::of(trial, &run, self.expected, self.step.tolerance);
                 match calls {
                     Some(calls) if outcome.progress >= calls as f64 => standing.push(trial),
                     None if step_status(self.step, self.expected, &run) == Status::Passed => {
@@ -205,56 +199,12 @@ impl Search<'_> {
                     .is_some_and(|run| step_status(self.step, expected, &run) == Status::Passed)
             });
         }
-        standing.retain(|&trial| trial != [0, 0]);
+
         found
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .extend(standing);
         Ok(outcomes)
-    }
-
-    fn outcome(&self, trial: Trial, run: &Run) -> Outcome {
-        let mut pairs = self.expected.iter().zip(&run.cases);
-        let wrong =
-            pairs.position(|(a, b)| !compare::agree(&a.value, &b.value, self.step.tolerance));
-        let share = wrong.map_or(0.0, |i| {
-            self.share_right(&self.expected[i].value, &run.cases[i].value)
-        });
-        let mut signature = std::hash::DefaultHasher::new();
-        let seen = match (wrong, &run.ending) {
-            (Some(i), _) => format!("{:?}", run.cases[i].value),
-            (_, Ending::Stopped(stop)) => stop.message.clone(),
-            _ => String::new(),
-        };
-        std::hash::Hash::hash(&seen, &mut signature);
-        Outcome {
-            trial,
-            progress: wrong.unwrap_or(run.cases.len()) as f64 + share,
-            signature: std::hash::Hasher::finish(&signature),
-        }
-    }
-
-    /// Between 0 and 1: something for any result, more for the right size and each right number.
-    fn share_right(&self, expected: &Value, actual: &Value) -> f64 {
-        let (wanted, got) = (expected.numbers(), actual.numbers());
-        let agrees = |pair: &(&f64, &f64)| self.step.tolerance.agrees(*pair.0, *pair.1);
-        let right = wanted.iter().zip(&got).filter(agrees).count() as f64;
-        let case = |value: &Value| {
-            [Case {
-                call: Default::default(),
-                value: value.clone(),
-            }]
-        };
-        let mismatch = first_mismatch(&case(expected), &case(actual), self.step.tolerance);
-        let is_regular = mismatch.iter().flat_map(|it| &it.differences).any(|it| {
-            it.pattern
-                .as_ref()
-                .is_some_and(|words| words.contains("constant") || words.contains("right"))
-        });
-        0.1 + 0.2 * f64::from(wanted.len() == got.len())
-            + 0.6
-                * (right / wanted.len().max(got.len()).max(1) as f64)
-                    .max(0.7 * f64::from(is_regular))
     }
 
     fn cost(&self, trial: Trial) -> i32 {
@@ -263,46 +213,6 @@ impl Search<'_> {
             .filter(|&&it| it > 0)
             .map(|&it| self.edits[it - 1].cost)
             .sum()
-    }
-
-    /// The likeliest edit and the likeliest on another line, or else the likeliest pair.
-    fn best(&self, mut found: Vec<Trial>, file: &str) -> Vec<Suspect> {
-        let source = self.specimen.tree.source();
-        found.sort_by_key(|&trial| (trial[1] > 0, self.cost(trial), trial));
-        let suspect = |number: usize, is_one_of_two| {
-            let edit = &self.edits[number - 1];
-            let part = source[edit.place.clone()].trim().lines().next()?;
-            let start = edit.place.end - source[edit.place.clone()].trim_start().len();
-            Some(Suspect {
-                place: Place::new(file, source, line_at(source, start))?,
-                question: edit.slip.question().into(),
-                is_one_of_two,
-                part: plumbing::text::printable(part),
-                edit: edit
-                    .diff(source)
-                    .iter()
-                    .map(|line| plumbing::text::printable(line))
-                    .collect(),
-            })
-        };
-        let mut suspects: Vec<Suspect> = match found.first() {
-            Some(&[a, b]) if b > 0 => [a, b]
-                .into_iter()
-                .filter_map(|it| suspect(it, true))
-                .collect(),
-            _ => {
-                let singles = found.iter().filter(|trial| trial[1] == 0);
-                let mut singles = singles.filter_map(|trial| suspect(trial[0], false));
-                let first = singles.next();
-                let other =
-                    singles.find(|it| first.as_ref().is_some_and(|first| first.place != it.place));
-                first.into_iter().chain(other).collect()
-            }
-        };
-        if suspects.first().is_some_and(|it| it.is_one_of_two) {
-            suspects.sort_by_key(|it| it.place.line);
-        }
-        suspects
     }
 }
 

@@ -3,7 +3,10 @@
 //! The search for a learner's slip tries them on a wrong answer, and the audit on a right one.
 
 mod calls;
+mod missing;
+mod offers;
 mod operators;
+mod slip;
 mod statements;
 mod values;
 
@@ -14,69 +17,12 @@ use crate::{
     tree::{Form, Id, Tree},
 };
 
+pub use slip::Slip;
+
 /// Methods of `Figure` and `Series` that no verdict looks at.
 const STYLING: &str = "label colour dashed with_dots x_range y_range x_names";
 /// Past this many nodes, a function is no beginner's, and its edits would take too long to list.
 const MOST_NODES: usize = 2000;
-
-/// What an edit would mend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
-    Operator,
-    Comparison,
-    Assignment,
-    Order,
-    Brackets,
-    IntegerDivision,
-    Surplus,
-    MissingTerm,
-    OffByOne,
-    Bounds,
-    Number,
-    Value,
-    Function,
-    MissingCall,
-    Shadowing,
-    UnusedResult,
-    Placement,
-    Sequence,
-    SurplusStatement,
-    MissingStatement,
-    Jump,
-}
-
-impl Slip {
-    /// It gives the kind away, and not the edit.
-    pub fn question(self) -> &'static str {
-        match self {
-            Self::Operator => "Is each operator and sign here the one in the formula?",
-            Self::Comparison => {
-                "Does this test hold in exactly the right cases, also when both sides are equal?"
-            }
-            Self::Assignment => "Should this replace the old value, or build on it, and how?",
-            Self::Order => "Are the things on this line in the right order?",
-            Self::Brackets => "What is worked out first here? Check the brackets.",
-            Self::IntegerDivision => "Are these whole numbers when they are divided?",
-            Self::Surplus => "Does everything on this line belong there?",
-            Self::MissingTerm => "Is a term or a factor of the formula missing here?",
-            Self::OffByOne => "Is a count or an index here off by one?",
-            Self::Bounds => "Does this range start and end where it should, and run the right way?",
-            Self::Number => "Is each number on this line the right one?",
-            Self::Value => "Does this line use the right variable or value in each place?",
-            Self::Function => "Is this the right function or constant, or a near relative of it?",
-            Self::MissingCall => "Does something more have to be done to a value here?",
-            Self::Shadowing => "Does this change the variable that you mean, or make a new one?",
-            Self::UnusedResult => "Where does the result of this line go?",
-            Self::Placement => "Is this statement on the right side of the loop or the `if`?",
-            Self::Sequence => "Does this statement come at the right time, among its neighbours?",
-            Self::SurplusStatement => "Should this statement be here at all?",
-            Self::MissingStatement => {
-                "Is a statement missing next to this line? What else has to change here?"
-            }
-            Self::Jump => "Should the loop end here, or go on to its next turn?",
-        }
-    }
-}
 
 /// Bytes of the source, and what replaces them.
 pub type Change = (Range<usize>, String);

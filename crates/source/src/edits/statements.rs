@@ -1,20 +1,17 @@
-//! Edits that drop, move or add a statement.
+//! Edits that drop or move a statement.
 
 use std::ops::Range;
 
-use super::{Change, Editor, Slip, changed};
-use crate::{
-    kind::Kind,
-    tree::{Form, Id},
-};
+use super::{Change, Editor, Slip};
+use crate::tree::{Form, Id};
 
 /// A place between statements.
-struct Gap {
-    byte: usize,
-    block: Id,
+pub(super) struct Gap {
+    pub byte: usize,
+    pub block: Id,
     /// The statement before it, or else the block, whose first line then stands for it.
-    after: Id,
-    scope: Vec<usize>,
+    pub after: Id,
+    pub scope: Vec<usize>,
 }
 
 impl Editor<'_> {
@@ -115,7 +112,7 @@ impl Editor<'_> {
         self.add(slip, cost, bytes, changes);
     }
 
-    fn gaps(&self, block: Id) -> Vec<Gap> {
+    pub(super) fn gaps(&self, block: Id) -> Vec<Gap> {
         let (tree, node) = (self.tree, &self.tree.nodes[block]);
         let mut gaps = vec![Gap {
             byte: node.bytes.start + 1,
@@ -156,7 +153,7 @@ impl Editor<'_> {
         gaps
     }
 
-    fn inserted(gap: &Gap, statement: &str) -> Change {
+    pub(super) fn inserted(gap: &Gap, statement: &str) -> Change {
         (gap.byte..gap.byte, format!("\n{statement}"))
     }
 
@@ -286,154 +283,11 @@ impl Editor<'_> {
         }
     }
 
-    fn mark_separable(&mut self, is_separable: bool) {
+    pub(super) fn mark_separable(&mut self, is_separable: bool) {
         self.edits
             .last_mut()
             .into_iter()
             .for_each(|edit| edit.is_separable = is_separable);
-    }
-
-    /// Adds the statements that may be missing from a block.
-    pub(super) fn edit_block(&mut self, block: Id) {
-        let (tree, gaps) = (self.tree, self.gaps(block));
-        let is_branch = tree.parent_form(block) == Some(&Form::If);
-        for (i, gap) in gaps.iter().enumerate() {
-            let is_last = i + 1 == gaps.len();
-            let extra = match (is_last, i) {
-                (true, _) => i32::from(!is_branch),
-                (_, 0) => 2,
-                _ => 3,
-            };
-            for (cost, statement) in self.missing_statements(gap, is_last) {
-                let beside = &tree.nodes[gap.after].bytes;
-                let line = match gap.after == block {
-                    true => {
-                        tree.source[..beside.start]
-                            .rfind('\n')
-                            .map_or(0, |at| at + 1)..beside.start + 1
-                    }
-                    false => {
-                        tree.at(beside)
-                            .rfind('\n')
-                            .map_or(beside.start, |at| beside.start + at + 1)
-                            ..beside.end
-                    }
-                };
-                self.add(
-                    Slip::MissingStatement,
-                    cost + extra,
-                    line,
-                    vec![Self::inserted(gap, &statement)],
-                );
-                self.mark_separable(true);
-            }
-        }
-    }
-
-    fn missing_statements(&self, gap: &Gap, is_last: bool) -> Vec<(i32, String)> {
-        let (tree, mut all) = (self.tree, Vec::new());
-        let offers = |kind: &Kind| {
-            let mut offers = self.offers(gap.block, gap.byte, &gap.scope, kind);
-            offers.retain(|it| it.kind == *kind && it.cost <= 4);
-            offers.into_iter()
-        };
-        // What was last compared is what is likely to be kept.
-        let test = tree.nodes[gap.block]
-            .parent
-            .map(|it| tree.text(tree.nodes[it].children[0]))
-            .unwrap_or_default();
-        for (binding, variable) in gap.scope.iter().map(|&it| (it, &tree.bindings[it])) {
-            // A variable that could change and never does is a sign of what is missing.
-            let (name, cost) = (&variable.name, if self.is_changed[binding] { 3 } else { 0 });
-            if self.is_var(name) {
-                all.extend(
-                    offers(&Kind::Tensor)
-                        .map(|it| (cost + it.cost, format!("{name}.set({})?;", it.lent()))),
-                );
-            }
-            if !variable.is_mut {
-                continue;
-            }
-            for offer in offers(&variable.kind).filter(|it| it.text != *name) {
-                let is_reset = offer.text.parse() == Ok(0.0);
-                let cost = cost
-                    + if is_reset || test.contains(&offer.text) {
-                        1
-                    } else {
-                        offer.cost
-                    };
-                all.push((cost, format!("{name} = {};", offer.owned())));
-                if variable.kind.is_number() && !is_reset {
-                    all.push((
-                        cost + i32::from(offer.text != "1") * 2 - 1,
-                        format!("{name} += {};", offer.owned()),
-                    ));
-                }
-            }
-            if let Kind::List(item) = &variable.kind
-                && **item != Kind::Unknown
-            {
-                all.extend(
-                    offers(item)
-                        .map(|it| (cost + it.cost, format!("{name}.push({});", it.owned()))),
-                );
-                all.extend(
-                    ["clear", "reverse"].map(|call| (cost + 3, format!("{name}.{call}();"))),
-                );
-                all.extend((**item == Kind::Int).then(|| (cost + 3, format!("{name}.sort();"))));
-            }
-        }
-        // Another store into a cell that the function stores into.
-        for cell in tree
-            .inside(tree.body(gap.block))
-            .filter(|&it| tree.nodes[it].form == Form::Index)
-        {
-            if matches!(tree.parent_form(cell), Some(Form::Assign(_)))
-                && tree.is_first_child(cell)
-                && self.is_reusable(cell, &gap.scope)
-            {
-                let plain =
-                    offers(&tree.nodes[cell].kind).filter(|it| it.cost < 3 || it.text == "0.0");
-                all.extend(plain.map(|it| (4, format!("{} = {};", tree.text(cell), it.owned()))));
-            }
-        }
-        // The statement before, done to another variable too.
-        if let (Form::Statement, Some((used, own))) = (
-            &tree.nodes[gap.after].form,
-            tree.variables(gap.after).next(),
-        ) && tree.is_written(used)
-            && tree.consumed(gap.after).next().is_none()
-            && tree
-                .inside(gap.after)
-                .all(|it| tree.nodes[it].form != Form::Block)
-        {
-            for other in gap
-                .scope
-                .iter()
-                .filter(|&&it| it != own)
-                .map(|&it| &tree.bindings[it])
-                .filter(|it| it.is_mut && !tree.text(gap.after).contains(&format!("&{}", it.name)))
-            {
-                let renamed = [(tree.nodes[used].bytes.clone(), other.name.clone())];
-                let is_reordered =
-                    matches!(other.kind, Kind::List(_)) && tree.text(gap.after).contains(".swap(");
-                if is_reordered
-                    || other.kind == tree.bindings[own].kind && other.kind != Kind::Unknown.list()
-                {
-                    all.push((
-                        1,
-                        changed(&tree.source, tree.nodes[gap.after].bytes.clone(), &renamed),
-                    ));
-                }
-            }
-        }
-        let is_in_loop = tree
-            .ancestors(gap.block)
-            .any(|it| tree.nodes[it].form == Form::Loop);
-        if is_last && is_in_loop && tree.parent_form(gap.block) == Some(&Form::If) {
-            all.extend(["break;", "continue;"].map(|jump| (3, jump.into())));
-        }
-        all
     }
 }
 
