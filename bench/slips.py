@@ -1,10 +1,11 @@
 """How often the checker finds a slip, and how soon.
 
-    python bench/slips.py [SET] [--lessons 1,5] [--verbose]
+    python bench/slips.py [SET] [--rustlings PATH] [--lessons 1,5] [--verbose]
 
 A set, in `bench/slips/`, has a right answer to each of lessons 01 to 23 and eight ways to spoil it.
 Language models wrote both sets from the pages and starters alone. The edits were developed on
-`development`, and `held_out` is only for measuring. It takes about five minutes.
+`development`, and `held_out` is only for measuring. It needs `cargo install rustlings`, and
+takes about five minutes.
 """
 
 import argparse
@@ -21,7 +22,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parents[1]
+from learner import rustlings_run
+from timing import ROOT
+
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 
 
@@ -120,20 +123,24 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("set", nargs="?", default="held_out")
     parser.add_argument("--lessons", type=lambda text: {int(it) for it in text.split(",")})
+    parser.add_argument("--rustlings", default="rustlings")
     parser.add_argument("--verbose", action="store_true")
     options = parser.parse_args()
     subprocess.run(["cargo", "xtask", "check", "1", "--solutions"], cwd=ROOT, capture_output=True)
     os.environ["CARGO"] = subprocess.check_output(["rustup", "which", "cargo"], text=True).strip()
     tally: Counter[str] = Counter()
     waits: list[float] = []
+    peers: list[float] = []
     with tempfile.TemporaryDirectory() as folder:
         # Without the solutions, as in a handout.
         course = Path(folder) / "course"
         unwanted = shutil.ignore_patterns(".git", "node_modules", "solutions", "target")
         shutil.copytree(ROOT, course, ignore=unwanted)
+        rustlings = rustlings_run(options.rustlings, Path(folder))
         for answer in sorted((ROOT / "bench" / "slips" / options.set).glob("*.rs")):
             if options.lessons is None or int(answer.name[:2]) in options.lessons:
                 waits += measure(course, answer, tally, options.verbose)
+                peers.append(rustlings("03_if/if1"))
     tally["wrong"] = tally["one"] + tally["two"]
     for title, part, whole in [
         ("One slip: its line among the suspects", "one located", "one"),
@@ -145,7 +152,8 @@ def main() -> None:
         ("Right answers that get a suspect", "right suspected", "right"),
     ]:
         print(f"{title}: {tally[part]} of {tally[whole]}, {tally[part] / tally[whole]:.1%}")
-    print(f"Verdict and suspect: median {statistics.median(waits):.2f} s")
+    ours, peer = statistics.median(waits), statistics.median(peers)
+    print(f"Verdict and suspect: median {ours:.2f} s, {ours / peer:.2f} x rustlings' {peer:.3f} s")
     print(f"Longest check: {tally['longest'] / 1000:.1f} s")
 
 
