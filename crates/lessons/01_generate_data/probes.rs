@@ -104,6 +104,6 @@ pub fn plot(step: fn(&[f64], &[f64], &[f64]) -> Result<Figure>, probe: &mut Prob
 
     let x = values(&awkward_x(probe)?)?;
     let y = probe.numbers(&[4.0, 1.5, -1.0, 2.0, 7.5]);
-    let truth = probe.numbers(&[3.0, 1.0, 0.5, 1.25, 8.0]);
+    let truth = probe.numbers(&[3.0, 1.0, -0.5, 1.25, 8.0]);
     call!(probe, "five points", step(&x, &y, &truth))
 }

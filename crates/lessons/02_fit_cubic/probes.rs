@@ -49,12 +49,25 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> R
         |loss| {
             let loss = loss?;
             // Otherwise `train` would get the blame.
-            Ok(match loss.backward()?.get(&prediction) {
-                Some(_) => loss.record(),
-                None => Value::Exact("a tensor that autograd cannot follow".into()),
+            Ok(match autograd_follows(&loss, &prediction, &y)? {
+                true => loss.record(),
+                false => Value::Exact("a tensor that autograd cannot follow".into()),
             })
         }
     )
+}
+
+/// A loss that is detached in part has the right value, and too small a slope.
+fn autograd_follows(loss: &Tensor, prediction: &Tensor, y: &Tensor) -> Result<bool> {
+    let gradients = loss.backward()?;
+    let Some(gradient) = gradients.get(prediction) else {
+        return Ok(false);
+    };
+    let right = polyreg::mse(prediction, y)?;
+    let near = |number: f64| (number / right - 1.0).abs() < 1e-6;
+    let slope_away_from_y: f64 = (gradient * (prediction - y)?)?.sum_all()?.to_scalar()?;
+    // A wrong value has a diagnosis of its own.
+    Ok(!loss.to_scalar().is_ok_and(near) || near(slope_away_from_y / 2.0))
 }
 
 pub fn train(

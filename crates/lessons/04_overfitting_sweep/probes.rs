@@ -113,6 +113,7 @@ pub fn diagnose(step: fn(f64, f64, f64) -> Result<Diagnosis>, probe: &mut Probe)
             1.5,
         ),
         ("no error at all", 0.0, 0.0, 1.5),
+        ("no noise, and no error", 0.0, 0.0, 0.0),
         ("just under the limit", 1.999999, 1.999999, 3.0),
         ("just over it on test", 1.999999, 2.000001, 3.0),
         ("just over it on training", 2.000001, 2.000001, 0.75),
@@ -158,7 +159,7 @@ pub fn plot(
     probe: &mut Probe,
 ) -> Result<()> {
     let parabola = Recipe {
-        coefficients: &[0.5, -1.0, 0.75],
+        coefficients: &[-1.5, -1.0, 0.75],
         start: -2.0,
         end: 3.0,
         n: probe.count(9, 12..=16),

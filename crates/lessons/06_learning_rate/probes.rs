@@ -66,7 +66,7 @@ pub fn largest_stable_rate(step: fn(&Tensor) -> Result<f64>, probe: &mut Probe) 
     let hessian = matrix(&[a, b, b, c], 2, 2)?;
     call!(probe, "two weights", step(&hessian))?;
 
-    let [a, b, c, d, e, f] = [2.0, 0.5, 4.0, 6.0, 7.0, 40.0].map(|entry| probe.number(entry));
+    let [a, b, c, d, e, f] = [2.5, -0.5, 4.0, 6.0, 7.0, 40.0].map(|entry| probe.number(entry));
     let hessian = matrix(&[a, b, c, b, d, e, c, e, f], 3, 3)?;
     call!(probe, "three weights", step(&hessian))?;
 

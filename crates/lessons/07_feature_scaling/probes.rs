@@ -62,7 +62,7 @@ type Standardise = fn(&Tensor, &Tensor) -> Result<(Tensor, Tensor)>;
 
 pub fn standardise(step: Standardise, probe: &mut Probe) -> Result<()> {
     let constant = (probe.number(2.5) * 8.0).round() / 8.0;
-    let varied = [-2.0, 0.0, 1.5, 3.0].map(|x| probe.number(x));
+    let varied = [2.0, 0.0, -1.5, -3.0].map(|x| probe.number(x));
     for (label, train, test) in [
         (
             "a line: five training rows, three test rows",

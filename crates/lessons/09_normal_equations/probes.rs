@@ -191,6 +191,7 @@ fn at_the_limit(step: Solve, probe: &mut Probe) -> Result<()> {
     let [u, v] = [[0.7, -1.3, 2.9], [1.1, 0.3, -0.6]].map(|row| probe.numbers(&row));
     let mix = u.iter().zip(&v).map(|(u, v)| 0.3 * u + 0.9 * v).collect();
     let in_the_middle = |pivot| vec![half, half, 0.0, 0.0, pivot, s, 0.0, 0.0, half];
+    let first_column = |a, b, c| vec![a, s, 0.0, b, 0.0, s, c, half, half];
     for (label, a) in [
         (
             "one row is twice the other",
@@ -214,6 +215,18 @@ fn at_the_limit(step: Solve, probe: &mut Probe) -> Result<()> {
             in_the_middle(under),
         ),
         ("the middle pivot just over the limit", in_the_middle(over)),
+        (
+            "only the first of three rivals is over the limit",
+            first_column(over, under, under),
+        ),
+        (
+            "only the second of three rivals is over the limit",
+            first_column(under, over, under),
+        ),
+        (
+            "only the last of three rivals is over the limit",
+            first_column(under, under, over),
+        ),
         (
             "just over the limit, after an entry has grown",
             vec![s, s, 0.0, -s, s, 0.0, 0.0, 0.0, over],

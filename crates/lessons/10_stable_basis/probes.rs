@@ -61,7 +61,7 @@ pub fn fit_and_predict(
         .cos()?
         .affine(0.75, 1.25)?;
     let y = add_noise(&DATA_C.truth(&x)?, DATA_C.sigma, probe.rng())?;
-    let crowded = Dataset { x, y }.take(&permutation(probe.rng(), n))?;
+    let crowded = Dataset { x: x.neg()?, y }.take(&permutation(probe.rng(), n))?;
     for (label, train, degree, new_x) in [
         (
             "a parabola on five points",
@@ -71,10 +71,10 @@ pub fn fit_and_predict(
         ),
         ("degree 25 on Data C", data_c, 25, &[0.7, 1.0, 1.3, 1.7]),
         (
-            "degree 45, on rows in no order",
+            "degree 45, on negative x in no order",
             crowded,
             45,
-            &[1.6, 0.6, 1.1],
+            &[-1.6, -0.6, -1.1],
         ),
         ("a cubic, at one new point", scattered(probe)?, 3, &[-3.0]),
         ("degree 0", awkward_data(probe)?, 0, &[2.0, -0.5]),
