@@ -52,9 +52,15 @@ impl<'a> Facts<'a> {
         let column = settings.grade_column.as_deref();
         let kept = settings.roster.as_ref().map(|path| folder.join(path));
         let roster = options.roster.as_ref().or(kept.as_ref());
+        let mut roster = roster.map(|path| Roster::read(path, column)).transpose()?;
+        if let Some(roster) = &mut roster {
+            let copies = files::below(&folder.join("rosters"))?;
+            let earlier = copies.iter().flat_map(|path| Roster::read(path, column));
+            earlier.for_each(|earlier| roster.remember(earlier));
+        }
         let mut notices = Vec::new();
         Ok(Self {
-            roster: roster.map(|path| Roster::read(path, column)).transpose()?,
+            roster,
             archive: Archive::open(folder)?,
             sheets: Sheet::read_all(folder, &mut notices)?,
             settings,
@@ -182,7 +188,10 @@ impl<'a> Facts<'a> {
     }
 
     pub fn owners(&self) -> Vec<Owner<'_>> {
-        let people = self.roster.iter().flat_map(|roster| &roster.people);
+        let people = self
+            .roster
+            .iter()
+            .flat_map(|roster| roster.former.iter().chain(&roster.people));
         let names: HashMap<&str, &str> =
             people.map(|person| (&*person.id, &*person.name)).collect();
         owners(&self.archive.exports, &|id| names.get(id).copied())

@@ -37,6 +37,8 @@ pub struct Exported {
     /// From the oldest that may still be on the platform.
     pub totals: Vec<Points>,
     pub comments: Vec<String>,
+    /// What a person had entered, on the last roster that listed the student.
+    pub by_hand: Option<Points>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use crate::{
     text::counted,
 };
 use canvas::for_canvas;
-use filling::Filling;
+use filling::{Filling, keep_by_hand};
 
 pub struct Import {
     pub name: &'static str,
@@ -52,7 +52,7 @@ pub fn imports(
         left_out += usize::from(!is_due);
         let is_exported = match (&mut sheet, case.student.row) {
             (Some(sheet), Some(row)) => sheet.fill(row, grade, exported, is_due),
-            _ => is_due,
+            _ => !keep_by_hand(grade, exported) && is_due,
         };
         if is_exported && exported.totals.last() != grade.total.as_ref() {
             exported.totals.extend(grade.total);

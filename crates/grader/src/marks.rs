@@ -154,7 +154,7 @@ impl Decisions {
                 )
             });
             self.faults.extend(conflict);
-            if !(Points::ZERO..=max).contains(&points) {
+            if points > max {
                 self.doubts
                     .push(format!("{item}: {file} gives {points} points, of {max}"));
             }
@@ -291,6 +291,14 @@ impl Sheet {
             )),
         };
         let (points, adjust) = (number(points)?, number(adjust)?);
+        // Such as a deduction in the wrong column, a percentage or a lost decimal point.
+        let is_slip =
+            |points: &Points| *points < Points::ZERO || max > Points::ZERO && *points > max + max;
+        if let Some(points) = points.filter(is_slip) {
+            return Err(format!(
+                "{item} is out of {max}, and cannot be set to {points}: `adjust` adds points or takes them away"
+            ));
+        }
         let (comment, file) = (printable(comment), self.name.clone());
         Ok((
             Mark {

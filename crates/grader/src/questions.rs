@@ -11,6 +11,7 @@ use serde::Deserialize;
 use crate::{
     grades::{Gradebook, QuestionGrade, StudentGrade, Written},
     html::{document, link, out_of},
+    intake::Answer,
     points::Points,
     table::Table,
     text::{counted, line, some_of},
@@ -54,14 +55,22 @@ impl Question {
             .map(|text| format!("> {text}").trim_end().into())
     }
 
-    /// `## why (5 points)`, or only `why:`.
-    fn is_headed_by(&self, line: &str) -> bool {
+    /// What else is on the line, if it is this question's heading: `## why (5 points)`, or only `why:`.
+    fn beside_heading<'a>(&self, line: &'a str) -> Option<&'a str> {
         let is_in_word = |c: char| c.is_alphanumeric() || "_-".contains(c);
         let rest = line.trim_start_matches(['#', '*', ' ']);
         let (word, after) = rest.split_at(rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()));
-        let stands_alone = after.trim_matches([':', '.', ')', '*', ' ']).is_empty();
-        let is_heading = line.starts_with('#') || stands_alone || after.ends_with(" points)");
-        word.eq_ignore_ascii_case(&self.id) && is_heading
+        let is_mark = |c: char| ":.?)*# ".contains(c);
+        let worth = after.split_once(" points)").filter(|(start, _)| {
+            let number = start.trim_start_matches(is_mark).strip_prefix('(');
+            number.is_some_and(|number| number.parse::<Points>().is_ok())
+        });
+        let beside = worth
+            .map_or(after, |(_, rest)| rest)
+            .trim_start_matches(is_mark);
+        let is_heading =
+            line.starts_with('#') || worth.is_some() || beside.is_empty() && !after.contains('?');
+        (word.eq_ignore_ascii_case(&self.id) && is_heading).then_some(beside)
     }
 }
 
@@ -93,11 +102,11 @@ pub fn answers_in(text: &str, questions: &[Question]) -> BTreeMap<String, String
     for line in &lines {
         match questions
             .iter()
-            .find(|question| question.is_headed_by(line))
+            .find_map(|question| Some((question, question.beside_heading(line)?)))
         {
-            Some(question) if !sections.contains_key(&*question.id) => {
+            Some((question, beside)) if !sections.contains_key(&*question.id) => {
                 current = &question.id;
-                sections.insert(current, Vec::new());
+                sections.insert(current, vec![beside]);
             }
             _ => sections.entry(current).or_default().push(line),
         }
@@ -117,6 +126,29 @@ pub fn answers_in(text: &str, questions: &[Question]) -> BTreeMap<String, String
         .iter()
         .map(|question| (question.id.clone(), answer(question)))
         .collect()
+}
+
+/// The answer in the first of `files` that has one, and that file, as old as the answer is.
+/// `answers` has those of each file.
+pub fn latest_answer(
+    question: &Question,
+    files: &[Answer],
+    answers: &[BTreeMap<String, String>],
+) -> Option<(String, Answer)> {
+    let texts = answers
+        .iter()
+        .map(|answers| &answers[&question.id])
+        .zip(files);
+    let (text, file) = texts.clone().find(|(text, _)| !text.is_empty())?;
+    let same = texts.filter(|(other, _)| *other == text);
+    let stamps = same.flat_map(|(_, file)| file.stamps.clone()).collect();
+    Some((
+        text.clone(),
+        Answer {
+            stamps,
+            ..file.clone()
+        },
+    ))
 }
 
 impl Gradebook {
@@ -217,6 +249,10 @@ mod tests {
             ["Why not.\n> a quote", "Two."]
         );
         assert_eq!(read("Q1:\nOne.\n### Why?\nTwo."), ["One.", "Two."]);
+        assert_eq!(
+            read("## q1 (10 points) One.\n## why: Two."),
+            ["One.", "Two."]
+        );
         assert_eq!(read("One. Two."), ["One. Two.", "One. Two."]);
         assert_eq!(read("# q1\nOne.\nTwo."), ["One.\nTwo.", "# q1\nOne.\nTwo."]);
     }

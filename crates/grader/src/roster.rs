@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::{
     intake::{Clock, Platform, Stamp},
+    spelling::letters,
     table::{Table, heading},
     text::line,
 };
@@ -32,6 +33,8 @@ pub struct Roster {
     /// Moodle's column for grades. The others' is looked for when it is filled in.
     pub moodle_grade: Option<usize>,
     pub people: Vec<Person>,
+    /// Those whom only earlier rosters list, such as another section's. They have no row here.
+    pub former: Vec<Person>,
 }
 
 pub struct Person {
@@ -181,7 +184,33 @@ impl Roster {
             table,
             moodle_grade: columns.grade,
             people,
+            former: Vec::new(),
         })
+    }
+
+    /// Adds those of an `earlier` roster who are not here, under any id or name.
+    pub fn remember(&mut self, earlier: Self) {
+        if earlier.platform != self.platform {
+            return;
+        }
+        let known = || self.people.iter().chain(&self.former);
+        let ids = known().flat_map(|person| person.other_ids.iter().chain([&person.id]));
+        let ids: HashSet<_> = ids.collect();
+        let names: HashSet<_> = known().map(|person| letters(&person.name)).collect();
+        let groups: HashSet<_> = self.people.iter().map(|person| &person.group).collect();
+        let mut others = earlier.people;
+        others.retain(|person| {
+            let is_named = !person.name.is_empty() && names.contains(&letters(&person.name));
+            !is_named && !ids.contains(&person.id)
+        });
+        // Whoever has left a group has no share in its work.
+        for person in others
+            .iter_mut()
+            .filter(|person| groups.contains(&person.group))
+        {
+            person.group = None;
+        }
+        self.former.extend(others);
     }
 
     /// The words of a row's status on an English Moodle worksheet.
@@ -191,6 +220,10 @@ impl Roster {
             .cell(row, self.table.column(&["Status"]))
             .to_lowercase();
         self.platform == Platform::Moodle && status.split_whitespace().any(|known| known == word)
+    }
+
+    pub fn is_submitted(&self, row: usize) -> bool {
+        self.has_status(row, "submitted")
     }
 
     pub fn is_draft(&self, row: usize) -> bool {

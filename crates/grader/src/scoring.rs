@@ -19,7 +19,7 @@ use crate::{
     intake::{Answer, Handed, Platform},
     marks::Item,
     points::Points,
-    questions::answers_in,
+    questions::{answers_in, latest_answer},
     secret::sha256,
     settings::{Settings, Task},
 };
@@ -216,24 +216,30 @@ impl Case<'_> {
     }
 
     fn questions(&self, settings: &Settings, archive: &Archive) -> Result<Vec<QuestionGrade>> {
-        let file = self.work.written.as_ref();
-        let text = file.map(|file| archive.text(&file.sha256)).transpose()?;
-        let mut answers = answers_in(&text.unwrap_or_default(), &settings.questions);
+        let read = |file: &Answer| {
+            Ok(answers_in(
+                &archive.text(&file.sha256)?,
+                &settings.questions,
+            ))
+        };
+        let files = &self.work.written;
+        let answers = files.iter().map(read).collect::<Result<Vec<_>>>()?;
         let is_unread =
             |handed: &Handed| matches!(handed, Handed::Unreadable(_) | Handed::Failed(_));
-        let may_be_elsewhere =
-            !self.work.documents.is_empty() || self.work.lessons.values().any(is_unread);
+        let may_be_elsewhere = !self.work.documents.is_empty()
+            || self.work.has_unopened
+            || self.work.lessons.values().any(is_unread);
         let grades = settings.questions.iter().map(|question| {
             let item = Item::Question(question.id.clone());
-            let answer = answers.remove(&question.id).unwrap_or_default();
+            let (answer, file) = latest_answer(question, files, &answers).unzip();
+            let answer = answer.unwrap_or_default();
             let status = match self.decisions.sets(&item) {
                 Some(_) => Written::Marked,
                 None if answer.is_empty() && !may_be_elsewhere => Written::NoAnswer,
                 None => Written::Unmarked,
             };
             let earned = self.decided(&item, (status == Written::NoAnswer).then_some(Points::ZERO));
-            let (points, delay) =
-                self.delayed(file.filter(|_| !answer.is_empty()), earned, settings);
+            let (points, delay) = self.delayed(file.as_ref(), earned, settings);
             let sha256 = (!answer.is_empty()).then(|| sha256(&answer));
             QuestionGrade {
                 id: question.id.clone(),

@@ -116,6 +116,13 @@ pub fn enrol<'a>(
         &mut students,
         roster.is_some_and(|roster| roster.platform == Platform::Moodle),
     );
+    if roster.is_some() {
+        students.retain(|student| student.row.is_some() || !student.owners.is_empty());
+        for student in students.iter_mut().filter(|student| student.row.is_none()) {
+            let text = "only on an earlier roster: to import their grade, give one that lists them";
+            student.flags.push(Flag::new(Concern::Identity, text));
+        }
+    }
     add_strangers(&mut students, strangers, roster.is_some());
     for student in students
         .iter_mut()
@@ -134,10 +141,15 @@ fn listed<'a>(
     notices: &mut Vec<String>,
 ) -> Vec<Student<'a>> {
     let people = roster.iter().flat_map(|roster| {
-        roster.people.iter().map(|person| Student {
+        let present = roster
+            .people
+            .iter()
+            .map(|person| (person, Some(person.row)));
+        let former = roster.former.iter().map(|person| (person, None));
+        present.chain(former).map(|(person, row)| Student {
             other_ids: person.other_ids.clone(),
             group: person.group.clone(),
-            row: Some(person.row),
+            row,
             ..Student::new(&person.id, &person.name, roster.platform)
         })
     });

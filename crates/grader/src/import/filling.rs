@@ -18,8 +18,9 @@ use crate::{
 
 /// In place of a marker's file, for a grade that was given on the platform.
 const PLATFORM: &str = "the roster";
-/// What platforms show where there is no grade.
-const NO_GRADE: [&str; 5] = ["", "-", "needs grading", "needs marking", "in progress"];
+/// What Blackboard shows for an attempt that awaits its grade.
+const HANDED_IN: [&str; 2] = ["needs grading", "needs marking"];
+const STARTED: &str = "in progress";
 
 pub struct Filling<'a> {
     pub roster: &'a Roster,
@@ -106,7 +107,10 @@ impl<'a> Filling<'a> {
         is_due: bool,
     ) -> bool {
         let text = self.table.cell(row, self.grade).to_string();
-        let there = Points::in_cell(&text);
+        let (is_handed_in, shown) = without_status(&text);
+        let there = Points::in_cell(&shown);
+        let is_handed_in = is_handed_in || self.roster.is_submitted(row);
+        let is_awaited = is_handed_in && !grade.has_grounds();
         let ours = exported
             .totals
             .iter()
@@ -114,30 +118,20 @@ impl<'a> Filling<'a> {
         // The platform has moved past the earlier ones, so one of those again would be a person's.
         exported.totals.drain(..ours.unwrap_or(0));
         // One of ours that has lost its grounds has to be taken back.
-        let is_due = is_due || ours.is_some();
-        let is_foreign = ours.is_none() && !NO_GRADE.contains(&&*heading(&text));
-        let is_set = grade
-            .marks
-            .iter()
-            .any(|mark| mark.item == Item::Total && mark.points.is_some());
-        let stays = is_foreign && !is_set;
+        let is_due = is_due && !is_awaited || ours.is_some();
+        let is_foreign = ours.is_none() && !["", "-"].contains(&&*shown);
+        let stays = is_foreign && !is_total_set(grade);
+        exported.by_hand = there.filter(|_| is_foreign);
         let mut flag = |text: String| grade.flags.push(Flag::new(Concern::Import, text));
+        if is_awaited {
+            flag("the roster says that they handed in, but no export has their work: give a newer one".into());
+        }
         if stays && (there.is_none() || there != grade.total) {
             let own = grade.total.map_or("none".into(), |total| total.to_string());
             flag(format!(
                 "the roster has `{text}`, which the grader did not put there, so that stays in place of its {own}; clear it, or set `total` in marks/"
             ));
-            if there.is_some() {
-                let (comment, file) = (String::new(), PLATFORM.into());
-                grade.marks.push(Mark {
-                    item: Item::Total,
-                    points: there,
-                    adjust: None,
-                    comment,
-                    file,
-                });
-                grade.total = there;
-            }
+            keep_by_hand(grade, exported);
         } else if let Some(total) = grade.total.filter(|total| is_due && Some(*total) != there) {
             if is_foreign {
                 flag(format!(
@@ -207,6 +201,38 @@ impl<'a> Filling<'a> {
             exported.comments.push(ours);
         }
     }
+}
+
+/// Whether a cell says that an attempt awaits its grade, and the grade that it holds.
+/// After a second attempt, Blackboard has the first one's in brackets: `Needs Grading(7.50)`.
+fn without_status(cell: &str) -> (bool, String) {
+    let text = heading(cell);
+    let after = |status: &str| text.strip_prefix(status);
+    let handed_in = HANDED_IN.into_iter().find_map(after);
+    let rest = handed_in.or(after(STARTED));
+    let grade = rest.map_or(&*text, |rest| rest.trim_matches([' ', '(', ')']));
+    (handed_in.is_some(), grade.into())
+}
+
+fn is_total_set(grade: &StudentGrade) -> bool {
+    let sets_total = |mark: &Mark| mark.item == Item::Total && mark.points.is_some();
+    grade.marks.iter().any(sets_total)
+}
+
+/// Makes a grade that was entered on the platform the total. Returns whether there was one to keep.
+pub fn keep_by_hand(grade: &mut StudentGrade, exported: &Exported) -> bool {
+    let stays = exported.by_hand.is_some() && !is_total_set(grade);
+    if stays {
+        grade.total = exported.by_hand;
+        grade.marks.push(Mark {
+            item: Item::Total,
+            points: exported.by_hand,
+            adjust: None,
+            comment: String::new(),
+            file: PLATFORM.into(),
+        });
+    }
+    stays
 }
 
 fn points_possible(table: &Table) -> Option<usize> {

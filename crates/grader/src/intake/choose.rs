@@ -12,7 +12,12 @@ use super::{
 use crate::{secret::sha256, text::some_of};
 
 const OTHER_ARCHIVES: [&str; 6] = [".7z", ".gz", ".rar", ".tar", ".tgz", ".xz"];
-const DOCUMENTS: [&str; 7] = [".doc", ".docx", ".html", ".odt", ".pdf", ".rtf", ".txt"];
+const DOCUMENTS: [&str; 12] = [
+    ".doc", ".docx", ".htm", ".html", ".ipynb", ".odt", ".pages", ".pdf", ".rtf", ".tex", ".txt",
+    ".typ",
+];
+/// A workspace has such files of its own.
+const NOTES_AND_PHOTOS: [&str; 6] = [".md", ".heic", ".jpeg", ".jpg", ".png", ".webp"];
 
 /// What an assignment asks for.
 pub struct Wanted {
@@ -44,10 +49,12 @@ pub enum Handed {
 pub struct Work {
     /// By the lesson's id.
     pub lessons: BTreeMap<String, Handed>,
-    /// The file of written answers.
-    pub written: Option<Answer>,
+    /// The files of written answers: the one that counts, and then those that it replaced.
+    pub written: Vec<Answer>,
     /// Files that may hold written answers, in a form that is not read.
     pub documents: Vec<String>,
+    /// Whether a zip could not be opened.
+    pub has_unopened: bool,
     pub notes: Vec<String>,
     /// Whether a note tells of more than a plain resubmission.
     pub is_doubtful: bool,
@@ -127,6 +134,7 @@ impl<'a> Choice<'a> {
             work.lessons.insert(id.clone(), handed);
         }
         for reason in self.found().flat_map(|(_, found)| &found.unopened) {
+            work.has_unopened = true;
             let told = Handed::Unreadable(reason.clone());
             if work.lessons.values().all(|handed| *handed != told) {
                 work.notes.push(format!("not read: {reason}"));
@@ -275,11 +283,13 @@ impl<'a> Choice<'a> {
     }
 
     fn add_written(&self, work: &mut Work) {
-        let paths: Vec<_> = self.candidates(None).map(|(_, file)| &file.path).collect();
         let Some(name) = &self.wanted.written else {
-            work.notes.extend(paths.last().map(|path| {
-                format!("`{path}` was not marked, since the assignment has no written questions")
-            }));
+            work.notes
+                .extend(self.candidates(None).last().map(|(_, File { path, .. })| {
+                    format!(
+                        "`{path}` was not marked, since the assignment has no written questions"
+                    )
+                }));
             return;
         };
         // A workspace also holds the answers to earlier assignments.
@@ -295,19 +305,27 @@ impl<'a> Choice<'a> {
                 Reverse(&file.path),
             )
         };
-        let chosen = self.candidates(None).max_by_key(rank);
-        work.written = chosen.and_then(|(_, file)| self.answer(file).ok());
+        let mut ranked: Vec<_> = self.candidates(None).collect();
+        ranked.sort_by_key(|candidate| Reverse(rank(candidate)));
+        let ours = ranked.iter().filter(|candidate| rank(candidate).0).count();
+        let read = ranked.iter().take(ours.max(1));
+        work.written = read.map_while(|(_, file)| self.answer(file).ok()).collect();
         let others = self.found().flat_map(|(_, found)| &found.others);
         let is_of_course = |path: &str| {
             path.contains("/exercises/")
                 || path.contains("/docs/")
                 || ends(path, &["readme.md", "changelog.md"])
         };
-        let is_document =
-            |path: &&String| ends(path, &DOCUMENTS) || ends(path, &[".md"]) && !is_of_course(path);
-        let unread = paths
-            .into_iter()
-            .filter(|path| work.written.as_ref().is_none_or(|read| read.path != **path));
+        let is_document = |path: &&String| {
+            let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+            file.contains("answer")
+                || ends(path, &DOCUMENTS)
+                || ends(path, &OTHER_ARCHIVES)
+                || ends(path, &NOTES_AND_PHOTOS) && !is_of_course(path)
+        };
+        let unread = ranked[work.written.len()..]
+            .iter()
+            .map(|(_, file)| &file.path);
         work.documents = others.filter(is_document).chain(unread).cloned().collect();
         work.documents.sort();
         work.documents.dedup();

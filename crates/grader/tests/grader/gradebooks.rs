@@ -99,6 +99,65 @@ fn late_work_on_a_worksheet_and_likely_slips_are_noted() {
 }
 
 #[test]
+fn a_second_attempt_on_blackboard_gets_its_grade_and_unseen_work_no_zero() {
+    let room = Classroom::new();
+    let [right, wrong] = &room.right_and_wrong();
+    let grade = |day: u8, source: &str, cells: [&str; 2]| {
+        for user in ["ada", "bo"] {
+            let name = format!("class/HW_{user}_attempt_2026-09-{day}-10-00-00_{L1}.rs");
+            room.0.write(&name, source);
+        }
+        let [ada, bo] = cells;
+        let rows = format!("ada,{ada}\nbo,{bo}\ncy,Needs Grading\ndi,\n");
+        room.0.write(
+            "sheet.csv",
+            format!("Username,HW [Total Pts: 10 Score] |4\n{rows}"),
+        );
+        room.run(
+            "grade class --out out --lessons 1 --title HW --roster sheet.csv",
+            0,
+        )
+    };
+    grade(20, wrong, ["Needs Grading", "In Progress"]);
+    room.set("out", "zero_for_missing = true", "");
+    let printed = grade(21, right, ["Needs Grading(7.50)", "Needs Grading(2.00)"]);
+    assert_has(&printed, "cy: the roster says that they handed in");
+    assert_eq!(room.totals(), "ada=10 bo=2 cy=0 di=0");
+    for row in [
+        "ada,10,",
+        "bo,Needs Grading(2.00),",
+        "cy,Needs Grading,",
+        "di,0,",
+    ] {
+        assert_has(&room.0.read("out/blackboard.csv"), row);
+    }
+}
+
+#[test]
+fn another_sections_worksheet_keeps_the_first_ones_groups_and_grades() {
+    let room = Classroom::new();
+    let grade = |team: &str, rows: &str| {
+        room.hand_in(&format!("{team}_assignsubmission_file"), L1, &[]);
+        room.0.write(
+            "sheet.csv",
+            format!("Identifier,Full name,Group,Grade\n{rows}"),
+        );
+        room.run("grade class --out out --lessons 1 --roster sheet.csv", 0)
+    };
+    grade(
+        "Team A_7",
+        "Participant 1,Ada,Team A,\nParticipant 2,Bo,Team A,0\nParticipant 3,Cy,,\n",
+    );
+    let printed = grade("Team B_8", "Participant 7,Di,Team B,\n");
+    assert_eq!(room.totals(), "1=10 2=0 7=10");
+    assert_has(&printed, "Ada (1): only on an earlier roster");
+    assert_eq!(
+        room.0.read("out/moodle.csv"),
+        "Identifier,Full name,Group,Grade\r\nParticipant 7,Di,Team B,10\r\n"
+    );
+}
+
+#[test]
 fn a_scale_gets_no_numbers_and_one_id_with_two_names_is_two_students() {
     let room = Classroom::new();
     for name in ["Ada Ng_11", "Team A_11"] {

@@ -6,12 +6,12 @@ use crate::{Classroom, L1, assert_has, unzip};
 fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
     let room = Classroom::new();
     let [right, wrong] = &room.right_and_wrong();
-    for student in ["007", "bo", "cy", "di", "ed", "flo"] {
+    for student in ["007", "bo", "cy", "di", "ed", "flo", "gus", "hal"] {
         room.0.write(&format!("class/{student}/{L1}.rs"), wrong);
     }
     room.run("grade class --out out --lessons 1", 0);
     let excel = "\u{feff}sep=;\r\nSet 1, first marker;;\r\n Item ;Student;POINTS;Comment\r\n;;;\r\n01;7;8,5;\"Two\r\nlines <b>\"\r\ngenerate_data/grid;BO;1;\r\ntotal;cy;3;\r\n";
-    let second = "student,item,points,adjust\ncy,total,4,\ndi,1,seven,\nzed,1,1,\nflo,1,7,5,\ned,1,,−1\ned,1,,−1\n";
+    let second = "student,item,points,adjust\ncy,total,4,\ndi,1,seven,\nzed,1,1,\nflo,1,7,5,\ned,1,,−1\ned,1,,−1\ngus,1,-2,\nhal,1,75,\n";
     room.0.write("out/marks/a.csv", excel);
     room.0.write("out/marks/b.CSV", second);
     room.0.write("out/marks/~$a.csv", "\0");
@@ -19,13 +19,17 @@ fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
     // The markers saw the earlier file.
     room.0.write(&format!("class/bo/{L1}.rs"), right);
     let printed = room.run("grade class --out out", 0);
-    assert_eq!(room.totals(), "007=8.5 bo=8.5 cy= di= ed=6.5 flo=");
+    assert_eq!(
+        room.totals(),
+        "007=8.5 bo=8.5 cy= di= ed=6.5 flo= gus= hal="
+    );
     for part in [
         "cy: total: a conflict, as marks/a.csv has it set to 3 and marks/b.CSV has it set to 4",
         "`seven` for 01_generate_data is not a number",
         "`zed` is nobody's id",
         "`marks/c.xlsx` was not read",
         "counts once",
+        "is out of 10, and cannot be set to -2",
         "bo: 01_generate_data/grid: the work has changed since its mark",
         "changed: 007: 7.5 → 8.5 (01_generate_data: a marker's decision)",
     ] {
@@ -81,15 +85,18 @@ fn a_written_answer_waits_for_its_mark() {
         ("bo", "answers-hw.md", &blank),
         ("cy", "Answers.txt", "No headings"),
         ("di", "essay.pdf", ""),
+        ("ed", "IMG_0042.JPG", ""),
+        ("flo", "Answer.key", ""),
+        ("gus", "essay.zip", "damaged"),
     ] {
         room.hand_in(student, L1, &[]);
         room.0.write(&format!("class/{student}/{file}"), text);
     }
     assert_has(
         &room.run("grade class --out out", 0),
-        "written answers to mark (3)",
+        "written answers to mark (6)",
     );
-    assert_eq!(room.totals(), "ada= bo=10 cy= di=");
+    assert_eq!(room.totals(), "ada= bo=10 cy= di= ed= flo= gus=");
     for part in [
         "It is &lt;real&gt;.",
         "No headings",
@@ -104,9 +111,34 @@ fn a_written_answer_waits_for_its_mark() {
         .replace("ada,why,5,,", "ada,why,5,4,Good");
     room.0.write("out/marks/mine.csv", filled);
     room.run("grade --out out", 0);
-    assert_eq!(room.totals(), "ada=14 bo=10 cy= di=");
+    assert_eq!(room.totals(), "ada=14 bo=10 cy= di= ed= flo= gus=");
     assert_has(&room.0.read("out/feedback/ada.html"), "why: set to 4: Good");
-    assert_eq!(room.0.read("out/questions/why.csv").lines().count(), 3);
+    assert_eq!(room.0.read("out/questions/why.csv").lines().count(), 6);
+}
+
+#[test]
+fn each_written_answer_comes_from_the_latest_file_that_has_it() {
+    let room = Classroom::new();
+    room.run("grade --out out --lessons 1", 0);
+    let question = |id| format!("[[question]]\nid = \"{id}\"\ntext = \"?\"\npoints = 10\n");
+    let late = "due = \"2026-09-20 UTC\"\npenalty_per_day = 50";
+    room.set("out", late, &["q1", "q2", "q3"].map(question).concat());
+    for (day, text) in [
+        (20, "# q1\nOnly here.\n# q2\nTwice.\n# q3\nDraft."),
+        (21, "# q1\n# q2\nTwice.\n# q3\nMended."),
+    ] {
+        let name = format!("class/HW_ada_attempt_2026-09-{day}-10-00-00_answers.md");
+        room.0.write(&name, text);
+    }
+    let marks = "student,item,points\nada,q1,8\nada,q2,8\nada,q3,8\n";
+    room.0.write("out/marks/a.csv", marks);
+    room.run("grade class --out out", 0);
+    assert_eq!(
+        crate::each(&room.student("ada")["questions"], "points"),
+        "8.0 8.0 4.0"
+    );
+    assert_has(&room.0.read("out/questions/q1.html"), "Only here.");
+    assert_has(&room.0.read("out/questions/q3.html"), "Mended.");
 }
 
 #[test]
