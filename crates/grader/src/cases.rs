@@ -98,6 +98,11 @@ pub fn cases<'a>(
             )),
         }
     }
+    for meant in settings.aliases.values() {
+        let why = directory.find(meant).err();
+        notices
+            .extend(why.map(|why| format!("{}: `{meant}` under [aliases] {why}", settings::FILE)));
+    }
     notices.extend(likely_slips(&cases, facts));
     Ok(cases)
 }

@@ -23,6 +23,7 @@ use crate::{
     marking::Marker,
     progress::Progress,
     publish::{self, Publisher},
+    questions::Question,
     report::{self, Report},
     results::Results,
     returns, sandbox,
@@ -65,10 +66,16 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
             .as_ref()
             .map_or(Platform::Canvas, |roster| roster.platform),
     );
-    let results = Results::open(
-        &options.out,
-        &[GRADES, DETAILS, CLASS_PAGE, import, returns::FILE],
-    )?;
+    // A marker may have filled one in where it lay.
+    let blanks = facts
+        .settings
+        .questions
+        .iter()
+        .map(Question::blank_marks_file);
+    let blanks: Vec<String> = blanks.collect();
+    let mut wanted = vec![GRADES, DETAILS, CLASS_PAGE, import, returns::FILE];
+    wanted.extend(blanks.iter().map(String::as_str));
+    let results = Results::open(&options.out, &wanted)?;
     let scratch = Scratch::new(course, &results)?;
     facts.add(course, options, &results, &scratch.0)?;
     if !has_work {

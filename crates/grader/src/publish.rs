@@ -83,8 +83,7 @@ impl<'a> Publisher<'a> {
             let (page, blank) = (book.question_page(question), book.blank_marks(question)?);
             self.results
                 .write(&format!("questions/{}.html", question.id), page)?;
-            self.results
-                .write(&format!("questions/{}.csv", question.id), blank)?;
+            self.results.write(&question.blank_marks_file(), blank)?;
         }
         let list = self.results.state(PUBLISHED);
         let published = fs::read_to_string(&list).unwrap_or_default();

@@ -48,6 +48,10 @@ impl Question {
         Ok(())
     }
 
+    pub fn blank_marks_file(&self) -> String {
+        format!("questions/{}.csv", self.id)
+    }
+
     fn quoted(&self) -> impl Iterator<Item = String> {
         self.text
             .trim()

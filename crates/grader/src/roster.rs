@@ -1,6 +1,9 @@
 //! Who is in the class: a platform's gradebook export, Moodle's worksheet, or a plain list.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use anyhow::{Result, ensure};
 
@@ -161,10 +164,18 @@ impl Roster {
         );
         let (table, columns) =
             Table::read(path, |table| Columns::of(table, grade_column), &lacking)?;
-        let people: Vec<Person> = table
+        let mut people: Vec<Person> = table
             .body()
             .filter_map(|row| columns.person(&table, row))
             .collect();
+        // In a list that was typed, `Team A` and `team a` are one group.
+        if columns.platform == Platform::Folder {
+            let mut spellings = HashMap::new();
+            for group in people.iter_mut().flat_map(|person| &mut person.group) {
+                let first = spellings.entry(heading(group)).or_insert(group.clone());
+                group.clone_from(first);
+            }
+        }
         let shown = path.display();
         ensure!(
             !people.is_empty(),

@@ -80,6 +80,29 @@ fn each<T, U>(
     entries.iter().map(read).collect()
 }
 
+/// In TOML, a line that is added at the end belongs to the last section.
+fn refuse_misplaced(file: &toml::Table) -> Result<()> {
+    let keys = [
+        "title",
+        "roster",
+        "grade_column",
+        "due",
+        "export_zone",
+        "penalty_per_day",
+        "zero_for_missing",
+    ];
+    for (name, value) in file {
+        let section = value.as_array().and_then(|all| all.last()).unwrap_or(value);
+        if let Some(key) = keys.iter().find(|key| section.get(key).is_some()) {
+            bail!(
+                "`{key}` is under [{}]: move it above the first heading in square brackets",
+                line(name)
+            );
+        }
+    }
+    Ok(())
+}
+
 impl<'a> Settings<'a> {
     /// The settings in this file, or a new assignment's if it is not there.
     pub fn read(course: &'a Course, path: &Path) -> Result<Self> {
@@ -108,6 +131,7 @@ impl<'a> Settings<'a> {
     }
 
     fn parse(course: &'a Course, text: String) -> Result<Self> {
+        refuse_misplaced(&toml::from_str(&text)?)?;
         let stored: Stored = toml::from_str(&text)?;
         let mut tasks = Vec::new();
         for (named, &max) in &stored.lessons {
@@ -128,8 +152,8 @@ impl<'a> Settings<'a> {
         let due = |due| Deadline::new(&plain(due)?, stored.export_zone.as_deref());
         let deadline = stored.due.as_ref().map(due).transpose().context("`due`")?;
         ensure!(
-            (0.0..=100.0).contains(&stored.penalty_per_day),
-            "`penalty_per_day` is in per cent, from 0 to 100"
+            stored.penalty_per_day == 0.0 || (1.0..=100.0).contains(&stored.penalty_per_day),
+            "`penalty_per_day` is in per cent, from 1 to 100: write 10 for a tenth"
         );
         ensure!(
             deadline.is_some() || stored.penalty_per_day == 0.0,

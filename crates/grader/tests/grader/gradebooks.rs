@@ -158,6 +158,39 @@ fn another_sections_worksheet_keeps_the_first_ones_groups_and_grades() {
 }
 
 #[test]
+fn slips_in_typed_files_are_forgiven_or_named() {
+    let room = Classroom::new();
+    room.hand_in("ada", L1, &[]);
+    room.0.write(
+        "list.csv",
+        "student,name,group\nada,Ada,Team A\nbo,Bo,team  a\n",
+    );
+    room.run("grade class --out out --lessons 1 --roster list.csv", 0);
+    assert_eq!(room.totals(), "ada=10 bo=10");
+    let settings = room.0.read("out/assignment.toml");
+    let due = "due = \"2026-09-20 UTC\"\n";
+    for (top, bottom, status, told) in [
+        ("", due, 2, "`due` is under [lessons]"),
+        (
+            &format!("{due}penalty_per_day = 0.1"),
+            "",
+            2,
+            "write 10 for a tenth",
+        ),
+        (
+            "",
+            "[aliases]\nada = \"zed\"",
+            0,
+            "`zed` under [aliases] is nobody's",
+        ),
+    ] {
+        room.0.write("out/assignment.toml", &settings);
+        room.set("out", top, bottom);
+        assert_has(&room.run("grade --out out", status), told);
+    }
+}
+
+#[test]
 fn a_scale_gets_no_numbers_and_one_id_with_two_names_is_two_students() {
     let room = Classroom::new();
     for name in ["Ada Ng_11", "Team A_11"] {

@@ -109,7 +109,11 @@ fn a_written_answer_waits_for_its_mark() {
         .0
         .read("out/questions/why.csv")
         .replace("ada,why,5,,", "ada,why,5,4,Good");
-    room.0.write("out/marks/mine.csv", filled);
+    room.0.write("out/marks/mine.csv", &filled);
+    room.0.write("out/questions/why.csv", filled);
+    assert_has(&room.run("grade --out out", 2), "has been edited");
+    assert!(room.totals().starts_with("ada= "));
+    std::fs::remove_file(room.path("out/questions/why.csv")).unwrap();
     room.run("grade --out out", 0);
     assert_eq!(room.totals(), "ada=14 bo=10 cy= di= ed= flo= gus=");
     assert_has(&room.0.read("out/feedback/ada.html"), "why: set to 4: Good");
