@@ -60,8 +60,11 @@ pub fn fit_and_predict(
             &[5.0, 0.0, 30.0, 12.0, 0.25, 7.0, 18.0, 1.5, 3.0][..count],
         ),
         (
-            "as many new x as points",
-            six_points(probe)?,
+            "as many new x as points, where sin x is mostly negative",
+            Dataset {
+                x: probe.column(&[4.5, 0.25, 5.5, 3.5, 11.0, 2.0])?,
+                ..six_points(probe)?
+            },
             &[1.0, 2.0, 3.0, 5.0, 8.0, 13.0],
         ),
     ] {
@@ -129,9 +132,9 @@ pub fn plot(
         ("against a line", 1, 0.5, 4),
     ] {
         let (train, grid) = (six_points(probe)?, linspace(start, 12.0, n)?);
-        let derived = (grid.sqrt()? * probe.number(2.5))?;
+        let derived = grid.sqrt()?.affine(probe.number(2.5), -3.0)?;
         // Fitted to other y, so that the curve can only come from `rival`.
-        let rival = Polynomial::fit(&train.x, &(&train.y + 1.5)?, degree)?;
+        let rival = Polynomial::fit(&train.x, &(&train.y - 3.5)?, degree)?;
         call!(probe, label, step(&train, &grid, &derived, &rival))?;
     }
     Ok(())

@@ -172,6 +172,14 @@ pub fn elbow(step: fn(&[f64]) -> Result<usize>, probe: &mut Probe) -> Result<()>
         ("huge losses", dips(1e40)),
         ("losses that turn up", vec![10.0, 4.0, 2.0, 1.0, 3.0, 9.0]),
         ("losses that only rise", vec![2.0, 2.5, 3.0, 3.5, 4.5, 12.0]),
+        (
+            "a shallow dip in a rise, and then a spike",
+            vec![0.5, 2.5, 4.5, 8.5, 18.0, 15.5],
+        ),
+        (
+            "a floor far above 0",
+            vec![107.0, 104.5, 102.9, 101.8, 101.4, 101.2, 101.0],
+        ),
         // Powers of two, so that every way of measuring the gap finds the tie.
         ("a tie", vec![9.0, 4.0, 2.0, 1.5, 1.0]),
         ("a descent on Data A", descent.losses),

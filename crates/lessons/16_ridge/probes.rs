@@ -27,11 +27,11 @@ fn five_points(probe: &mut Probe, degree: usize) -> Result<Dataset> {
     Ok(Dataset { x, y: data.y })
 }
 
-/// A line over so short a stretch of x that even a tiny penalty tells.
+/// A line over so short a stretch of x that even a tiny penalty tells. The mean of x is negative.
 fn tiny_x(probe: &mut Probe) -> Result<Dataset> {
     let Dataset { x, y } = awkward_data(probe)?;
     Ok(Dataset {
-        x: powers(&(x * 0.005)?, 1)?,
+        x: powers(&(x * -0.005)?, 1)?,
         y,
     })
 }

@@ -114,9 +114,9 @@ pub fn zeroing_lambda(
         ),
         ("Data A", many_points(probe)?, 1.0),
         (
-            "the strongest pull is in the middle",
-            multiples(probe, &[2.0, -4.0, 1.0, 9.0, -3.0, 5.0], 1.0)?,
-            1.0,
+            "the strongest pull is in the middle, and y is mostly negative",
+            multiples(probe, &[2.0, -4.0, 1.0, 9.0, -3.0, 5.0], -1.0)?,
+            probe.number(0.6),
         ),
         (
             "every pull is negative and tiny",

@@ -16,6 +16,15 @@ fn in_unit(probe: &mut Probe, factor: f64) -> Result<Dataset> {
     })
 }
 
+/// The five points, turned about the origin, so that the means of x and y are negative.
+fn turned(probe: &mut Probe) -> Result<Dataset> {
+    let Dataset { x, y } = awkward_data(probe)?;
+    Ok(Dataset {
+        x: x.neg()?,
+        y: y.neg()?,
+    })
+}
+
 pub fn penalty(
     step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>,
     probe: &mut Probe,
@@ -30,7 +39,7 @@ pub fn penalty(
         ("a parabola, L1", &x, &[3.0, -2.0, 0.5], 0.3, 1.0),
         (
             "a cubic with a term dropped, L1",
-            &x,
+            &turned(probe)?.x,
             &[-1.5, 0.75, 0.0, -0.25],
             4.5,
             1.0,
@@ -61,7 +70,7 @@ pub fn spreads(step: fn(&Tensor, f64) -> Result<Vec<f64>>, probe: &mut Probe) ->
     let constant = matrix(&[1.0, 2.5, -1.0, 1.0, 2.5, probe.number(4.0)], 2, 3)?;
     for (label, features, q) in [
         ("a parabola, L2", powers(&awkward_x(probe)?, 2)?, 2.0),
-        ("a cubic, L1", powers(&awkward_x(probe)?, 3)?, 1.0),
+        ("a cubic, L1", powers(&turned(probe)?.x, 3)?, 1.0),
         ("tiny x, L1", powers(&in_unit(probe, 1e-4)?.x, 2)?, 1.0),
         ("huge x, L2", powers(&in_unit(probe, 1e4)?.x, 4)?, 2.0),
         ("a constant column, L1", constant, 1.0),
@@ -111,7 +120,7 @@ pub fn fit(
             0.7,
             1.0,
         ),
-        ("a tiny λ, L2", awkward_data(probe)?, 1, 2e-5, 2.0),
+        ("a tiny λ, L2", turned(probe)?, 1, 2e-5, 2.0),
         ("small x, L2", in_unit(probe, 0.018)?, 2, 0.01, 2.0),
         ("tiny x, L1", in_unit(probe, 5e-4)?, 2, 0.1, 1.0),
     ] {

@@ -15,7 +15,7 @@ fn three_points(probe: &mut Probe) -> Result<Dataset> {
 
 /// Random points, with x of about this size.
 fn random_points(probe: &mut Probe, size: f64) -> Result<Dataset> {
-    let n = probe.count(7, 9..=11);
+    let n = probe.count(8, 9..=11);
     Ok(Dataset {
         x: (normal(probe.rng(), n, 1)? * size)?,
         y: normal(probe.rng(), n, 1)?,

@@ -53,7 +53,10 @@ pub fn covariance(step: fn(&Tensor) -> Result<Tensor>, probe: &mut Probe) -> Res
         ("thermometers", thermometers(probe, n, k)?),
         ("fewer rows than inputs", thermometers(probe, 2, k)?),
         ("an input that never varies", constant),
-        ("tiny numbers", (five_rows(probe)? * 1e-4)?),
+        (
+            "tiny numbers, mostly negative",
+            (five_rows(probe)? * -1e-4)?,
+        ),
     ] {
         call!(probe, label, step(&x))?;
     }
@@ -124,11 +127,16 @@ pub fn project(
         probe.count(8, 9..=11),
         probe.count(5, 6..=7),
     );
-    let (train, x) = (thermometers(probe, m, k)?, thermometers(probe, n, k)?);
-    // The first two columns of a reflection, so of length 1 and at right angles.
-    let entry = |at: usize| f64::from(at / 2 == at % 2) - 2.0 / k as f64;
+    let mut frozen = |rows| anyhow::Ok((thermometers(probe, rows, k)? - 30.0)?);
+    let (train, x) = (frozen(m)?, frozen(n)?);
+    // Minus the first two columns of a reflection, so of length 1 and at right angles.
+    let entry = |at: usize| 2.0 / k as f64 - f64::from(at / 2 == at % 2);
     let directions = matrix(&(0..2 * k).map(entry).collect::<Vec<_>>(), k, 2)?;
-    call!(probe, "thermometers", step(&x, &train, &directions))
+    call!(
+        probe,
+        "thermometers in a frost",
+        step(&x, &train, &directions)
+    )
 }
 
 pub fn plot(step: fn(&Tensor, &Tensor) -> Result<Figure>, probe: &mut Probe) -> Result<()> {

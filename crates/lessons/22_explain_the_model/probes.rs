@@ -56,9 +56,10 @@ pub fn shuffle_input(
     }
 
     let n = probe.count(9, 10..=14);
-    for (label, k, input) in [
-        ("more inputs", probe.count(5, 6..=7), 3),
-        ("one input", 1, 0),
+    for (label, n, k, input) in [
+        ("more inputs", n, probe.count(5, 6..=7), 3),
+        ("one input", n, 1, 0),
+        ("fewer rows than inputs", 3, 5, 4),
     ] {
         let (x, order) = (normal(probe.rng(), n, k)?, permutation(probe.rng(), n));
         call!(probe, label, step(&x, input, &order))?;

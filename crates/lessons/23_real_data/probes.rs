@@ -24,7 +24,7 @@ pub fn parse(step: fn(&str) -> Result<Dataset>, probe: &mut Probe) -> Result<()>
 
     let (gap, header) = ("1958-05-10,1958.3548,", "date,year,co2");
     let odd = format!(
-        "{header}\n{gap}\n{gap}\n2001-12-29,2001.9932,1{a:.2}\n1958-05-17,1958.374,0\n1958-05-17,1958.374,{b:.0}"
+        "{header}\n{gap}\n{gap}\n2001-12-29,2001.9932,1{a:.2}\n1958-05-17,1958.374,0\n1958-05-17,1958.374,-2.5\n1958-05-17,1958.374,{b:.0}"
     );
     for (label, csv) in [
         ("gaps first, odd rows, and no line ending at the end", odd),

@@ -10,7 +10,7 @@ use probe::{Probe, call, fields};
 type Band = Vec<(f64, f64)>;
 
 /// A label, `features`, `y` and `at`.
-fn problems(probe: &mut Probe) -> Result<[(&'static str, Tensor, Tensor, Tensor); 3]> {
+fn problems(probe: &mut Probe) -> Result<[(&'static str, Tensor, Tensor, Tensor); 4]> {
     let n = probe.count(19, 20..=31);
     let cubic = Recipe { n, ..DATA_A }.sample(probe.seed(42))?;
     let m = probe.count(7, 5..=9);
@@ -33,6 +33,15 @@ fn problems(probe: &mut Probe) -> Result<[(&'static str, Tensor, Tensor, Tensor)
             with_ones(&normal(probe.rng(), n, inputs)?)?,
             (normal(probe.rng(), n, 1)? * 1e-4)?,
             matrix(&[vec![0.0; inputs], vec![1.0]].concat(), 1, inputs + 1)?,
+        ),
+        (
+            "a line, with x mostly below 0",
+            powers(
+                &probe.column(&[-5.0, 1.0, -3.5, -2.0, 0.5, -1.25, -7.0])?,
+                1,
+            )?,
+            probe.column(&[2.0, -6.5, 3.0, -1.5, -4.0, 0.0, 1.0])?,
+            powers(&probe.column(&[-6.0, 2.0, -0.5])?, 1)?,
         ),
     ])
 }
