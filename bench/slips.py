@@ -50,7 +50,7 @@ def slip_lines(right: str, wrong: str) -> set[int]:
 
 def check(course: Path, lesson: str, source: str) -> tuple[dict[str, Any], float]:
     (course / "exercises" / f"{lesson}.rs").write_text(source, encoding="utf-8")
-    command = [TARGET / "debug" / "xtask", "check", lesson, "--json"]
+    command = [str(TARGET / "debug" / "xtask"), "check", lesson, "--json"]
     environment = os.environ | {"CARGO_TARGET_DIR": str(TARGET)}
     start = time.perf_counter()
     done = subprocess.run(command, cwd=course, env=environment, capture_output=True, check=False)

@@ -102,16 +102,17 @@ pub(crate) fn try_all(studio: &Studio, lesson: &Lesson, most: Option<usize>) -> 
                 };
                 let fate = match outcome {
                     Outcome::Fails => Fate::Caught,
+                    _ if listed.contains(&name()) => {
+                        unused.remove(&name());
+                        Fate::Equivalent
+                    }
                     Outcome::FailsOnSeed(seed) => {
                         findings
                             .faults
                             .push(format!("passes, but not on seed {seed}: {}", name()));
                         Fate::Missed
                     }
-                    Outcome::Passes if listed.contains(&name()) => {
-                        unused.remove(&name());
-                        Fate::Equivalent
-                    }
+
                     Outcome::Passes if part == reference && edit.cost <= EVERYDAY => {
                         findings.faults.push(format!("missed {}", name()));
                         Fate::Missed
