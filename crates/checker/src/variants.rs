@@ -16,7 +16,7 @@ use crate::{Program, Run, Workbench};
 const TRIALS_IN_A_PROCESS: usize = 400;
 
 /// Errors of type come first, and those of borrowing second. After that there should be none.
-const PATIENCE: usize = 3;
+const PATIENCE: usize = 2;
 
 /// The numbers of one or two edits, or zeros.
 pub type Trial = [usize; 2];
@@ -146,11 +146,13 @@ impl Workbench {
                 let places: Vec<_> = places
                     .filter_map(|at| attempt.wrapped.in_answer(at.start))
                     .collect();
-                blamed.extend(rewritten.blamed(&places));
+                let at_fault = rewritten.blamed(&places);
                 // Of the errors about one variable, rustc may report only one at a time.
-                if let (Some(&start), true) = (places.first(), attempts >= PATIENCE) {
-                    blamed.extend(rewritten.naming(start..start + error.places(&file)[0].len()));
+                if let (&[number], true) = (&at_fault[..], attempts >= PATIENCE) {
+                    let name = places[0]..places[0] + error.places(&file)[0].len();
+                    blamed.extend(rewritten.beside_and_naming(number, name));
                 }
+                blamed.extend(at_fault);
             }
             if blamed.is_empty() && numbers.len() > 1 {
                 let later = numbers.split_off(numbers.len() / 2);

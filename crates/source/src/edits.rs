@@ -270,8 +270,9 @@ impl<'a> Editor<'a> {
     /// Whether a node gives a value that an edit can build on or replace.
     fn is_plain_value(&self, id: Id) -> bool {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
-        let is_inert =
-            matches!(&node.kind, Kind::Tuple(parts) if parts.is_empty()) || node.kind.is("words");
+        let is_inert = matches!(&node.kind, Kind::Tuple(parts) if parts.is_empty())
+            || node.kind.is("words")
+            || matches!(node.kind, Kind::Closure(_));
         // The brackets' content stands for them, and a reference for what it refers to.
         let has_stand_in = node.form == Form::Paren
             || tree.parent_form(id) == Some(&Form::Reference)

@@ -14,6 +14,8 @@ pub(crate) enum Kind {
     List(Box<Kind>),
     Tuple(Vec<Kind>),
     Named(String),
+    /// With what it returns.
+    Closure(Box<Kind>),
     #[default]
     Unknown,
 }
@@ -75,6 +77,14 @@ impl Kind {
 
     pub fn is(&self, name: &str) -> bool {
         matches!(self, Named(own) if own == name)
+    }
+
+    /// What a closure returns, or else the kind itself.
+    pub fn result(self) -> Self {
+        match self {
+            Closure(result) => *result,
+            other => other,
+        }
     }
 
     pub fn item(&self) -> Self {
@@ -146,7 +156,7 @@ impl Kind {
                 _ if is("first last next get pop find sum product min max min_by max_by") => {
                     self.item()
                 }
-                _ if is("concat flatten remove reduce") => self.item(),
+                _ if is("concat flatten remove swap_remove reduce") => self.item(),
                 _ if is("push extend extend_from_slice swap sort sort_by insert") => {
                     Tuple(Vec::new())
                 }

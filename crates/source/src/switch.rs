@@ -36,17 +36,22 @@ impl Rewritten {
             .unwrap_or_default()
     }
 
-    /// The additions that have the variable which is written at these bytes.
-    pub fn naming(&self, bytes: Range<usize>) -> Vec<usize> {
+    /// The additions beside the one with this `number` that have the variable written at `bytes`.
+    pub fn beside_and_naming(&self, number: usize, bytes: Range<usize>) -> Vec<usize> {
         let name = self
             .text
             .get(bytes)
             .unwrap_or_default()
             .trim_start_matches('&');
-        let has_it = |part: &&(Range<usize>, usize)| {
+        let switches = self
+            .switches
+            .iter()
+            .filter(|(_, numbers)| numbers.contains(&number));
+        let beside: Vec<usize> = switches.flat_map(|(_, numbers)| numbers).copied().collect();
+        let has_it = |(bytes, other): &&(Range<usize>, usize)| {
             let mut words =
-                self.text[part.0.clone()].split(|c: char| !c.is_alphanumeric() && c != '_');
-            words.any(|word| word == name && !name.is_empty())
+                self.text[bytes.clone()].split(|c: char| !c.is_alphanumeric() && c != '_');
+            beside.contains(other) && words.any(|word| word == name && !name.is_empty())
         };
         self.parts
             .iter()

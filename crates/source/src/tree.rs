@@ -209,6 +209,8 @@ impl Tree {
             Some(Form::Paren) => self.nodes[id]
                 .parent
                 .is_some_and(|parent| self.is_wrapped(parent)),
+            // A closure that only passes on a call most often passes on a `Result`.
+            Some(Form::Closure) => matches!(self.nodes[id].form, Form::Call(_)),
             // What a function ends with, if it returns a `Result`.
             Some(Form::Block) if self.nodes[id].parent == Some(self.body(id)) => {
                 self.source[..self.nodes[self.body(id)].bytes.start]

@@ -178,7 +178,9 @@ impl Editor<'_> {
         offers.extend(
             variables()
                 .filter(|(_, it)| {
-                    it.kind == *kind && is_known || [&it.kind, kind].contains(&&Kind::Unknown)
+                    it.kind == *kind && is_known
+                        || [&it.kind, kind].contains(&&Kind::Unknown)
+                            && !matches!(it.kind, Kind::Closure(_))
                 })
                 .map(|(binding, it)| Offer {
                     text: it.name.clone(),

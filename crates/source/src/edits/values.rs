@@ -150,12 +150,13 @@ impl Editor<'_> {
             for &slot in tree.nodes[call]
                 .children
                 .iter()
-                .filter(|&&slot| tree.nodes[slot].kind == node.kind)
+                .filter(|&&slot| tree.nodes[slot].kind == node.kind && !tree.is_wrapped(slot))
             {
                 let in_scope = |(used, binding)| {
                     tree.inside(slot).contains(&used) || node.scope.contains(&binding)
                 };
                 if tree.variables(other).all(in_scope)
+                    && !self.is_var(tree.text(slot))
                     && tree.consumed(other).count() == tree.consumed(slot).count()
                     && model.bytes.len() - tree.nodes[slot].bytes.len() <= LONGEST_REUSED
                 {

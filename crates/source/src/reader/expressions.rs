@@ -137,7 +137,9 @@ impl Reader {
                     .results
                     .get(&path.join("::"))
                     .or(closure.map(|it| &it.kind));
-                let kind = own.cloned().unwrap_or_else(|| Kind::of_item(&path, &first));
+                let kind = own
+                    .cloned()
+                    .map_or_else(|| Kind::of_item(&path, &first), Kind::result);
                 owned(Form::Call(bytes(&call.func)), kind)
             }
             Expr::Tuple(it) => owned(Form::Group, Kind::Tuple(self.expressions(&it.elems))),
@@ -161,7 +163,7 @@ impl Reader {
                 it.inputs
                     .iter()
                     .for_each(|one| reader.pattern(one, input.clone(), true));
-                owned(Form::Closure, reader.part(&it.body).0)
+                owned(Form::Closure, Kind::Closure(reader.part(&it.body).0.into()))
             }),
             Expr::If(it) => {
                 let then = self.scoped(|reader| {
@@ -244,7 +246,7 @@ impl Reader {
                 &name,
                 "iter iter_mut first last get chunks windows as_tensor",
             ) || was_reference && among(&name, keeps) && kind != Kind::named("Dataset");
-        let kind = own.unwrap_or_else(|| kind.method(&name, &first));
+        let kind = own.unwrap_or_else(|| kind.method(&name, &first.result()));
         (
             Form::Method(call.method.span().byte_range()),
             kind,
