@@ -117,7 +117,7 @@ pub fn plot_fit(
             &four,
             &others,
             2,
-            linspace(-3.0, 5.0, probe.count(9, 12..=16))?,
+            linspace(-3.0, 5.0, probe.count(11, 12..=16))?,
         ),
     ] {
         let fit = Polynomial::fit(&fitted.x, &fitted.y, degree)?;
