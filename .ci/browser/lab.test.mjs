@@ -178,7 +178,9 @@ inEachBrowser((visit) => {
     assert.match(await text(page, "polynomial"), /^y = \d\.\d+ \* x$/);
     await press(page, "zoom-in", ...Array(9).fill("Enter"));
     await press(page, "stage", "p");
-    const ring = await (await page.$("#stage path.mark"))?.boundingBox();
+    // A refit draws the ring anew.
+    await settled(page);
+    const ring = await page.$eval("#stage path.mark", (it) => it.getBoundingClientRect().toJSON());
     const [left, right] = [await spot(page, 0, 0), await spot(page, 1, 1)];
     assert(ring && ring.x > left[0] && ring.x < right[0] && ring.y > left[1] && ring.y < right[1]);
     await press(page, "stage", "Delete");

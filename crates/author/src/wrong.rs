@@ -265,6 +265,10 @@ fn singles(
                 values,
             };
             ensure!(
+                fingerprint.matches(step, &fingerprint.values),
+                "its results would not be known again"
+            );
+            ensure!(
                 !fingerprint.matches(step, &Fingerprint::values_of(reference)),
                 "it is too like the right answer: add a small input on which it shows plainly"
             );

@@ -104,6 +104,10 @@ fn sampled(value: Value) -> Value {
         ),
         Value::Figure(mut figure) => {
             for series in &mut figure.series {
+                // A series whose x and y do not pair up would differ even from itself.
+                let length = series.x.len().max(series.y.len());
+                series.x.resize(length, f64::NAN);
+                series.y.resize(length, f64::NAN);
                 (series.x, series.y) = (sample(&series.x), sample(&series.y));
             }
             Value::Figure(figure)

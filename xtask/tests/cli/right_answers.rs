@@ -46,7 +46,7 @@ fn with_megabytes_of_printing_and_invalid_utf8() {
 #[test]
 fn with_other_wording_colours_and_notes() {
     let edits = [
-        ("The loss falls fast, then slowly", "Verlust"),
+        ("The loss, epoch by epoch", "Verlust"),
         ("\"epoch\"", "\"Epoche\""),
         (
             "&epochs, losses))",

@@ -203,7 +203,9 @@ pub(super) fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Opti
             "There is a constant factor: every number is {} times the expected one.",
             number(factor)
         ))
-    } else if holds(&|value| value + offset, tolerance) {
+    } else if !tolerance.agrees(wanted[largest], got[largest])
+        && holds(&|value| value + offset, tolerance)
+    {
         let side = if offset > 0.0 { "above" } else { "below" };
         Some(format!(
             "There is a constant offset: every number is {} {side} the expected one.",
