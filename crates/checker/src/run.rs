@@ -95,7 +95,9 @@ impl Workbench {
             .envs(program.module.as_ref().map(|name| (MODULE_VARIABLE, name)))
             .env(STEP_VARIABLE, step)
             .envs(variables.iter().cloned())
+            // As `.cargo/config.toml` has them.
             .env("RAYON_NUM_THREADS", "1")
+            .env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=256")
             // A step's errors then know the line that they came from. `main` would print it all.
             .envs((self.thorough && step != MAIN).then_some(("RUST_LIB_BACKTRACE", "1")))
             .stdin(stdin.try_clone()?);
