@@ -7,7 +7,7 @@ use crate::{
     column,
     kernels::add_scaled,
     qr::Triangle,
-    table::{Table, finite_column, problem},
+    table::{FEATURES, Table, finite_column, unread_problem},
     trace,
 };
 
@@ -60,7 +60,7 @@ pub fn gradient_descent(
     rate: f64,
     epochs: usize,
 ) -> Result<Descent> {
-    let zeros = vec![0.0; Table::any("the feature matrix", features)?.columns];
+    let zeros = vec![0.0; Table::any(FEATURES, features)?.columns];
     gradient_descent_from(&column(&zeros)?, features, y, rate, epochs)
 }
 
@@ -77,7 +77,7 @@ pub fn gradient_descent_from(
         rate.is_finite() && rate > 0.0,
         "the rate must be positive, but is {rate}"
     );
-    let (features, y) = problem(features, y)?;
+    let (features, y) = unread_problem(features, y)?;
     let mut weights = finite_column("the start", start)?.to_vec();
     ensure!(
         weights.len() == features.columns,
@@ -87,14 +87,18 @@ pub fn gradient_descent_from(
     );
     let (n, p) = (y.len() as f64, weights.len());
     // Finding the triangle takes as long as a few epochs, and then an epoch takes next to nothing.
-    let worth_it = y.len() > MANY_ROWS.max(2 * p) && epochs > 2 + p / 5;
+    let worth_it = y.len() > MANY_ROWS.max(2 * p) && epochs > 2 + p / 4;
+    if worth_it || epochs == 0 {
+        features.ensure_finite(FEATURES)?;
+    }
     let stand_in = worth_it.then(|| Triangle::of(&features, &y, 0.0).stand_in());
-    let (features, y) = stand_in.as_ref().map_or((&features, &*y), |(x, y)| (x, y));
+    let (rows, y) = stand_in.as_ref().map_or((&features, &*y), |(x, y)| (x, y));
     let mut losses = Vec::new();
     for _ in 0..epochs {
-        let (squares, slopes) = features.squares_and_slopes(y, &weights);
+        let (squares, slopes) = rows.squares_and_slopes(y, &weights);
         losses.push(squares / n);
         if !squares.is_finite() {
+            features.ensure_finite(FEATURES)?;
             break;
         }
         add_scaled(&mut weights, -rate * 2.0 / n, &slopes);

@@ -4,10 +4,10 @@ use anyhow::{Result, bail, ensure};
 use candle_core::Tensor;
 
 use crate::{
-    kernels::{add_scaled, dot, larger, turn, unit},
+    kernels::{largest, turn},
     table::Table,
     tensor::owning,
-    trace,
+    trace, tridiagonal,
 };
 
 pub(crate) const MAX_SWEEPS: usize = 100;
@@ -30,29 +30,18 @@ pub fn symmetric_eigen(a: &Tensor) -> Result<(Vec<f64>, Tensor)> {
         "a ({}, {p}) matrix is not square",
         table.rows
     );
-    let mut a = table.numbers.to_vec();
-    let size = a.iter().fold(0.0, |size, value| larger(size, value.abs()));
+    let (a, size) = (table.numbers.to_vec(), largest(&table.numbers));
     let slack = 1e-10 * size;
     let symmetric = (0..p).all(|i| (0..i).all(|j| (a[i * p + j] - a[j * p + i]).abs() <= slack));
     ensure!(symmetric, "the matrix is not symmetric");
 
-    let mut axes = vec![0.0; p * p];
-    (0..p).for_each(|i| axes[i * p + i] = 1.0);
-    let diagonal = |a: &[f64]| (0..p).map(|i| a[i * p + i]).collect::<Vec<_>>();
     // The quick method's errors go with the largest entry, and would swamp a row far below it.
     let small = |(i, row): (usize, &[f64])| {
         row[i].abs() <= size / 100.0 && row.iter().all(|entry| entry.abs() <= size / 10.0)
     };
-    let found = if p <= 8 || a.chunks_exact(p).enumerate().any(small) {
-        jacobi(&mut a, &mut axes, p)?;
-        diagonal(&a)
-    } else {
-        let unit = unit(size);
-        a.iter_mut().for_each(|entry| *entry /= unit);
-        let mut couplings = tridiagonalise(&mut a, &mut axes, p);
-        let mut found = diagonal(&a);
-        shifted_qr(&mut found, &mut couplings, &mut axes)?;
-        found.iter().map(|value| value * unit).collect()
+    let (found, axes) = match p <= 8 || a.chunks_exact(p).enumerate().any(small) {
+        true => jacobi(a, p)?,
+        false => tridiagonal::eigen(a, p)?,
     };
 
     let order = largest_first(&found);
@@ -96,7 +85,9 @@ pub(crate) fn pair(a: &mut [f64], p: usize, i: usize, j: usize) -> (&mut [f64], 
 }
 
 /// Jacobi's method: turns each pair of axes in turn. It is slow, but small rows keep their digits.
-fn jacobi(a: &mut [f64], axes: &mut [f64], p: usize) -> Result<()> {
+fn jacobi(mut a: Vec<f64>, p: usize) -> Result<(Vec<f64>, Vec<f64>)> {
+    let mut axes = vec![0.0; p * p];
+    (0..p).for_each(|i| axes[i * p + i] = 1.0);
     for _ in 0..MAX_SWEEPS {
         let mut settled = true;
         for (i, j) in (0..p).flat_map(|j| (0..j).map(move |i| (i, j))) {
@@ -106,7 +97,7 @@ fn jacobi(a: &mut [f64], axes: &mut [f64], p: usize) -> Result<()> {
             }
             settled = false;
             let (sin, cos) = uncoupling(first, coupling, second);
-            for rows in [&mut *axes, a] {
+            for rows in [&mut axes, &mut a] {
                 let (u, v) = pair(rows, p, i, j);
                 turn(u, v, sin, cos);
             }
@@ -116,84 +107,8 @@ fn jacobi(a: &mut [f64], axes: &mut [f64], p: usize) -> Result<()> {
             (0..p).for_each(|k| (a[k * p + i], a[k * p + j]) = (a[i * p + k], a[j * p + k]));
         }
         if settled {
-            return Ok(());
+            return Ok(((0..p).map(|i| a[i * p + i]).collect(), axes));
         }
     }
     bail!("the eigenvalues did not settle in {MAX_SWEEPS} sweeps")
-}
-
-/// Reflects the axes until each is coupled only to the next, and returns those couplings.
-fn tridiagonalise(a: &mut [f64], axes: &mut [f64], p: usize) -> Vec<f64> {
-    let (mut couplings, mut pushes) = (vec![0.0; p], Vec::new());
-    for j in 1..p {
-        // The mirror's normal, of length √2, takes the place of the row that it clears.
-        let (above, below) = a.split_at_mut(j * p);
-        let normal = &mut above[(j - 1) * p + j..];
-        let length = dot(normal, normal).sqrt().copysign(normal[0]);
-        if length.abs() < f64::EPSILON.powi(2) {
-            normal.fill(0.0);
-            continue;
-        }
-        couplings[j - 1] = -length;
-        normal[0] += length;
-        let factor = 1.0 / (length * normal[0]).sqrt();
-        normal.iter_mut().for_each(|entry| *entry *= factor);
-
-        pushes.clear();
-        pushes.extend(below.chunks_exact(p).map(|row| dot(&row[j..], normal)));
-        let along = dot(&pushes, normal);
-        add_scaled(&mut pushes, -along / 2.0, normal);
-        for (i, row) in below.chunks_exact_mut(p).enumerate() {
-            add_scaled(&mut row[j..], -normal[i], &pushes);
-            add_scaled(&mut row[j..], -pushes[i], normal);
-        }
-    }
-    for j in (1..p).rev() {
-        let normal = &a[(j - 1) * p + j..j * p];
-        for axis in axes[j * p..].chunks_exact_mut(p) {
-            let along = dot(&axis[j..], normal);
-            add_scaled(&mut axis[j..], -along, normal);
-        }
-    }
-    couplings
-}
-
-/// The QR method with Wilkinson's shift: each sweep down the diagonal weakens the last coupling.
-fn shifted_qr(diagonal: &mut [f64], couplings: &mut [f64], axes: &mut [f64]) -> Result<()> {
-    let p = diagonal.len();
-    let mut last = p - 1;
-    for _ in 0..MAX_SWEEPS * p {
-        let coupled = |i: usize| couplings[i].abs() > f64::EPSILON / 4.0;
-        let Some(end) = (0..last).rfind(|&i| coupled(i)) else {
-            return Ok(());
-        };
-        last = end + 1;
-        let first = (0..end).rfind(|&i| !coupled(i)).map_or(0, |i| i + 1);
-        let (sin, cos) = uncoupling(diagonal[end], couplings[end], diagonal[last]);
-        let shift = diagonal[last] + sin / cos * couplings[end];
-        // Each turn leaves a bulge beside the couplings, which the next one pushes further down.
-        let (mut kept, mut bulge) = (diagonal[first] - shift, couplings[first]);
-        for i in first..last {
-            let length = (kept * kept + bulge * bulge).sqrt();
-            let (sin, cos) = match length > f64::EPSILON.powi(4) {
-                true => (-bulge / length, kept / length),
-                false => (0.0, 1.0),
-            };
-            if i > first {
-                couplings[i - 1] = length;
-            }
-            let gap = sin * (diagonal[i + 1] - diagonal[i]) - 2.0 * cos * couplings[i];
-            diagonal[i] += sin * gap;
-            diagonal[i + 1] -= sin * gap;
-            couplings[i] = -cos * gap - couplings[i];
-            (kept, bulge) = (couplings[i], -sin * couplings[i + 1]);
-            couplings[i + 1] *= cos;
-            let (u, v) = pair(axes, p, i, i + 1);
-            turn(u, v, sin, cos);
-        }
-    }
-    bail!(
-        "the eigenvalues did not settle in {} sweeps",
-        MAX_SWEEPS * p
-    )
 }

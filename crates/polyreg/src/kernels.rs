@@ -1,6 +1,6 @@
 //! The inner loops, written so that the compiler turns them into vector instructions.
 
-use std::hint::black_box;
+use std::{array, hint::black_box};
 
 /// How many numbers a loop keeps in hand. One alone would wait on each addition in turn.
 pub const LANES: usize = 16;
@@ -67,6 +67,60 @@ pub fn add_scaled(sums: &mut [f64], factor: f64, numbers: &[f64]) {
     );
 }
 
+/// The [`dot`] of each of the `rows` with `weights`. Four rows at a time share each load of those.
+pub fn dot_rows(products: &mut [f64], rows: &[f64], weights: &[f64]) {
+    let (p, (fours, last)) = (weights.len(), products.as_chunks_mut::<4>());
+    vectorised(
+        #[inline(always)]
+        || {
+            let (whole, rest) = weights.as_chunks::<4>();
+            for (products, rows) in fours.iter_mut().zip(rows.chunks_exact(4 * p)) {
+                let rows: [_; 4] = array::from_fn(|i| rows[i * p..][..p].as_chunks::<4>());
+                let mut sums = [[0.0; 4]; 4];
+                for (j, weights) in whole.iter().enumerate() {
+                    for (sums, row) in sums.iter_mut().zip(rows) {
+                        *sums = array::from_fn(|k| sums[k] + row.0[j][k] * weights[k]);
+                    }
+                }
+                *products = black_box(sums).map(|[a, b, c, d]| (a + b) + (c + d));
+                for (j, weight) in rest.iter().enumerate() {
+                    *products = array::from_fn(|i| products[i] + rows[i].1[j] * weight);
+                }
+            }
+        },
+    );
+    for (product, row) in last.iter_mut().rev().zip(rows.rchunks_exact(p)) {
+        *product = dot(row, weights);
+    }
+}
+
+/// [`add_scaled`] with each of the `rows` and its factor, four at a time.
+pub fn add_rows(sums: &mut [f64], factors: &[f64], rows: &[f64]) {
+    let (p, (fours, last)) = (sums.len(), factors.as_chunks::<4>());
+    vectorised(
+        #[inline(always)]
+        || {
+            let (whole, rest) = sums.as_chunks_mut::<4>();
+            for (&factors, rows) in fours.iter().zip(rows.chunks_exact(4 * p)) {
+                let rows: [_; 4] = array::from_fn(|i| rows[i * p..][..p].as_chunks::<4>());
+                let mix = |[a, b, c, d]: [f64; 4]| {
+                    (factors[0] * a + factors[1] * b) + (factors[2] * c + factors[3] * d)
+                };
+                for (j, sums) in whole.iter_mut().enumerate() {
+                    let numbers = rows.map(|row| row.0[j]);
+                    *sums = array::from_fn(|k| sums[k] + mix(numbers.map(|row| row[k])));
+                }
+                for (j, sum) in rest.iter_mut().enumerate() {
+                    *sum += mix(rows.map(|row| row.1[j]));
+                }
+            }
+        },
+    );
+    for (&factor, row) in last.iter().rev().zip(rows.rchunks_exact(p)) {
+        add_scaled(sums, factor, row);
+    }
+}
+
 /// Turns the pair of vectors `u` and `v` through an angle.
 pub fn turn(u: &mut [f64], v: &mut [f64], sin: f64, cos: f64) {
     vectorised(
@@ -82,6 +136,25 @@ pub fn turn(u: &mut [f64], v: &mut [f64], sin: f64, cos: f64) {
 /// `f64::max` without its care for NaN, which makes it one instruction.
 pub fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
+}
+
+/// The largest absolute value.
+pub fn largest(numbers: &[f64]) -> f64 {
+    let ((whole, rest), mut sizes) = (numbers.as_chunks::<8>(), [0.0; 8]);
+    for lanes in whole {
+        sizes = array::from_fn(|k| larger(sizes[k], lanes[k].abs()));
+    }
+    (sizes.iter().chain(rest)).fold(0.0, |size, value| larger(size, value.abs()))
+}
+
+/// Asks for a number's memory ahead of its use, where there is a way to ask.
+pub fn prefetch(_number: &f64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_number).cast());
+    }
 }
 
 /// The power of two at or below `size`. Dividing by it rounds nothing.

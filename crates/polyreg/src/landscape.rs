@@ -1,18 +1,27 @@
 //! The slope and the curvature of the loss.
 
+use std::sync::OnceLock;
+
 use anyhow::{Context, Result, bail, ensure};
-use candle_core::{Tensor, Var};
+use candle_core::{Device, Tensor, Var};
 
 use crate::{
+    column,
     eigen::{MAX_SWEEPS, largest_first, pair, uncoupling},
-    kernels::{dot, turn},
+    kernels::{add_product, dot, turn},
     qr::Triangle,
-    table::{Table, blocks, finite_column, problem},
+    shortcut::FEW_COLUMNS,
+    table::{FEATURES, Table, finite_column, unread_problem},
     tensor::room,
-    trace, values,
+    trace, tridiagonal, values,
 };
 
+/// This many numbers stay in the cache.
+const BLOCK: usize = 1 << 15;
+
 /// The `(p, 1)` gradient of the mean squared error at `weights`, as candle's autograd finds it.
+///
+/// On a large matrix, autograd goes back to the predictions, and the last step is done by hand.
 ///
 /// ```
 /// use polyreg::{autograd_gradient, column, values};
@@ -24,22 +33,39 @@ use crate::{
 /// ```
 pub fn autograd_gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Result<Tensor> {
     trace::note("autograd_gradient");
-    let columns = problem(features, y)?.0.columns;
-    let count = finite_column("the weights", weights)?.len();
+    let (table, targets) = unread_problem(features, y)?;
+    let (n, at) = (table.rows, finite_column("the weights", weights)?);
+    let (count, columns) = (at.len(), table.columns);
     ensure!(
         count == columns,
         "there are {count} weights for {columns} features"
     );
-    let weights = Var::from_tensor(weights)?;
-    let (n, mut gradient) = (y.elem_count(), weights.zeros_like()?);
-    // candle finds a slope for every feature too. Those of a block of rows stay in the cache.
-    for rows in blocks(n, (8192 / columns).max(32)) {
-        let part = |all: &Tensor| all.narrow(0, rows.start, rows.len());
-        let residuals = (part(features)?.matmul(&weights)? - part(y)?)?;
-        let loss = (residuals.sqr()?.sum_all()? / n as f64)?;
-        gradient = (gradient + loss.backward()?.get(&weights).context("no gradient")?)?;
+    let slopes = |variable: &Var, predictions: &Tensor, y: &Tensor| {
+        let loss = ((predictions - y)?.sqr()?.sum_all()? / n as f64)?;
+        loss.backward()?.remove(variable).context("no gradient")
+    };
+    if n * columns <= BLOCK {
+        table.ensure_finite(FEATURES)?;
+        let weights = Var::from_tensor(weights)?;
+        return slopes(&weights, &features.matmul(&weights)?, y);
     }
-    Ok(gradient)
+    // candle would find a slope for every feature too, so it goes back only to the predictions.
+    let failure = OnceLock::new();
+    let (_, gradient) = table.forth_and_back(&at, BLOCK, &|rows, predictions| {
+        let found = || {
+            let variable = Var::from_slice(predictions, (rows.len(), 1), &Device::Cpu)?;
+            values(&slopes(&variable, &variable, &column(&targets[rows])?)?)
+        };
+        match found() {
+            Ok(found) => predictions.copy_from_slice(&found),
+            Err(error) => drop(failure.set(error)),
+        }
+        0.0
+    });
+    if gradient.iter().any(|slope| !slope.is_finite()) {
+        table.ensure_finite(FEATURES)?;
+    }
+    failure.into_inner().map_or_else(|| column(&gradient), Err)
 }
 
 /// The eigenvalues of the loss's Hessian (2/n) XᵀX, largest first.
@@ -53,7 +79,7 @@ pub fn autograd_gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Res
 /// ```
 pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
     trace::note("curvatures");
-    let table = Table::finite("the feature matrix", features)?;
+    let table = Table::finite(FEATURES, features)?;
     let (n, p) = (table.rows, table.columns);
     ensure!(n >= p, "{n} rows cannot determine {p} weights");
     ensure!(
@@ -64,6 +90,9 @@ pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
         true => nearly_at_right_angles(&table),
         false => values(&features.t()?)?,
     };
+    if n > p && p > FEW_COLUMNS {
+        vectors = head_start(&vectors, p)?;
+    }
 
     // One-sided Jacobi: turning pairs of vectors until all are at right angles makes XᵀX diagonal.
     let mut squares: Vec<f64> = vectors.chunks_exact(p).map(|v| dot(v, v)).collect();
@@ -87,6 +116,19 @@ pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
         }
     }
     bail!("the curvatures did not settle in {MAX_SWEEPS} sweeps")
+}
+
+/// The vectors after one turn of them all, which leaves only the shortest far from right angles.
+/// Like any turn of the triangle's rows, it costs no column a digit.
+fn head_start(vectors: &[f64], p: usize) -> Result<Vec<f64>> {
+    let times_vectors = |a: &[f64], steps| {
+        let mut product = vec![0.0; p * p];
+        let sums = (&mut product[..], [p, 1]);
+        add_product([p; 3], sums, 1.0, (a, [p, 1]), (vectors, steps));
+        product
+    };
+    let (_, axes) = tridiagonal::eigen(times_vectors(vectors, [1, p]), p)?;
+    Ok(times_vectors(&axes, [p, 1]))
 }
 
 /// `p` short vectors whose products have the eigenvalues of XᵀX: the rows of X's triangle.

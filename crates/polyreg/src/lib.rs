@@ -39,8 +39,10 @@ mod shortcut;
 mod surface;
 mod table;
 mod tensor;
+mod threads;
 #[doc(hidden)]
 pub mod trace;
+mod tridiagonal;
 
 pub use candle_core;
 pub use co2::{CO2_CREDIT, CO2_CSV};

@@ -1,10 +1,13 @@
 //! Householder QR, which folds in one block of rows at a time, while the block is in the cache.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 
 use crate::{
-    kernels::{LANES, add_product, add_scaled, dot, larger, unit},
-    table::{Table, blocks},
+    kernels::{LANES, add_product, add_scaled, dot, largest, unit},
+    table::{Table, blocks, blocks_of},
+    threads::in_parts,
 };
 
 const BLOCK_ROWS: usize = 256;
@@ -15,6 +18,7 @@ const PANEL: usize = 16;
 ///
 /// Q changes no length. So for any weights, R's few rows have the same sum of squared residuals as
 /// all the rows of the data, and can stand in for them.
+#[derive(Clone)]
 pub struct Triangle {
     /// Row by row, each column divided by the [`unit`] of its size, so that no square overflows.
     scaled: Vec<f64>,
@@ -27,22 +31,41 @@ impl Triangle {
     pub fn of(features: &Table, y: &[f64], pull: f64) -> Self {
         let (p, width) = (features.columns, features.columns + 1);
         let mut sizes = features.sizes();
-        sizes.push(y.iter().fold(0.0, |size, y| larger(size, y.abs())));
+        sizes.push(largest(y));
         let mut scaled = vec![0.0; width * width];
         for j in 1..p {
             sizes[j] = sizes[j].max(pull);
             scaled[j * width + j] = pull / unit(sizes[j]);
         }
-        let mut triangle = Self { scaled, sizes };
+        let first = Self { scaled, sizes };
+        // A part is worth a triangle of its own only if it has many more rows than that has.
+        let each = if y.len() < 16 * width { 0 } else { width };
+        let mut parts = in_parts(y.len(), each, |part| {
+            let mut triangle = first.clone();
+            if part.start > 0 {
+                triangle.scaled.fill(0.0);
+            }
+            triangle.add_rows(features, y, part);
+            triangle
+        });
+        let mut triangle = parts.swap_remove(0);
+        for part in parts {
+            let columns = (0..width * width).map(|i| part.scaled[i % width * width + i / width]);
+            triangle.fold_in(&mut columns.collect::<Vec<_>>(), width);
+        }
+        triangle
+    }
 
-        let height = y.len().min(BLOCK_ROWS).next_multiple_of(LANES);
+    fn add_rows(&mut self, features: &Table, y: &[f64], all: Range<usize>) {
+        let (p, width) = (features.columns, features.columns + 1);
+        let height = all.len().min(BLOCK_ROWS).next_multiple_of(LANES);
         let mut spare = vec![0.0; height * width + 8];
         // A vector that straddles two cache lines takes twice as long to load.
         let skip = spare.as_ptr().align_offset(64).min(8);
         let block = &mut spare[skip..][..height * width];
-        for rows in blocks(y.len(), height) {
+        for rows in blocks_of(all, height) {
             for (j, column) in block.chunks_exact_mut(height).enumerate() {
-                let factor = 1.0 / unit(triangle.sizes[j]);
+                let factor = 1.0 / unit(self.sizes[j]);
                 let (column, padding) = column.split_at_mut(rows.len());
                 let (source, step, place) = match j < p {
                     true => (features.slice(rows.clone()), p, j),
@@ -53,9 +76,8 @@ impl Triangle {
                 }
                 padding.fill(0.0);
             }
-            triangle.fold_in(block, height);
+            self.fold_in(block, height);
         }
-        triangle
     }
 
     /// Reflects the rows of `block`, which lies column by column, into the triangle.

@@ -7,13 +7,14 @@
 use std::ops::Range;
 
 use crate::{
-    kernels::{add_product, add_scaled, dot},
+    eigen::pair,
+    kernels::{add_product, add_scaled, dot, largest},
     table::{Table, blocks},
 };
 
 /// Up to this many columns, QR is as quick.
 pub const FEW_COLUMNS: usize = 32;
-const PANEL: usize = 32;
+const PANEL: usize = 16;
 /// A pivot this far below its column's largest entry leaves too few digits to build on.
 const WEAK_PIVOT: f64 = 1e-10;
 /// After a correction this far below the weights, less error is left than QR would leave.
@@ -105,14 +106,17 @@ fn eliminate(a: &mut [f64], sizes: &[f64]) -> Option<Vec<usize>> {
         let (start, end, height) = (panel.start, panel.end, p - panel.start);
         // The panel is worked on in a copy, column by column.
         let mut columns = Vec::with_capacity(panel.len() * height);
-        (panel.clone()).for_each(|j| columns.extend((start..p).map(|i| a[i * p + j])));
+        let rows = a[start * p..].chunks_exact(p);
+        (panel.clone()).for_each(|j| columns.extend(rows.clone().map(|row| row[j])));
         for j in 0..panel.len() {
-            let strength = |i: usize| columns[j * height + i].abs();
-            let best = (j..height).fold(j, |a, b| if strength(b) > strength(a) { b } else { a });
-            (strength(best) > WEAK_PIVOT * sizes[start + j]).then_some(())?;
+            let candidates = &columns[j * height..][j..height];
+            let strength =
+                Some(largest(candidates)).filter(|&it| it > WEAK_PIVOT * sizes[start + j])?;
+            let best = j + candidates.iter().position(|it| it.abs() == strength)?;
             if best != j {
                 (columns.chunks_exact_mut(height)).for_each(|column| column.swap(j, best));
-                (0..p).for_each(|k| a.swap((start + j) * p + k, (start + best) * p + k));
+                let (upper, lower) = pair(a, p, start + j, start + best);
+                upper.swap_with_slice(lower);
                 order.swap(start + j, start + best);
             }
             let (column, others) = columns[j * height..].split_at_mut(height);
@@ -124,7 +128,8 @@ fn eliminate(a: &mut [f64], sizes: &[f64]) -> Option<Vec<usize>> {
             }
         }
         for (i, row) in a[start * p..].chunks_exact_mut(p).enumerate() {
-            (0..panel.len()).for_each(|j| row[start + j] = columns[j * height + i]);
+            let entries = columns.chunks_exact(height).map(|column| column[i]);
+            (row[start..end].iter_mut().zip(entries)).for_each(|(place, entry)| *place = entry);
         }
         if end == p {
             break;

@@ -5,7 +5,12 @@ use std::ops::{Deref, Range};
 use anyhow::{Result, bail, ensure};
 use candle_core::{CpuStorage, DType, Storage, StorageRef, Tensor};
 
-use crate::kernels::{add_product, dot, larger};
+use crate::{
+    kernels::{add_rows, add_scaled, dot, dot_rows, larger},
+    threads::in_parts,
+};
+
+pub const FEATURES: &str = "the feature matrix";
 
 pub enum Numbers<'a> {
     Lent(StorageRef<'a>, Range<usize>),
@@ -133,21 +138,41 @@ impl<'a> Table<'a> {
         sums.iter().map(|sum| sum / self.rows as f64).collect()
     }
 
-    /// The sum of the squared residuals `X w − y`, and `Xᵀ (X w − y)`, in one pass over the rows.
+    /// The sum of the squared residuals `X w − y`, and `Xᵀ (X w − y)`.
     pub fn squares_and_slopes(&self, y: &[f64], weights: &[f64]) -> (f64, Vec<f64>) {
+        self.forth_and_back(weights, 4096, &|rows, predictions| {
+            add_scaled(predictions, -1.0, &y[rows]);
+            dot(predictions, predictions)
+        })
+    }
+
+    /// One pass over the rows, in blocks of about `size` numbers. `score` gives the loss of a
+    /// block's predictions `X w`, and puts slopes in their place. Returns the whole loss, and Xᵀ
+    /// times those slopes.
+    pub fn forth_and_back(
+        &self,
+        weights: &[f64],
+        size: usize,
+        score: &(dyn Fn(Range<usize>, &mut [f64]) -> f64 + Sync),
+    ) -> (f64, Vec<f64>) {
         let p = self.columns;
-        let (mut squares, mut slopes, mut residuals) = (0.0, vec![0.0; p], Vec::new());
-        for rows in blocks(self.rows, (4096 / p).clamp(8, 256)) {
-            let (n, block) = (rows.len(), self.slice(rows.clone()));
-            residuals.clear();
-            residuals.extend(y[rows].iter().map(|y| -y));
-            let sums = (&mut residuals[..], [1, n]);
-            add_product([n, p, 1], sums, 1.0, (block, [p, 1]), (weights, [1, p]));
-            let sums = (&mut slopes[..], [1, p]);
-            add_product([p, n, 1], sums, 1.0, (block, [1, p]), (&residuals, [1, n]));
-            squares += dot(&residuals, &residuals);
+        let mut parts = in_parts(self.rows, p, |part| {
+            let (mut loss, mut slopes, mut by_row) = (0.0, vec![0.0; p], Vec::new());
+            for rows in blocks_of(part, (size / p).max(8)) {
+                let block = self.slice(rows.clone());
+                by_row.resize(rows.len(), 0.0);
+                dot_rows(&mut by_row, block, weights);
+                loss += score(rows, &mut by_row);
+                add_rows(&mut slopes, &by_row, block);
+            }
+            (loss, slopes)
+        });
+        let (mut loss, mut slopes) = parts.swap_remove(0);
+        for (more_loss, more_slopes) in parts {
+            loss += more_loss;
+            add_scaled(&mut slopes, 1.0, &more_slopes);
         }
-        (squares, slopes)
+        (loss, slopes)
     }
 }
 
@@ -170,7 +195,14 @@ pub fn finite_column<'a>(name: &str, tensor: &'a Tensor) -> Result<Numbers<'a>> 
 
 /// Finite features and targets with the same number of rows.
 pub fn problem<'a>(features: &'a Tensor, y: &'a Tensor) -> Result<(Table<'a>, Numbers<'a>)> {
-    let features = Table::finite("the feature matrix", features)?;
+    let (features, y) = unread_problem(features, y)?;
+    features.ensure_finite(FEATURES)?;
+    Ok((features, y))
+}
+
+/// The same, but the features may still hold NaN or infinity, which would show in any loss.
+pub fn unread_problem<'a>(features: &'a Tensor, y: &'a Tensor) -> Result<(Table<'a>, Numbers<'a>)> {
+    let features = Table::any(FEATURES, features)?;
     let y = finite_column("y", y)?;
     ensure!(
         features.rows == y.len(),
@@ -183,5 +215,9 @@ pub fn problem<'a>(features: &'a Tensor, y: &'a Tensor) -> Result<(Table<'a>, Nu
 
 /// `0..n` in consecutive ranges of at most `size`.
 pub fn blocks(n: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..n).step_by(size).map(move |i| i..n.min(i + size))
+    blocks_of(0..n, size)
+}
+
+pub fn blocks_of(all: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    (all.clone().step_by(size)).map(move |i| i..all.end.min(i + size))
 }

@@ -6,9 +6,12 @@ use anyhow::{Result, bail, ensure};
 use candle_core::{Device, Tensor};
 
 use crate::{
-    kernels::{LANES, vectorised},
+    kernels::{LANES, prefetch, vectorised},
     table::{Numbers, Table, blocks},
 };
+
+/// About as many numbers as a core's own cache holds.
+const CACHED: usize = 1 << 17;
 
 /// An `(n, 1)` tensor of these numbers.
 ///
@@ -51,7 +54,20 @@ pub fn take_rows(tensor: &Tensor, indices: &[usize]) -> Result<Tensor> {
         4 => short_rows::<4>(numbers, indices),
         _ => {
             let mut picked = room(indices.len() * columns);
-            (indices.iter()).for_each(|&i| picked.extend(&numbers[i * columns..][..columns]));
+            // Short rows from far apart would each keep the processor waiting.
+            let is_far = numbers.len() > CACHED && columns < 64;
+            let mut later = indices
+                .get(24..)
+                .filter(|_| is_far)
+                .unwrap_or_default()
+                .iter();
+            for &i in indices {
+                if let Some(&i) = later.next() {
+                    prefetch(&numbers[i * columns]);
+                    prefetch(&numbers[(i + 1) * columns - 1]);
+                }
+                picked.extend_from_slice(&numbers[i * columns..][..columns]);
+            }
             picked
         }
     };

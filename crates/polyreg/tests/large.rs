@@ -17,6 +17,9 @@ const SHAPES: [(usize, usize); 7] = [
     (200, 70),
 ];
 
+/// Large enough to be shared between threads, in parts of unequal size.
+const SHARED: [(usize, usize); 2] = [(90_001, 6), (14_003, 39)];
+
 /// Multiples of 1/64 from −1 to 1, whose products and short sums are exact.
 fn exact_numbers(seed: u64, rows: usize, columns: usize) -> Result<Tensor> {
     let draws = values(&uniform(&mut rng(seed), -64.0, 64.0, rows * columns)?)?;
@@ -127,6 +130,69 @@ fn descent_follows_the_plain_loop() -> Result<()> {
 }
 
 #[test]
+fn shared_work_leaves_out_no_row_and_counts_the_penalty_once() -> Result<()> {
+    for (n, p) in SHARED {
+        let features = with_ones(&exact_numbers(14, n, p - 1)?)?;
+        let y = exact_numbers(15, n, 1)?;
+        let gradient = |weights: &Tensor| {
+            let weights = Var::from_tensor(weights)?;
+            let loss = (features.matmul(&weights)? - &y)?.sqr()?.mean_all()?;
+            anyhow::Ok(loss.backward()?.remove(&weights).unwrap())
+        };
+        let at = exact_numbers(16, p, 1)?;
+        assert!(gap(&autograd_gradient(&features, &y, &at)?, &gradient(&at)?)? < 1e-14);
+
+        let mut weights = at.clone();
+        // The first goes through the rows, and the second through their triangle.
+        for epochs in [2, 14] {
+            let descent = gradient_descent_from(&weights, &features, &y, 0.1, epochs)?;
+            for loss in descent.losses {
+                assert!((loss / mse(&features.matmul(&weights)?, &y)? - 1.0).abs() < 1e-13);
+                weights = (&weights - (gradient(&weights)? * 0.1)?)?;
+            }
+            assert!(gap(&descent.weights, &weights)? < 1e-14);
+        }
+
+        let weights = ridge(&features, &y, 0.5)?;
+        let slopes = (gradient(&weights)? + &weights)?.narrow(0, 1, p - 1)?;
+        assert!(gap(&slopes, &slopes.zeros_like()?)? < 1e-15);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_slope_names_the_odd_number_that_spoils_it() -> Result<()> {
+    for (n, p) in SHARED.into_iter().chain([(17, 3)]) {
+        let (y, zeros) = (exact_numbers(17, n, 1)?, column(&vec![0.0; p])?);
+        let mut numbers = vec![1.0; n * p];
+        for odd in [f64::NAN, f64::INFINITY] {
+            numbers[n * p - 2] = odd;
+            let features = matrix(&numbers, n, p)?;
+            let descents = [0, 1, 99].map(|epochs| gradient_descent(&features, &y, 0.1, epochs));
+            let errors = descents.into_iter().map(Result::unwrap_err);
+            for error in errors.chain([autograd_gradient(&features, &y, &zeros).unwrap_err()]) {
+                let expected = format!("the feature matrix has {odd} in row {}", n - 1);
+                assert_eq!(error.to_string(), expected);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn rows_are_taken_as_candle_selects_them() -> Result<()> {
+    for (n, p) in SHARED {
+        let (features, order) = (exact_numbers(18, n, p)?, permutation(&mut rng(19), n));
+        for indices in [&order[..], &order[..5]] {
+            let places = Tensor::from_iter(indices.iter().map(|&i| i as u32), features.device())?;
+            let expected = features.index_select(&places, 0)?;
+            assert_eq!(values(&take_rows(&features, indices)?)?, values(&expected)?);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn eigenvectors_are_at_right_angles_and_only_stretched() -> Result<()> {
     for (n, p) in SHAPES {
         let (features, half) = (exact_numbers(9, n, p)?, exact_numbers(10, p, p)?);
@@ -155,14 +221,16 @@ fn eigenvectors_are_at_right_angles_and_only_stretched() -> Result<()> {
 
 #[test]
 fn small_eigenvalues_keep_their_digits_beside_large_ones() -> Result<()> {
-    let units: Vec<f64> = (0..20).map(|j| 10_f64.powi(j * 7 % 20 - 10)).collect();
-    let features = exact_numbers(11, 300, 20)?.broadcast_mul(&matrix(&units, 1, 20)?)?;
-    let hessian = (features.t()?.matmul(&features)? / 150.0)?;
-    for (a, b) in curvatures(&features)?
-        .iter()
-        .zip(symmetric_eigen(&hessian)?.0)
-    {
-        assert!((a / b - 1.0).abs() < 1e-14, "{a:e}, {b:e}");
+    for p in [20, 50] {
+        let units = Vec::from_iter((0..p as i32).map(|j| 10_f64.powi(j * 7 % 20 - 10)));
+        let features = exact_numbers(11, 300, p)?.broadcast_mul(&matrix(&units, 1, p)?)?;
+        let hessian = (features.t()?.matmul(&features)? / 150.0)?;
+        for (a, b) in curvatures(&features)?
+            .iter()
+            .zip(symmetric_eigen(&hessian)?.0)
+        {
+            assert!((a / b - 1.0).abs() < 1e-14, "{p}: {a:e}, {b:e}");
+        }
     }
     Ok(())
 }
