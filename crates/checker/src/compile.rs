@@ -8,7 +8,12 @@ mod rustc;
 mod salvage;
 mod together;
 
-use std::{collections::BTreeSet, env, path::PathBuf, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    env,
+    path::PathBuf,
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, ensure};
 use course::{Lesson, Part, Side};
@@ -16,14 +21,12 @@ use plumbing::text::without_colour;
 use record::MAIN;
 use tempfile::TempDir;
 
-use crate::{Status, Verdict, Workbench};
+use crate::{Run, Verdict, Workbench};
 pub(crate) use entry::Wrapped;
 pub(crate) use rustc::Report;
 use rustc::render;
 use salvage::Salvage;
 
-/// Names the answer to run, in a program that holds several.
-pub(crate) const MODULE_VARIABLE: &str = "POLYLINGS_LESSON";
 /// Errors of syntax hide those of types, and those hide errors of borrowing.
 const MOST_SALVAGES: usize = 5;
 const MODULE_FILE_NOT_FOUND: &str = "E0583";
@@ -36,8 +39,8 @@ const ONE_FILE: &str = "A lesson is one file, so `mod name;` finds nothing to lo
 pub struct Program {
     _scratch: Arc<TempDir>,
     pub(crate) executable: PathBuf,
-    /// Set if the executable holds other answers too.
-    pub(crate) module: Option<String>,
+    /// Its place among the executable's answers, if it was built to share one.
+    pub(crate) place: Option<usize>,
 }
 
 /// What came of compiling an answer.
@@ -56,6 +59,8 @@ pub struct Build {
     pub warnings: String,
     /// Whether the compiler failed for no cause in the code, so that it may not next time.
     pub(crate) by_accident: bool,
+    /// The runs that are made already, by the step's index and the hidden seed.
+    pub(crate) runs: HashMap<(usize, Option<u64>), Run>,
 }
 
 impl Build {
@@ -105,20 +110,6 @@ impl Workbench {
         Ok(build)
     }
 
-    /// `source`, without the functions that its `verdict` found not to compile.
-    pub(crate) fn compiling_part(
-        &self,
-        lesson: &Lesson,
-        side: Side,
-        source: &[u8],
-        verdict: &Verdict,
-    ) -> Result<String> {
-        Ok(match verdict.status {
-            Status::CompileError => self.brief().compile(lesson, side, source)?.salvaged,
-            _ => as_text(source),
-        })
-    }
-
     /// The functions that a program of this lesson can be asked to run.
     fn entries<'a>(&self, lesson: &'a Lesson) -> Vec<&'a str> {
         let steps = lesson.steps.iter().map(|step| step.name.as_str());
@@ -150,7 +141,7 @@ impl Workbench {
         let program = report.succeeded().then(|| Program {
             executable: folder.join(&name),
             _scratch: Arc::clone(&scratch),
-            module: None,
+            place: None,
         });
         Ok(Attempt {
             wrapped,
@@ -165,7 +156,7 @@ impl Workbench {
         let mut salvage = Salvage::new(&source, &starter);
         let mut entries = self.entries(lesson);
         build.salvaged = source.clone();
-        for _ in 0..MOST_SALVAGES {
+        for round in 0..MOST_SALVAGES {
             self.ensure_answer_is_at_fault(lesson, &build.file, &attempt)?;
             let places = attempt.error_places(&build.file);
             if places.is_empty() {
@@ -197,6 +188,9 @@ impl Workbench {
                 if salvage.cut_at(&own).is_none() {
                     return Ok(());
                 }
+            }
+            if round == 0 && !build.errors.is_empty() {
+                self.foretell(&Verdict::unbuilt(lesson, build.errors.join("\n\n")));
             }
             build.broken.extend(salvage.cut_functions().cloned());
             build.salvaged = salvage.text();
@@ -266,7 +260,7 @@ fn has_code(report: &Report, code: &str) -> bool {
 }
 
 /// Without what is allowed only at the very start of a file, since ours begins before it.
-fn as_text(source: &[u8]) -> String {
+pub(crate) fn as_text(source: &[u8]) -> String {
     let text = String::from_utf8_lossy(source);
     let text = text.trim_start_matches('\u{feff}');
     match text.strip_prefix("#!/") {

@@ -36,7 +36,7 @@ impl Workbench {
         verdict: &mut Verdict,
     ) -> Result<()> {
         let (lesson, started) = (&expected.lesson, Instant::now());
-        let source = self.compiling_part(lesson, side, source, verdict)?;
+        let source = verdict.compiling_part(source);
         let mut open: Vec<_> = verdict
             .steps
             .iter_mut()

@@ -1,11 +1,11 @@
 //! From an answer's runs to its verdict. Learners and graders share this one judge.
 
-use std::{collections::HashMap, panic::resume_unwind, thread};
+use std::{panic::resume_unwind, thread};
 
 use anyhow::Result;
 use course::{Lesson, Side, Step};
 use plumbing::parallel_map;
-use record::{Case, MAIN, SEED_VARIABLE};
+use record::{Case, MAIN};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -65,23 +65,24 @@ impl Workbench {
 
     pub fn judge(&self, expected: &Expected, build: &Build) -> Result<Judgement> {
         let lesson = &expected.lesson;
-        // `main` takes longest, so it comes first.
-        let mut names = vec![MAIN];
-        names.extend(lesson.steps.iter().map(|step| step.name.as_str()));
-        let passed = self.passing_at_once(lesson, build, &expected.steps, None)?;
-        let runs = parallel_map(&names, self.jobs, |&name| {
-            if let Some(run) = passed.get(name) {
+        let run = |&index: &Option<usize>| {
+            if let Some(run) = index.and_then(|index| build.runs.get(&(index, None))) {
                 return Ok(Some(run.clone()));
             }
+            let name = index.map_or(MAIN, |index| &lesson.steps[index].name);
             let is_wanted = !build.broken.contains(name) && (self.thorough || name != MAIN);
             let program = build.program.as_ref().filter(|_| is_wanted);
             program
                 .map(|program| self.run(program, name, None))
                 .transpose()
-        });
-        let mut runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
+        };
+        // `main` takes longest, so it comes first, unless someone is waiting for the verdict alone.
+        let mut indices = Vec::from_iter(self.listener.is_none().then_some(None));
+        indices.extend((0..lesson.steps.len()).map(Some));
+        let runs = parallel_map(&indices, self.jobs, run).into_iter();
+        let mut runs = runs.collect::<Result<Vec<_>>>()?;
+        let main = indices[0].is_none().then(|| runs.remove(0));
         let mut by_accident = build.by_accident || runs.iter().flatten().any(|run| run.by_accident);
-        let main = runs.remove(0);
 
         let mut steps = Vec::new();
         for ((step, cases), run) in lesson.steps.iter().zip(&expected.steps).zip(&runs) {
@@ -96,7 +97,19 @@ impl Workbench {
         }
         let has_todo = steps.iter().any(|step| step.status == Status::Todo);
         if steps.iter().any(|step| step.status != Status::Passed) {
-            expected.ensure_reference_passes(self, 0)?;
+            // A fault of the machine stops a run: it does not change its numbers.
+            let finished = |run: &Option<Run>| {
+                matches!(
+                    run,
+                    Some(Run {
+                        ending: Ending::Finished,
+                        ..
+                    })
+                )
+            };
+            if !runs.iter().all(finished) || steps.iter().any(StepVerdict::is_only_public) {
+                expected.ensure_reference_passes(self, 0)?;
+            }
             by_accident |= self.find_causes(expected, build, &runs, &mut steps)?;
         }
 
@@ -104,8 +117,12 @@ impl Workbench {
         if !has_todo {
             verdict.warnings = build.warnings.clone();
         }
+        verdict.salvaged = (!build.errors.is_empty()).then(|| build.salvaged.clone());
+        self.foretell(&verdict);
+
         let mut pictures = Vec::new();
-        if let Some(run) = main {
+        if let Some(run) = main.map_or_else(|| run(&None), Ok)? {
+            by_accident |= run.by_accident;
             pictures = Picture::of_main(&expected.targets, &run.cases);
             verdict.output = run.output_of_main();
         }
@@ -123,34 +140,6 @@ impl Workbench {
         })
     }
 
-    /// A grader's shortcut, since to start a process takes longer than most steps do: the runs that
-    /// pass when all steps share one. The others may have been stopped by a neighbour.
-    fn passing_at_once<'a>(
-        &self,
-        lesson: &'a Lesson,
-        build: &Build,
-        records: &[Vec<Case>],
-        seed: Option<u64>,
-    ) -> Result<HashMap<&'a str, Run>> {
-        // Only answers that keep to themselves are built as modules.
-        let Some(program) = build.program.as_ref().filter(|it| it.module.is_some()) else {
-            return Ok(HashMap::new());
-        };
-        let names: Vec<&str> = lesson.steps.iter().map(|step| step.name.as_str()).collect();
-        let seed = seed.map(|seed| (SEED_VARIABLE, seed.to_string()));
-        let runs = self.run_once(program, &names.join(" "), seed.as_slice())?.0;
-        let all = lesson
-            .steps
-            .iter()
-            .zip(records)
-            .zip(runs.into_iter().skip(1));
-        let passing =
-            all.filter(|((step, cases), run)| step_status(step, cases, run) == Status::Passed);
-        Ok(passing
-            .map(|((step, _), run)| (step.name.as_str(), run))
-            .collect())
-    }
-
     /// Nothing but a status is taken from these runs. Returns whether one ended by accident.
     fn try_hidden_data(
         &self,
@@ -160,14 +149,12 @@ impl Workbench {
         verdicts: &mut [StepVerdict],
     ) -> Result<bool> {
         let (mut by_accident, seed) = (false, Some(reference.seed));
-        let passed = self.passing_at_once(lesson, build, &reference.steps, seed)?;
-        for ((step, cases), verdict) in lesson.steps.iter().zip(&reference.steps).zip(verdicts) {
-            if let (Status::Passed, Some(program)) = (verdict.status, &build.program)
-                && !passed.contains_key(step.name.as_str())
-            {
-                let run = self.run(program, &step.name, seed)?;
+        for (i, (step, verdict)) in lesson.steps.iter().zip(verdicts).enumerate() {
+            if let (Status::Passed, Some(program)) = (verdict.status, &build.program) {
+                let made = build.runs.get(&(i, seed)).cloned();
+                let run = made.map_or_else(|| self.run(program, &step.name, seed), Ok)?;
                 by_accident |= run.by_accident;
-                match step_status(step, cases, &run) {
+                match step_status(step, &reference.steps[i], &run) {
                     Status::Passed => {}
                     Status::TimedOut => verdict.set(Status::TimedOut, Cause::OnlyPublic),
                     _ => verdict.set(Status::Failed, Cause::OnlyPublic),
@@ -186,7 +173,7 @@ impl Workbench {
         verdicts: &mut [StepVerdict],
     ) -> Result<bool> {
         let outline = Outline::of(&build.source);
-        let is_helper = |name: &str| expected.lesson.steps.iter().all(|step| step.name != name);
+        let is_helper = |name: &str| !expected.lesson.has_step(name);
         let failing = verdicts.iter().filter(|step| step.status != Status::Passed);
         let failing: Vec<String> = failing.map(|step| step.name.clone()).collect();
         let mut by_accident = false;

@@ -52,6 +52,13 @@ impl<'a> Checker<'a> {
         self
     }
 
+    /// Tells `listener` of a fresh verdict before `main` has run, and of compile errors before the
+    /// other steps have. The verdict that is returned has the same status.
+    pub fn foretelling(mut self, listener: impl Fn(&Verdict) + Send + Sync + 'static) -> Self {
+        self.bench.listener = Some(Arc::new(listener));
+        self
+    }
+
     pub fn kit(&self) -> &Kit {
         &self.bench.kit
     }
@@ -99,9 +106,7 @@ impl<'a> Checker<'a> {
             return Ok(None);
         };
         self.bench.kit.build(self.course)?;
-        let source = self
-            .bench
-            .compiling_part(&lesson, self.side, &source, &verdict)?;
+        let source = verdict.compiling_part(&source);
         let Some(specimen) = Specimen::new(&lesson, step, &source) else {
             return Ok(None);
         };

@@ -7,6 +7,7 @@
 //! [`Checker`] does all of it for a learner, and remembers verdicts. [`Workbench`] offers the
 //! stages one by one, for grading and for authors' tools.
 
+mod batch;
 mod clues;
 pub mod compare;
 mod compile;

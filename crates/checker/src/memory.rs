@@ -1,13 +1,17 @@
 //! Keeps a judgement with all that it depends on, so that nothing is judged twice.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Lines},
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use course::{Lesson, Part};
 use plumbing::{Digest, files};
 use serde::{Deserialize, Serialize};
 
-use crate::{Judgement, Verdict, Workbench};
+use crate::{Judgement, Picture, Verdict, Workbench};
 
 /// A digest of all that a judgement depends on, but for the answer. `more` is the caller's part.
 pub fn conditions(bench: &Workbench, lesson: &Lesson, more: &[u8]) -> Result<String> {
@@ -44,19 +48,24 @@ struct Head {
 impl Memo<'_> {
     /// One that is damaged, or that came about by accident, is as good as none.
     pub fn verdict(&self) -> Option<Verdict> {
-        let text = fs::read_to_string(&self.path).ok()?;
-        let head: Head = serde_json::from_str(text.lines().next()?).ok()?;
+        self.holding(&lines(&self.path).ok()?.next()?.ok()?)
+    }
+
+    pub fn recall(&self) -> Option<Judgement> {
+        let mut lines = lines(&self.path).ok()?.map_while(Result::ok);
+        let verdict = self.holding(&lines.next()?)?;
+        Some(Judgement {
+            pictures: serde_json::from_str(&lines.next()?).ok()?,
+            ..verdict.into()
+        })
+    }
+
+    fn holding(&self, head: &str) -> Option<Verdict> {
+        let head: Head = serde_json::from_str(head).ok()?;
         let holds = head.conditions == self.conditions
             && head.source == String::from_utf8_lossy(self.source)
             && !head.by_accident;
         holds.then_some(head.verdict)
-    }
-
-    pub fn recall(&self) -> Option<Judgement> {
-        Some(Judgement {
-            pictures: pictures_in(&self.path).ok()?,
-            ..self.verdict()?.into()
-        })
     }
 
     pub fn keep(&self, judgement: &Judgement) -> Result<()> {
@@ -71,7 +80,11 @@ impl Memo<'_> {
     }
 }
 
-pub(crate) fn pictures_in(path: &std::path::Path) -> Result<Vec<crate::Picture>> {
+fn lines(path: &Path) -> io::Result<Lines<BufReader<File>>> {
+    Ok(BufReader::new(File::open(path)?).lines())
+}
+
+pub(crate) fn pictures_in(path: &Path) -> Result<Vec<Picture>> {
     let text = files::read_text(path)?;
     Ok(serde_json::from_str(
         text.lines().nth(1).unwrap_or_default(),

@@ -14,12 +14,12 @@ use anyhow::Result;
 use course::Step;
 use figure::Slider;
 use plumbing::text::{abridged, printable};
-use record::{Call, Case, EVENTS_FILE, Event, MAIN, Note, SEED_VARIABLE, STEP_VARIABLE, Stop};
+use record::{
+    ANSWER_VARIABLE, Call, Case, EVENTS_FILE, Event, MAIN, Note, SEED_VARIABLE, STEP_VARIABLE, Stop,
+};
 
 use crate::{
-    Limits, Phase, Program, Workbench,
-    compile::MODULE_VARIABLE,
-    platform,
+    Limits, Phase, Program, Workbench, platform,
     process::{Ended, Exit},
 };
 
@@ -92,7 +92,7 @@ impl Workbench {
         command
             .env_clear()
             .envs(kept.filter_map(|name| Some((name, env::var_os(name)?))))
-            .envs(program.module.as_ref().map(|name| (MODULE_VARIABLE, name)))
+            .envs(program.place.map(|i| (ANSWER_VARIABLE, i.to_string())))
             .env(STEP_VARIABLE, step)
             .envs(variables.iter().cloned())
             // As `.cargo/config.toml` has them.

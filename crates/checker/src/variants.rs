@@ -36,7 +36,7 @@ impl<'a> Specimen<'a> {
     /// `None` if the source does not parse.
     pub fn new(lesson: &'a Lesson, step: &'a str, source: &str) -> Option<Self> {
         let outline = Outline::of(source);
-        let is_helper = |name: &str| lesson.steps.iter().all(|step| step.name != name);
+        let is_helper = |name: &str| !lesson.has_step(name);
         let helpers = outline
             .reached_from(step, is_helper)
             .into_iter()

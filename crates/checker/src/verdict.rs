@@ -7,7 +7,7 @@ use plumbing::text::without_colour;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Cause, Diagnosis, Place, Trace};
+use crate::{Cause, Diagnosis, Place, Trace, compile::as_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -156,6 +156,8 @@ pub struct Verdict {
     /// The answer's plots, once they are drawn to files.
     pub figures: Vec<PathBuf>,
     pub(crate) is_investigated: bool,
+    /// An answer with errors, without the functions that do not compile.
+    pub(crate) salvaged: Option<String>,
 }
 
 impl Verdict {
@@ -170,6 +172,7 @@ impl Verdict {
             output: String::new(),
             figures: Vec::new(),
             is_investigated: false,
+            salvaged: None,
         };
         if verdict.message.is_empty() {
             verdict.status = verdict
@@ -179,13 +182,18 @@ impl Verdict {
         verdict
     }
 
-    /// For a file that is not there.
+    /// For a file of which nothing has been run.
     pub(crate) fn unbuilt(lesson: &Lesson, message: String) -> Self {
         let step = |step: &Step| StepVerdict {
             diagnosis: Some(Cause::CompileError(None).into()),
             ..StepVerdict::new(&step.name, Status::CompileError)
         };
         Self::new(lesson, lesson.steps.iter().map(step).collect(), message)
+    }
+
+    /// As much of the answer's `source` as compiles.
+    pub(crate) fn compiling_part(&self, source: &[u8]) -> String {
+        self.salvaged.clone().unwrap_or_else(|| as_text(source))
     }
 
     pub fn passed(&self) -> bool {

@@ -16,7 +16,7 @@ use plumbing::{cores, files};
 use record::{MAIN, STEP_VARIABLE};
 use tempfile::TempDir;
 
-use crate::{Cancelled, Kit, Limits, PrivatePaths, platform, process};
+use crate::{Cancelled, Kit, Limits, PrivatePaths, Verdict, platform, process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -41,6 +41,8 @@ pub trait Guard {
     /// A sentence on the limit that it is past, if any. `process` is its id while it runs.
     fn breach(&self, process: Option<u32>) -> Option<String>;
 }
+
+type Listener = dyn Fn(&Verdict) + Send + Sync;
 
 #[derive(Clone)]
 pub struct Workbench {
@@ -67,6 +69,8 @@ pub struct Workbench {
     pub cancel: Arc<AtomicBool>,
     /// So do they from this time on.
     pub deadline: Option<Instant>,
+    /// Is told of a verdict as soon as its status is certain, and again once its steps' are.
+    pub listener: Option<Arc<Listener>>,
 }
 
 impl Workbench {
@@ -86,6 +90,7 @@ impl Workbench {
             thorough: true,
             cancel: Arc::default(),
             deadline: None,
+            listener: None,
         }
     }
 
@@ -94,8 +99,13 @@ impl Workbench {
         Self {
             incremental: None,
             thorough: false,
+            listener: None,
             ..self.clone()
         }
+    }
+
+    pub(crate) fn foretell(&self, verdict: &Verdict) {
+        self.listener.iter().for_each(|listener| listener(verdict));
     }
 
     pub(crate) fn ensure_not_cancelled(&self) -> Result<()> {

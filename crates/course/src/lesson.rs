@@ -72,6 +72,10 @@ impl Lesson {
         Self::load(&self.root, &self.id)
     }
 
+    pub fn has_step(&self, name: &str) -> bool {
+        self.steps.iter().any(|step| step.name == name)
+    }
+
     /// 2 for `02_fit_cubic`.
     pub fn number(&self) -> usize {
         let digits = self.id.split('_').next().unwrap_or_default();

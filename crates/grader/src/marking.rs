@@ -75,12 +75,23 @@ impl<'a> Marker<'a> {
         self.marked_now.fetch_add(fresh.len(), Ordering::Relaxed);
 
         let bench = self.bench.brief();
-        let builds = bench.compile_all(Side::Exercises, &fresh).into_iter();
-        let mut judged = builds.zip(&fresh).map(|(build, &(lesson, source))| {
-            let marked = self.judge(&bench, lesson, &build?)?;
-            self.memo(lesson, source)?.keep(&marked)?;
-            Ok(marked)
+        let mut builds = bench.compile_all(Side::Exercises, &fresh);
+        // After an error of ours, each step is run alone, which will meet it again and report it.
+        let _ = without_panic(|| {
+            let all = fresh.iter().zip(&mut builds);
+            let ready = all.filter_map(|((lesson, _), build)| {
+                self.expected(lesson).ok().zip(build.as_mut().ok())
+            });
+            bench.run_together(&mut ready.collect::<Vec<_>>())
         });
+        let mut judged = builds
+            .into_iter()
+            .zip(&fresh)
+            .map(|(build, &(lesson, source))| {
+                let marked = self.judge(&bench, lesson, &build?)?;
+                self.memo(lesson, source)?.keep(&marked)?;
+                Ok(marked)
+            });
         known
             .into_iter()
             .filter_map(|known| known.map(Ok).or_else(|| judged.next()))

@@ -11,9 +11,9 @@ mod serve;
 mod stop;
 mod trials;
 
-pub use probe::Probe;
+pub use probe::{Probe, viewed};
 pub use recorded::Recorded;
-pub use serve::serve;
+pub use serve::{Answer, serve};
 pub use trials::edit;
 
 /// Glob-imported into an answer, where the answer's own `main` shadows it.
@@ -32,10 +32,12 @@ macro_rules! call {
         $crate::call!($probe, $label, $step($($argument),*), |result| result)
     };
     ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?), $view:expr $(,)?) => {{
-        let inputs = $probe
-            .shows_inputs()
-            .then(|| vec![$((stringify!($argument), $crate::Recorded::record(&$argument))),*]);
-        $probe.call(&$label, inputs, || $step($($argument),*), $view)
+        $probe.announce(&$label, &[$((stringify!($argument), &&$argument)),*])?;
+        $probe.call(&mut |returned| {
+            let result = $step($($argument),*);
+            returned();
+            $crate::viewed(result, $view)
+        })
     }};
 }
 

@@ -27,6 +27,9 @@ pub struct Probe {
     calls_made: Cell<usize>,
 }
 
+/// Calls a step, then its argument to say that the step has returned, and then makes the record.
+type Step<'a> = dyn FnMut(&mut dyn FnMut()) -> Result<Value> + 'a;
+
 /// The error that ends a probe once the step has stopped, or has been called often enough.
 #[derive(Debug)]
 pub(crate) struct Halted;
@@ -88,20 +91,23 @@ impl Probe {
         self.either(public, hidden)
     }
 
-    /// Trials are many, and the checker has their inputs already.
-    pub fn shows_inputs(&self) -> bool {
-        !self.orders.are_trials
+    /// See [`call!`](crate::call). Trials are many, and the checker has their inputs already.
+    pub fn announce(&self, label: &str, inputs: &[(&str, &dyn Recorded)]) -> Result<()> {
+        if self.orders.are_trials {
+            return Ok(());
+        }
+        let describe = |(argument, value): &(&str, &dyn Recorded)| {
+            let name = argument.trim_start_matches('&').trim_start_matches("mut ");
+            (name.trim().to_owned(), value.record())
+        };
+        emit(&Event::Calling(Call {
+            label: label.into(),
+            inputs: inputs.iter().map(describe).collect(),
+        }))
     }
 
-    /// See [`call!`](crate::call).
-    pub fn call<T, V: Recorded>(
-        &self,
-        label: &str,
-        inputs: Option<Vec<(&str, Value)>>,
-        step: impl FnOnce() -> T,
-        view: impl FnOnce(T) -> Result<V>,
-    ) -> Result<()> {
-        inputs.map_or(Ok(()), |inputs| announce(label, inputs))?;
+    /// See [`call!`](crate::call). It is not generic, since that would lengthen the first build.
+    pub fn call(&self, step: &mut Step) -> Result<()> {
         let calls_made = self.calls_made.replace(self.calls_made.get() + 1);
         let is_last = self.orders.most_calls == Some(calls_made + 1);
         if is_last {
@@ -109,11 +115,13 @@ impl Probe {
         }
         let before = polyreg::trace::counts();
         let call = AssertUnwindSafe(|| {
-            let result = step();
-            let after = polyreg::trace::counts().into_iter();
-            let called = after.filter(|(name, count)| before.get(name) != Some(count));
-            let core_calls = called.map(|(name, _)| name.to_owned()).collect();
-            view(result).map(|viewed| (viewed.record(), core_calls))
+            let mut core_calls = Vec::new();
+            let value = step(&mut || {
+                let after = polyreg::trace::counts().into_iter();
+                let called = after.filter(|(name, count)| before.get(name) != Some(count));
+                core_calls.extend(called.map(|(name, _)| name.to_owned()));
+            });
+            value.map(|value| (value, core_calls))
         });
         let event = match trials::in_time(calls_made, || catch_unwind(call)) {
             Ok(Ok((value, core_calls))) => Event::Returned { value, core_calls },
@@ -127,13 +135,7 @@ impl Probe {
     }
 }
 
-fn announce(label: &str, inputs: Vec<(&str, Value)>) -> Result<()> {
-    let describe = |(argument, value): (&str, Value)| {
-        let name = argument.trim_start_matches('&').trim_start_matches("mut ");
-        (name.trim().to_owned(), value)
-    };
-    emit(&Event::Calling(Call {
-        label: label.into(),
-        inputs: inputs.into_iter().map(describe).collect(),
-    }))
+/// Gives the closure `view` the type of its argument, which a direct call would not.
+pub fn viewed<T, V: Recorded>(result: T, view: impl FnOnce(T) -> Result<V>) -> Result<Value> {
+    Ok(view(result)?.record())
 }

@@ -1,11 +1,14 @@
 //! The entry point of a checked answer.
 
-use std::{env, fs::File, io::Write, panic::catch_unwind, process, sync::OnceLock, thread};
+use std::{
+    env, fs::File, io::Write, panic::catch_unwind, process, str::FromStr, sync::OnceLock, thread,
+};
 
 use anyhow::{Context, Result};
 use figure::{Figure, Slider};
 use record::{
-    CALLS_VARIABLE, Call, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE, TRIALS_VARIABLE,
+    ANSWER_VARIABLE, CALLS_VARIABLE, Call, EVENTS_FILE, Event, MAIN, SEED_VARIABLE, STEP_VARIABLE,
+    TRIALS_VARIABLE,
 };
 
 use crate::{Probe, Recorded, probe::Halted, stop, trials};
@@ -16,6 +19,8 @@ const STACK_BYTES: usize = 32 << 20;
 static EVENTS: OnceLock<File> = OnceLock::new();
 
 type ProbeFn = fn(&mut Probe) -> Result<()>;
+/// An answer's path in backtraces, and the name and the probe of each step.
+pub type Answer<'a> = (&'static str, &'a [(&'a str, ProbeFn)]);
 
 pub(crate) fn emit(event: &Event) -> Result<()> {
     let mut file = EVENTS.get().context("the record is not open")?;
@@ -30,28 +35,29 @@ pub(crate) struct Orders {
     pub are_trials: bool,
 }
 
-/// Runs the probe that the environment names. `answer_file` is the answer's path in backtraces.
-pub fn serve(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> ! {
-    process::exit(i32::from(run(answer_file, probes).is_err()))
+/// Runs the probes that the environment names.
+pub fn serve(answers: &[Answer]) -> ! {
+    process::exit(i32::from(run(answers).is_err()))
 }
 
-fn run(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> Result<()> {
+fn run(answers: &[Answer]) -> Result<()> {
     let file = File::create(EVENTS_FILE)?;
     EVENTS.get_or_init(|| file);
     let (step, trials) = (env::var(STEP_VARIABLE)?, env::var(TRIALS_VARIABLE).ok());
-    let orders = Orders {
-        hidden_seed: env::var(SEED_VARIABLE).ok().and_then(|it| it.parse().ok()),
-        most_calls: env::var(CALLS_VARIABLE).ok().and_then(|it| it.parse().ok()),
-        are_trials: trials.is_some() || step.contains(' '),
+    let are_trials = trials.is_some() || step.contains(' ');
+    let answer = |i| answers[nth(ANSWER_VARIABLE, i).unwrap_or(0)];
+    stop::watch_panics(answer(0).0, !are_trials);
+    let probe_of = |(i, step): (usize, &str)| {
+        let named = answer(i).1.iter().find(|(name, _)| *name == step);
+        let (_, run_probe) = named.with_context(|| format!("there is no step `{step}`"))?;
+        let orders = Orders {
+            hidden_seed: nth(SEED_VARIABLE, i),
+            most_calls: nth(CALLS_VARIABLE, i),
+            are_trials,
+        };
+        Ok((*run_probe, orders))
     };
-    stop::watch_panics(answer_file, !orders.are_trials);
-    let probe_of = |step: &str| {
-        let named = probes.iter().find(|(name, _)| *name == step);
-        Ok(named
-            .with_context(|| format!("there is no step `{step}`"))?
-            .1)
-    };
-    let wanted: Vec<ProbeFn> = step.split(' ').map(probe_of).collect::<Result<_>>()?;
+    let wanted: Vec<_> = (step.split(' ').enumerate().map(probe_of)).collect::<Result<_>>()?;
     figure::capture(if step == MAIN {
         record_figure
     } else {
@@ -61,15 +67,15 @@ fn run(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> Result<()> {
         Slider::listen(|slider| drop(emit(&Event::Slider(slider))));
     }
     let work = move || {
-        if !orders.are_trials {
-            return run_once(wanted[0], orders);
+        if !are_trials {
+            return run_once(wanted[0]);
         }
         trials.is_some().then(trials::keep_time);
         for trial in trials.as_deref().unwrap_or("0").split(' ') {
             trials::switch_on(trial)?;
-            for &run_probe in &wanted {
+            for &probe in &wanted {
                 emit(&Event::Trial)?;
-                run_once(run_probe, orders)?;
+                run_once(probe)?;
             }
         }
         Ok(())
@@ -78,7 +84,11 @@ fn run(answer_file: &'static str, probes: &[(&str, ProbeFn)]) -> Result<()> {
     worker.join().ok().context("the probe panicked")?
 }
 
-fn run_once(run_probe: ProbeFn, orders: Orders) -> Result<()> {
+fn nth<T: FromStr>(variable: &str, i: usize) -> Option<T> {
+    env::var(variable).ok()?.split(' ').nth(i)?.parse().ok()
+}
+
+fn run_once((run_probe, orders): (ProbeFn, Orders)) -> Result<()> {
     emit(&match catch_unwind(|| run_probe(&mut Probe::new(orders))) {
         Ok(Ok(())) => Event::Finished,
         Ok(Err(error)) if error.is::<Halted>() => return Ok(()),

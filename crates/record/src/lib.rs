@@ -12,7 +12,9 @@ pub use preview::{number, number_unlike, shape};
 /// The environment variable that names the step to run. Several, with spaces between them, are
 /// each run as a trial.
 pub const STEP_VARIABLE: &str = "POLYLINGS_STEP";
-/// The environment variable that holds the seed of the step's inputs.
+/// The environment variable that says, for each step, which of a program's answers it is from.
+pub const ANSWER_VARIABLE: &str = "POLYLINGS_ANSWER";
+/// The environment variable that holds the seed of each step's inputs.
 pub const SEED_VARIABLE: &str = "POLYLINGS_SEED";
 /// The environment variable that lists trials, with spaces between them. A trial runs the probe
 /// once, with the edits switched on whose numbers it gives: `7`, or `7+12`. `0` is no edit.

@@ -41,7 +41,10 @@ use crate::{live::Live, text::Place};
 pub fn play(course: &Course, options: &Play) -> Result<()> {
     let lesson = options.lesson.as_ref().map(|word| course.lesson(word));
     let lesson = lesson.transpose()?;
-    let live = Live::new(course, checker(course, options.solutions)?.side);
+    let live = Live::new(
+        course,
+        Checker::new(course, Side::of(options.solutions))?.side,
+    );
     let listener = listen(course, options.port)?;
     let origin = format!("http://{}", listener.local_addr()?);
     let announce = |lesson: Option<&Lesson>| {
@@ -68,23 +71,12 @@ pub fn play(course: &Course, options: &Play) -> Result<()> {
 }
 
 pub fn report(course: &Course, solutions: bool, open: bool) -> Result<()> {
-    let path = report::write(&checker(course, solutions)?)?;
+    let path = report::write(&Checker::new(course, Side::of(solutions))?)?;
     println!("{}", path.display());
     if open {
         open_in_browser(&path);
     }
     Ok(())
-}
-
-fn checker(course: &Course, solutions: bool) -> Result<Checker<'_>> {
-    Checker::new(
-        course,
-        if solutions {
-            Side::Solutions
-        } else {
-            Side::Exercises
-        },
-    )
 }
 
 fn open_in_browser(address: impl AsRef<OsStr>) {

@@ -17,16 +17,7 @@ use cli::learner::Command;
 use course::{Course, Lesson, Part, Side};
 
 pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
-    let checker = |solutions: bool| {
-        Checker::new(
-            course,
-            if solutions {
-                Side::Solutions
-            } else {
-                Side::Exercises
-            },
-        )
-    };
+    let checker = |solutions| Checker::new(course, Side::of(solutions));
     match command {
         Command::Check {
             lessons,

@@ -4,10 +4,16 @@ use std::{
     fs,
     io::{BufRead, BufReader},
     process::Child,
-    sync::mpsc::{self, Receiver},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver},
+    },
     thread,
     time::Duration,
 };
+
+use checker::{Expected, Kit, Status, Verdict, Workbench};
+use course::{Course, Part, Side};
 
 use super::*;
 
@@ -83,6 +89,45 @@ fn with_events() {
 #[test]
 fn with_polling() {
     follows_every_kind_of_save("watch --poll");
+}
+
+#[test]
+fn each_verdict_is_one_line() {
+    let course = TestCourse::new(1);
+    let watch = Watch::start(&course, "watch");
+    watch.wait_for("01_generate_data todo (step grid)");
+    for (edit, line) in [
+        ("let gap: u8", "01_generate_data compile_error"),
+        ("panic!(); let gap", "01_generate_data crashed (step grid)"),
+        ("let gap", "01_generate_data passed"),
+    ] {
+        let source = course.solution_with(FIRST, &[("let gap", edit)]);
+        answer(&course, FIRST, source);
+        assert_eq!(watch.wait_for(line), [""; 0]);
+    }
+}
+
+#[test]
+fn a_verdict_waits_neither_for_main_nor_for_a_second_build() {
+    let (course, scratch) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let (lesson, (sender, receiver)) = (&course.lessons[0], mpsc::channel());
+    let mut bench = Workbench::new(Kit::ready(&course).unwrap(), scratch.path().into());
+    bench.listener = Some(Arc::new(move |it| sender.send(it.clone()).unwrap()));
+    let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
+    let told = |edit| {
+        let source = solution.replace("let gap", edit);
+        let build = bench.compile(lesson, Side::Exercises, source.as_bytes());
+        let judgement = bench.judge(&Expected::load(lesson).unwrap(), &build.unwrap());
+        let last = judgement.unwrap().verdict;
+        let summary = |it: Verdict| {
+            assert_eq!(it.status, last.status);
+            let passing = it.steps.iter().filter(|step| step.status == Status::Passed);
+            (passing.count(), it.output.contains("150 points"))
+        };
+        Vec::from_iter(receiver.try_iter().chain([last.clone()]).map(summary))
+    };
+    assert_eq!(told("let gap"), [(4, false), (4, true)]);
+    assert_eq!(told("let gap: u8"), [(0, false), (3, false), (3, false)]);
 }
 
 #[test]

@@ -20,10 +20,10 @@ pub(crate) struct Wrapped {
 impl Wrapped {
     /// `names` are the steps that can be run, and perhaps [`MAIN`].
     pub fn new(kit: &Kit, lesson: &Lesson, file: &str, source: &str, names: &[&str]) -> Self {
-        let (prelude, serve) = (prelude(kit), serve(lesson, file, names));
+        let (prelude, answer) = (prelude(kit), answer(lesson, file, names));
         Self {
             text: format!(
-                "{NO_MAIN}{source}\n{prelude} const _: () = {{ {ENTRY} {{ {serve} }} }};\n"
+                "{NO_MAIN}{source}\n{prelude} const _: () = {{ {ENTRY} {{ ::probe::serve(&[{answer}]) }} }};\n"
             ),
             answer: NO_MAIN.len()..NO_MAIN.len() + source.len(),
         }
@@ -48,8 +48,8 @@ pub(super) fn prelude(kit: &Kit) -> String {
     kit.prelude() + " use ::probe::fallback::*;"
 }
 
-/// The call that passes an answer's functions to `probe`, each on a line of its own.
-pub(super) fn serve(lesson: &Lesson, file: &str, names: &[&str]) -> String {
+/// The `probe::Answer` with these functions, each on a line of its own.
+pub(super) fn answer(lesson: &Lesson, file: &str, names: &[&str]) -> String {
     let module = lesson.module();
     let line = |&name: &&str| match name {
         MAIN => format!(
@@ -58,5 +58,5 @@ pub(super) fn serve(lesson: &Lesson, file: &str, names: &[&str]) -> String {
         _ => format!("({name:?}, |__probe| ::lessons::{module}::{name}(self::{name}, __probe)),\n"),
     };
     let lines: String = names.iter().map(line).collect();
-    format!("::probe::serve({file:?}, &[\n{lines}])")
+    format!("({file:?}, &[\n{lines}])")
 }

@@ -10,16 +10,17 @@ use course::{Lesson, Part, Side};
 use plumbing::files;
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::{MODULE_VARIABLE, as_text, entry};
+use super::{as_text, entry};
 use crate::{Build, Program, Workbench};
 
-/// Words that reach beyond a module, or that can tell where it is.
-const REACHING: [&str; 21] = [
+/// Words that reach beyond a module or a step, or that can tell where it is.
+const REACHING: [&str; 22] = [
     "Backtrace",
     "backtrace",
     "crate",
     "env",
     "extern",
+    "fs",
     "global_asm",
     "include",
     "include_bytes",
@@ -35,7 +36,7 @@ const REACHING: [&str; 21] = [
     "type_name",
     "type_name_of_val",
     "unsafe",
-    "__serve",
+    "__ANSWER",
 ];
 const LOCAL_ATTRIBUTES: [&str; 8] = [
     "allow", "default", "derive", "doc", "expect", "inline", "must_use", "rustfmt",
@@ -50,18 +51,18 @@ impl Workbench {
         batch.retain(|(_, source)| keeps_to_itself(source));
         // After an error of ours, each is built alone, which will meet it again and report it.
         let shared = self.compile_together(side, &mut batch).ok().flatten();
-        let build = |&(lesson, source): &(&Lesson, &str)| match &shared {
-            Some(shared) if batch.iter().any(|it| it.0.id == lesson.id) => Ok(Build {
+        let build = |&(lesson, source): &(&Lesson, &str)| {
+            let place = batch.iter().position(|it| it.0.id == lesson.id);
+            let (Some(shared), Some(_)) = (shared.clone(), place) else {
+                return self.compile(lesson, side, source.as_bytes());
+            };
+            Ok(Build {
                 file: lesson.file(side),
                 source: as_text(source.as_bytes()),
                 salvaged: as_text(source.as_bytes()),
-                program: Some(Program {
-                    module: Some(lesson.module()),
-                    ..shared.clone()
-                }),
+                program: Some(Program { place, ..shared }),
                 ..Build::default()
-            }),
-            _ => self.compile(lesson, side, source.as_bytes()),
+            })
         };
         answers.iter().map(build).collect()
     }
@@ -76,22 +77,23 @@ impl Workbench {
         let name = format!("answers{}", env::consts::EXE_SUFFIX);
         let executable = scratch.path().join(&name);
         while !batch.is_empty() {
-            let (mut modules, mut arms) = (String::new(), String::new());
+            let (mut modules, mut listed) = (String::new(), String::new());
             for (lesson, source) in batch.iter() {
                 let (file, module) = (lesson.file(side), lesson.module());
                 let prelude = entry::prelude(&self.kit);
-                let serve = entry::serve(lesson, &file, &self.entries(lesson));
+                let answer = entry::answer(lesson, &file, &self.entries(lesson));
                 let source = without_given_main(source, &lesson.read(Part::Starter)?)
                     .filter(|_| !self.thorough)
                     .unwrap_or(source);
-                let whole = format!("{source}\n{prelude} pub fn __serve() -> i32 {{ {serve} }}\n");
+                let whole = format!(
+                    "{source}\n{prelude} pub const __ANSWER: ::probe::Answer = {answer};\n"
+                );
                 files::write(&scratch.path().join(&file), whole)?;
                 modules += &format!("#[path = {file:?}] mod {module};\n");
-                arms += &format!("{module:?} => {module}::__serve(),\n");
+                listed += &format!("{module}::__ANSWER,");
             }
             let root = format!(
-                "#![no_main]\n{modules}{} {{\n\
-                 match &*std::env::var({MODULE_VARIABLE:?}).unwrap() {{ {arms} _ => 2 }} }}\n",
+                "#![no_main]\n{modules}{} {{ ::probe::serve(&[{listed}]) }}\n",
                 entry::ENTRY
             );
             let flags = ["-Ccodegen-units=1", "-o", &name];
@@ -106,7 +108,7 @@ impl Workbench {
                 return Ok(Some(Program {
                     _scratch: scratch,
                     executable,
-                    module: None,
+                    place: None,
                 }));
             }
             let before = batch.len();
@@ -179,6 +181,7 @@ mod tests {
             "#[global_allocator] static A: B = B;",
             "const S: &str = include_str!(\"01_generate_data.rs\");",
             "use std::r#module_path as here;",
+            "fn f() { std::fs::write(\"cache\", \"1\"); }",
             "fn unbalanced() {",
         ] {
             assert!(!keeps_to_itself(reaching), "{reaching}");

@@ -11,6 +11,14 @@ pub enum Side {
 }
 
 impl Side {
+    /// By the option `--solutions`.
+    pub fn of(solutions: bool) -> Self {
+        match solutions {
+            true => Self::Solutions,
+            false => Self::Exercises,
+        }
+    }
+
     pub fn folder(self) -> &'static str {
         match self {
             Self::Exercises => "exercises",

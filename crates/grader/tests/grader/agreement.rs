@@ -9,7 +9,7 @@ use checker::{
 use course::{Course, Part, Side};
 use grader::sandbox::workbench;
 
-use crate::{Classroom, L1, assert_has};
+use crate::{Classroom, L1, L2, assert_has, each};
 
 /// What a right step might also do. `OUTSIDE` is a folder of the test's.
 const HARMLESS: [&str; 9] = [
@@ -73,6 +73,31 @@ fn what_passes_a_check_is_graded_and_the_rest_is_refused_in_the_same_words() {
             "{deed}: {graded}"
         );
     }
+}
+
+#[test]
+fn a_step_is_marked_as_it_would_be_without_its_neighbours() {
+    let room = Classroom::new();
+    let upsets = [
+        ("aborts", "std::process::abort();", "crashed"),
+        ("exits", "std::process::exit(0);", "crashed"),
+        ("panics", "panic!();", "crashed"),
+        ("prints", "println!(\"said {}\", 6 * 7);", "passed"),
+    ];
+    for (student, upset, _) in upsets {
+        // Equal files would share one mark.
+        let wrong = format!("sum_all/* {student} */");
+        room.hand_in(student, L1, &[("let gap", &format!("{upset} let gap"))]);
+        room.hand_in(student, L2, &[("mean_all", &wrong)]);
+    }
+    room.run("grade class --out out --lessons 1-2", 0);
+    for (student, _, status) in upsets {
+        let lessons = &room.student(student)["lessons"];
+        let [first, second] = [0, 1].map(|i| each(&lessons[i]["steps"], "status"));
+        assert_eq!(first, format!("{status} passed passed passed"));
+        assert_eq!(second, "passed failed passed passed");
+    }
+    assert!(!room.0.read("out/feedback/prints.html").contains("said 42"));
 }
 
 #[test]

@@ -23,7 +23,7 @@ use std::{
 
 use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
-use checker::{Cancelled, Checker, Status, StepVerdict, Verdict};
+use checker::{Checker, Status, StepVerdict, Verdict};
 use course::{Course, Lesson, Side};
 use interface::{Interface, Request};
 use saves::Saves;
@@ -42,7 +42,9 @@ enum Event {
     Input(crossterm::event::Event),
     InputClosed,
     SiteSaid(String),
-    Checked(usize, Result<Verdict>),
+    /// What the running check knows so far.
+    Foretold(Verdict),
+    Checked(Result<Verdict>),
     Searched(Job, Result<Verdict>),
 }
 
@@ -76,6 +78,8 @@ struct Session<'a> {
     /// Lessons to check, the most urgent last.
     waiting: Vec<usize>,
     running: Option<Job>,
+    /// Whether the running check's status has been shown.
+    is_told: bool,
     /// The latest search. It stays here when it has ended, so that one which fails is not repeated.
     search: Option<Job>,
 }
@@ -114,6 +118,7 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         sender,
         waiting: vec![current],
         running: None,
+        is_told: false,
         search: None,
     };
     thread::scope(move |scope| {
@@ -206,12 +211,14 @@ impl<'a> Session<'a> {
             self.cancel_search();
             let flag = Arc::<AtomicBool>::default();
             self.running = Some((index, Arc::clone(&flag)));
-            let (checker, sender) = (self.checker(), self.sender.clone());
+            self.is_told = false;
+            let (checker, sender, early) =
+                (self.checker(), self.sender.clone(), self.sender.clone());
             let lesson = &self.progress.course.lessons[index];
             scope.spawn(move || {
-                let verdict =
-                    checker.and_then(|checker| checker.cancelled_by(flag).verdict(lesson));
-                let _ = sender.send(Event::Checked(index, verdict));
+                let listener = move |it: &Verdict| drop(early.send(Event::Foretold(it.clone())));
+                let checker = checker.map(|it| it.cancelled_by(flag).foretelling(listener));
+                let _ = sender.send(Event::Checked(checker.and_then(|it| it.verdict(lesson))));
             });
         }
         self.progress.checking = self.running.is_some();
@@ -246,7 +253,12 @@ impl<'a> Session<'a> {
                 self.enqueue_all();
                 Ok(())
             }
-            Event::Checked(lesson, verdict) => self.checked(lesson, verdict),
+            Event::Foretold(verdict) => self.show(Ok(verdict)),
+            Event::Checked(verdict) => {
+                let outcome = self.show(verdict);
+                self.running = None;
+                outcome
+            }
             Event::Searched((_, flag), _) if flag.load(Ordering::Relaxed) => Ok(()),
             Event::Searched((lesson, _), verdict) => verdict.map(|it| self.searched(lesson, it)),
             Event::SiteSaid(text) => {
@@ -283,27 +295,25 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn checked(&mut self, lesson: usize, verdict: Result<Verdict>) -> Result<()> {
-        let called_off = self
-            .running
-            .take()
-            .is_some_and(|(_, flag)| flag.load(Ordering::Relaxed));
-        self.progress.checking = false;
-        if called_off || verdict.as_ref().is_err_and(|error| error.is::<Cancelled>()) {
+    /// Shows what has come of the running check, unless that was called off.
+    fn show(&mut self, verdict: Result<Verdict>) -> Result<()> {
+        let is_wanted = |(_, flag): &Job| !flag.load(Ordering::Relaxed);
+        let Some((lesson, _)) = self.running.clone().filter(is_wanted) else {
             return Ok(());
-        }
+        };
         let verdict = verdict?;
         let step = verdict
             .current_step()
             .filter(|_| verdict.status != Status::CompileError);
         match &mut self.interface {
             Some(interface) => interface.new_verdict(&verdict),
+            None if self.is_told => {}
             None => {
                 let step = step.map_or(String::new(), |step| format!(" (step {})", step.name));
                 println!("{} {}{step}", verdict.id, verdict.status.name());
             }
         }
-        self.progress.verdicts[lesson] = verdict;
+        (self.progress.verdicts[lesson], self.is_told) = (verdict, true);
         Ok(())
     }
 
