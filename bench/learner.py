@@ -27,7 +27,7 @@ from statistics import median
 from timing import clone, report, seconds
 
 PARTS = ["first-build", "training", "waits"]
-ROUNDS = 15
+ROUNDS = 31
 LESSON = "02_fit_cubic"
 XTASK = ["cargo", "xtask"]
 EDITS = itertools.count(1)
@@ -153,21 +153,21 @@ def rustlings_run(program: str, folder: Path) -> Callable[[str], float]:
 
 
 def save_to_verdict(course: Path) -> float:
+    """The second of two saves, since the first also tries out the sandbox."""
     command = [*XTASK, "watch", "2"]
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, cwd=course, stdin=nowhere, stdout=pipe, stderr=nowhere) as watch:
         assert watch.stdout
         watch.stdout.readline()
-        times = []
-        for _ in range(ROUNDS):
+        for _ in range(2):
             time.sleep(0.2)
             start = time.perf_counter()
             edit(course)
             line = watch.stdout.readline()
-            times.append(time.perf_counter() - start)
+            taken = time.perf_counter() - start
             assert b"passed" in line, line
         watch.terminate()
-    return median(times)
+    return taken
 
 
 def slowest_lesson(course: Path) -> None:
@@ -192,6 +192,7 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
         (
             rustlings("00_intro/intro2"),
             rustlings("03_if/if1"),
+            save_to_verdict(course),
             after_edit(),
             seconds([*XTASK, "list"], course),
             seconds([*XTASK, "hint"], course),
@@ -199,11 +200,11 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
         )
         for _ in range(ROUNDS)
     ]
-    bare, peer, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
+    bare, peer, watched, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
     print(f"rustlings run: {peer:.3f} s on an exercise with a test, as 52 of its 94 have,")
     print(f"and {bare:.3f} s on one without")
     for what, ours, most in [
-        ("save to verdict in watch", save_to_verdict(course), 0.5),
+        ("save to verdict in watch", watched, 0.5),
         ("check 02 after an edit", checked, 1.25),
         *zip(["list", "hint", "check, nothing changed"], idle, [0.5] * 3, strict=True),
         ("all solutions, nothing cached", median(all_solutions() for _ in range(3)), 20),

@@ -126,13 +126,17 @@ impl Workbench {
     ) -> Result<Attempt> {
         let scratch = Arc::new(self.new_scratch()?);
         let (folder, reuse) = match &self.incremental {
-            Some(folder) => (folder.as_path(), "-Cincremental=cache"),
-            None => (scratch.path(), "-Ccodegen-units=1"),
+            // Each unit costs a thread and a file, even if it is reused.
+            Some(folder) => (
+                folder.as_path(),
+                &["-Ccodegen-units=4", "-Cincremental=cache"][..],
+            ),
+            None => (scratch.path(), &["-Ccodegen-units=1"][..]),
         };
         crate::platform::forget_old_objects(folder);
         let name = format!("answer{}", env::consts::EXE_SUFFIX);
         let wrapped = Wrapped::new(&self.kit, lesson, file, source, entries);
-        let flags = [reuse, "-o", &name];
+        let flags = [reuse, &["-o", &name]].concat();
         let rustc = || self.rustc(&lesson.id, folder, file, wrapped.text.as_bytes(), &flags);
         let mut report = rustc()?;
         if report.is_unexplained() {

@@ -73,7 +73,7 @@ impl Saves {
             let half_saved =
                 |now: &State| now.as_ref().is_none_or(|(_, content)| content.is_empty());
             while half_saved(&now) && started.elapsed() < GAP_IN_A_SAVE {
-                thread::sleep(Duration::from_millis(2));
+                thread::sleep(Duration::from_micros(200));
                 now = state(path);
             }
             *known = now;
