@@ -30,10 +30,13 @@ pub(crate) const LESSON_FINDER: &str = "crates/lessons/build.rs";
 pub const QUESTIONS: &str = "crates/lessons/questions";
 /// The worked examples. Each one's name starts with its lesson's number.
 pub const EXAMPLES: &str = "crates/lessons/examples";
+/// No crate names it: it is patched into candle.
+pub const NO_TOKENIZERS: &str = "crates/no-tokenizers";
 /// The crates that answers are linked to.
-pub const LIBRARIES: [&str; 6] = [
+pub const LIBRARIES: [&str; 7] = [
     "crates/figure",
     LESSONS,
+    NO_TOKENIZERS,
     "crates/pinned-features",
     "crates/polyreg",
     "crates/probe",

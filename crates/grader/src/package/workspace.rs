@@ -32,7 +32,8 @@ impl Package {
             package.copy(course, &course.root.join(path))?;
         }
         let mut root: DocumentMut = files::read_text(&course.root.join(MANIFEST))?.parse()?;
-        let mut waiting: Vec<String> = wanted.iter().map(|&folder| folder.into()).collect();
+        let wanted = wanted.iter().chain([&layout::NO_TOKENIZERS]);
+        let mut waiting: Vec<String> = wanted.map(|&folder| folder.into()).collect();
         let mut members = BTreeSet::new();
         while let Some(folder) = waiting.pop() {
             if members.insert(folder.clone()) {
