@@ -7,11 +7,14 @@ use candle_core::Tensor;
 use rand::Rng as _;
 
 use crate::{
-    Dataset, Rng, add_noise, kernels::sum_over, permutation, table::Table, tensor::owning, trace,
+    Dataset, Rng, add_noise, kernels::sum_over, permutation, table::Table, tensor::owning,
+    threads::in_parts, trace,
 };
 
 /// The middle of each input's range, and half its width.
 const RANGES: [(f64, f64); 4] = [(5.0, 5.0), (400.0, 200.0), (2.0, 1.0), (20.0, 25.0)];
+/// A cosine takes as long as going through this many numbers.
+const COSINE: usize = 32;
 
 /// A source of data with four inputs, of which one is useless.
 ///
@@ -74,6 +77,9 @@ impl Puzzle {
             let parts = [(PI * b).cos(), a * d, a, d * d];
             self.level + sum_over(&self.weights, &parts, |weight, part| weight * part)
         };
-        owning(x.each_row().map(value).collect(), x.rows, 1)
+        let parts = in_parts(x.rows, COSINE, |rows| {
+            Vec::from_iter(x.slice(rows).chunks_exact(RANGES.len()).map(value))
+        });
+        owning(parts.concat(), x.rows, 1)
     }
 }

@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use crate::{
     kernels::{LANES, add_product, add_scaled, dot, largest, unit},
     table::{Table, blocks, blocks_of},
-    threads::in_parts,
 };
 
 const BLOCK_ROWS: usize = 256;
@@ -38,9 +37,7 @@ impl Triangle {
             scaled[j * width + j] = pull / unit(sizes[j]);
         }
         let first = Self { scaled, sizes };
-        // A part is worth a triangle of its own only if it has many more rows than that has.
-        let each = if y.len() < 16 * width { 0 } else { width };
-        let mut parts = in_parts(y.len(), each, |part| {
+        let mut parts = features.in_tall_parts(|part| {
             let mut triangle = first.clone();
             if part.start > 0 {
                 triangle.scaled.fill(0.0);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::{
     eigen::pair,
     kernels::{add_product, add_scaled, dot, largest},
-    table::{Table, blocks},
+    table::{Table, blocks, blocks_of},
 };
 
 /// Up to this many columns, QR is as quick.
@@ -50,26 +50,25 @@ pub fn solve(a: &Table, b: &[f64]) -> Option<Vec<f64>> {
 }
 
 /// `XᵀX`, row by row, where X is the table after `adjust` has been given each block of its rows.
-pub fn gram(table: &Table, adjust: &dyn Fn(Range<usize>, &mut [f64])) -> Vec<f64> {
+pub fn gram(table: &Table, adjust: &(dyn Fn(Range<usize>, &mut [f64]) + Sync)) -> Vec<f64> {
     let p = table.columns;
-    let (mut gram, mut block) = (vec![0.0; p * p], Vec::new());
-    for rows in blocks(table.rows, 256) {
-        block.clear();
-        block.extend_from_slice(table.slice(rows.clone()));
-        adjust(rows.clone(), &mut block);
-        // Each panel of rows starts at the diagonal, since the rest is a mirror image.
-        for panel in blocks(p, 48) {
-            let (j, shape) = (panel.start, [panel.len(), rows.len(), p - panel.start]);
-            let sums = (&mut gram[j * p + j..], [p, 1]);
-            add_product(
-                shape,
-                sums,
-                1.0,
-                (&block[j..], [1, p]),
-                (&block[j..], [p, 1]),
-            );
+    let mut parts = table.in_tall_parts(|part| {
+        let (mut gram, mut block) = (vec![0.0; p * p], Vec::new());
+        for rows in blocks_of(part, 256) {
+            block.clear();
+            block.extend_from_slice(table.slice(rows.clone()));
+            adjust(rows.clone(), &mut block);
+            // Each panel of rows starts at the diagonal, since the rest is a mirror image.
+            for panel in blocks(p, 48) {
+                let (j, shape) = (panel.start, [panel.len(), rows.len(), p - panel.start]);
+                let (sums, columns) = ((&mut gram[j * p + j..], [p, 1]), &block[j..]);
+                add_product(shape, sums, 1.0, (columns, [1, p]), (columns, [p, 1]));
+            }
         }
-    }
+        gram
+    });
+    let mut gram = parts.swap_remove(0);
+    (parts.iter()).for_each(|part| add_scaled(&mut gram, 1.0, part));
     (0..p).for_each(|i| (0..i).for_each(|j| gram[i * p + j] = gram[j * p + i]));
     gram
 }

@@ -138,6 +138,13 @@ impl<'a> Table<'a> {
         sums.iter().map(|sum| sum / self.rows as f64).collect()
     }
 
+    /// [`in_parts`] of the rows, for `work` that gives a square matrix. That pays only if a part has
+    /// many more rows than the matrix has.
+    pub fn in_tall_parts<T: Send + Sync>(&self, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+        let is_tall = self.rows >= 16 * self.columns;
+        in_parts(self.rows, if is_tall { self.columns } else { 0 }, work)
+    }
+
     /// The sum of the squared residuals `X w − y`, and `Xᵀ (X w − y)`.
     pub fn squares_and_slopes(&self, y: &[f64], weights: &[f64]) -> (f64, Vec<f64>) {
         self.forth_and_back(weights, 4096, &|rows, predictions| {

@@ -10,9 +10,6 @@ use crate::{
     table::{Numbers, Table, blocks},
 };
 
-/// About as many numbers as a core's own cache holds.
-const CACHED: usize = 1 << 17;
-
 /// An `(n, 1)` tensor of these numbers.
 ///
 /// ```
@@ -55,12 +52,8 @@ pub fn take_rows(tensor: &Tensor, indices: &[usize]) -> Result<Tensor> {
         _ => {
             let mut picked = room(indices.len() * columns);
             // Short rows from far apart would each keep the processor waiting.
-            let is_far = numbers.len() > CACHED && columns < 64;
-            let mut later = indices
-                .get(24..)
-                .filter(|_| is_far)
-                .unwrap_or_default()
-                .iter();
+            let later = indices.get(24..).filter(|_| columns < 64);
+            let mut later = later.unwrap_or_default().iter();
             for &i in indices {
                 if let Some(&i) = later.next() {
                     prefetch(&numbers[i * columns]);

@@ -153,9 +153,13 @@ fn shared_work_leaves_out_no_row_and_counts_the_penalty_once() -> Result<()> {
             assert!(gap(&descent.weights, &weights)? < 1e-14);
         }
 
-        let weights = ridge(&features, &y, 0.5)?;
-        let slopes = (gradient(&weights)? + &weights)?.narrow(0, 1, p - 1)?;
-        assert!(gap(&slopes, &slopes.zeros_like()?)? < 1e-15);
+        for weights in [
+            ridge(&features, &y, 0.5)?,
+            elastic_net(&features, &y, 0.5, 0.0)?,
+        ] {
+            let slopes = (gradient(&weights)? + &weights)?.narrow(0, 1, p - 1)?;
+            assert!(gap(&slopes, &slopes.zeros_like()?)? < 1e-15);
+        }
     }
     Ok(())
 }
@@ -262,6 +266,16 @@ fn every_row_gets_the_same_numbers_as_it_would_alone() -> Result<()> {
         }
         let [a, b, c] = values(&inputs.get(i)?)?[..].try_into()?;
         assert_eq!(values(&alone[5])?, [c * a, c, c * a * b, 1.0, c * c]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_long_puzzle_keeps_its_rows_in_order() -> Result<()> {
+    let (puzzle, x) = (Puzzle::new(&mut rng(1)), exact_numbers(20, 20_001, 4)?);
+    let together = values(&puzzle.truth(&x)?)?;
+    for (i, &value) in together.iter().enumerate().step_by(1000) {
+        assert_eq!(values(&puzzle.truth(&x.narrow(0, i, 1)?)?)?, [value]);
     }
     Ok(())
 }
