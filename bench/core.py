@@ -36,7 +36,7 @@ Peer = Callable[[], Any]
 EXAMPLE = ["--quiet", "--package", "polyreg", "--example", "timed"]
 # As in timed.rs.
 RATE, EPOCHS, LAMBDA = 0.001, 100, 0.001
-ROUNDS, ROUND_SECONDS = 3, 0.015
+ROUNDS, ROUND_SECONDS, SPIN_SECONDS = 3, 0.015, 0.12
 
 
 @dataclass(frozen=True)
@@ -190,6 +190,13 @@ class Side:
         self.run(calls)
         return (self.clock() - start) / calls
 
+    def turn(self, calls: int) -> float:
+        # The other side's threads may spin on for a while, on a core that this one needs.
+        started = time.perf_counter()
+        while time.perf_counter() - started < SPIN_SECONDS:
+            self.run(calls)
+        return self.each(calls)
+
     def calls_for_a_round(self) -> int:
         calls = 1
         while (taken := calls * self.each(calls)) < ROUND_SECONDS / 4:
@@ -233,7 +240,7 @@ def race(child: "subprocess.Popen[str]", name: str, peer: Peer, cpu: bool) -> li
         theirs = np.ravel(peer())[: len(ours)]
         np.testing.assert_allclose(ours, theirs, tolerance, tolerance, err_msg=name)
     plan = [(side, side.calls_for_a_round()) for side in sides]
-    rounds = [[side.each(calls) for side, calls in plan] for _ in range(ROUNDS)]
+    rounds = [[side.turn(calls) for side, calls in plan] for _ in range(ROUNDS)]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
