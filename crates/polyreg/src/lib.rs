@@ -50,6 +50,9 @@ pub use data::{DATA_A, DATA_B, DATA_C, Dataset, Recipe, evaluate, folds, linspac
 pub use descent::{Descent, gradient_descent, gradient_descent_from};
 pub use eigen::symmetric_eigen;
 pub use features::{Interval, chebyshev, powers, with_ones};
+// For the course's own `fit`.
+#[doc(hidden)]
+pub use kernels::{add_scaled, dot};
 pub use landscape::{autograd_gradient, curvatures};
 pub use linalg::{least_squares, solve};
 pub use loss::{Diagnosis, mse};

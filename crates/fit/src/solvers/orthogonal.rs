@@ -3,6 +3,8 @@
 //! Clicked points can bunch so that any fixed basis, Chebyshev's included, loses every digit. This
 //! one (Arnoldi's) passes through n of them at degree n − 1 all the same.
 
+use polyreg::{add_scaled, dot};
+
 use crate::solvers::{distinct, extent};
 
 /// With less than this left of a new polynomial, the points cannot tell it from the earlier ones.
@@ -76,7 +78,7 @@ impl Orthogonal {
         for (k, shares) in self.recurrence.iter().enumerate() {
             let mut next: Vec<f64> = t.clone().zip(&polynomials[k]).map(|(t, q)| t * q).collect();
             for (earlier, share) in polynomials.iter().zip(shares) {
-                add_multiple(&mut next, -share, earlier);
+                add_scaled(&mut next, -share, earlier);
             }
             polynomials.push(next.iter().map(|value| value / shares[k + 1]).collect());
         }
@@ -86,7 +88,7 @@ impl Orthogonal {
     fn running_sums(&self, polynomials: &[Vec<f64>]) -> Vec<Vec<f64>> {
         let mut sum = vec![0.0; polynomials[0].len()];
         let add = |(polynomial, &weight): (&Vec<f64>, &f64)| {
-            add_multiple(&mut sum, weight, polynomial);
+            add_scaled(&mut sum, weight, polynomial);
             sum.clone()
         };
         polynomials.iter().zip(&self.weights).map(add).collect()
@@ -100,19 +102,13 @@ fn take_out(columns: &[Vec<f64>], rest: &mut [f64]) -> Vec<f64> {
     for _ in 0..2 {
         for (column, total) in columns.iter().zip(&mut shares) {
             let share = mean_product(column, rest);
-            add_multiple(rest, -share, column);
+            add_scaled(rest, -share, column);
             *total += share;
         }
     }
     shares
 }
 
-fn add_multiple(sum: &mut [f64], factor: f64, values: &[f64]) {
-    sum.iter_mut()
-        .zip(values)
-        .for_each(|(sum, value)| *sum += factor * value);
-}
-
 fn mean_product(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / a.len() as f64
+    dot(a, b) / a.len() as f64
 }
