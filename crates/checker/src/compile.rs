@@ -24,7 +24,7 @@ use tempfile::TempDir;
 use crate::{Run, Verdict, Workbench};
 pub(crate) use entry::Wrapped;
 pub(crate) use rustc::Report;
-use rustc::render;
+use rustc::{Diagnostic, render};
 use salvage::Salvage;
 
 /// Errors of syntax hide those of types, and those hide errors of borrowing.
@@ -209,17 +209,15 @@ impl Workbench {
 
     /// Adds the errors that quote none of our code, and that are not there yet.
     fn note_own_errors(&self, lesson: &Lesson, build: &mut Build, attempt: &Attempt) -> Result<()> {
-        let quotes_us = |text: &String| {
-            ["no_main", "::probe::", "__probe"]
-                .iter()
-                .any(|ours| text.contains(ours))
+        let quotes_us = |error: &Diagnostic| {
+            let (text, places) = (without_colour(&error.rendered), error.places(&build.file));
+            let mut ends = places.iter().map(|place| place.end.saturating_sub(1));
+            ends.any(|end| attempt.wrapped.in_answer(end).is_none())
+                || (["no_main", "::probe::", "__probe"].iter()).any(|ours| text.contains(ours))
         };
         let mut errors = &attempt.report.errors;
         let alone;
-        if errors
-            .iter()
-            .any(|error| quotes_us(&without_colour(&error.rendered)))
-        {
+        if errors.iter().any(quotes_us) {
             let (scratch, flags) = (self.new_scratch()?, ["--crate-type=lib", "--emit=metadata"]);
             let source = build.salvaged.as_bytes();
             alone = self.rustc(&lesson.id, scratch.path(), &build.file, source, &flags)?;

@@ -39,7 +39,9 @@ fn the_other_steps_are_judged() {
         assert_eq!(statuses(&verdict), expected, "{verdict:#}");
         let message = verdict["message"].as_str().unwrap();
         assert!(
-            message.contains("error") && !message.contains("unreachable!"),
+            message.contains("error")
+                && !message.contains("unreachable!")
+                && !message.contains("])])"),
             "{message}"
         );
     }
