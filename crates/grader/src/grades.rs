@@ -272,11 +272,13 @@ impl StudentGrade {
             .questions
             .iter()
             .map(|question| (&*question.id, question.delay));
-        by_item(
-            lessons
-                .chain(questions)
-                .filter_map(|(id, delay)| Some((id, delay.words()?))),
-        )
+        let all: Vec<_> = lessons.chain(questions).collect();
+        // Items that are equally late share a note, with what they cost together.
+        by_item(all.iter().filter_map(|&(id, delay)| {
+            let alike = all.iter().filter(|it| it.1.days_late == delay.days_late);
+            let penalty = alike.map(|it| it.1.penalty).sum();
+            Some((id, Delay { penalty, ..delay }.words()?))
+        }))
     }
 
     /// What went wrong in the lessons.

@@ -181,7 +181,7 @@ impl Gradebook {
         let names: Vec<String> = (0..BANDS).map(band).collect();
         let starts: Vec<String> = (0..BANDS).map(|i| (10 * i).to_string()).collect();
         let figure = Figure::new("Students by score")
-            .x_label("per cent of the points, rounded down")
+            .x_label("per cent of the points, at least")
             .y_label("students")
             .x_names(&starts)
             // Below five, the ticks would count fractions of a student.

@@ -1,6 +1,6 @@
 //! The markers' files, written questions, and work that equals another's.
 
-use crate::{Classroom, L1, assert_has, unzip};
+use crate::{Classroom, L1, L2, assert_has, unzip};
 
 #[test]
 fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
@@ -175,4 +175,21 @@ fn equal_work_is_listed_and_costs_nothing() {
     ] {
         assert_has(&page, part);
     }
+}
+
+#[test]
+fn a_late_note_gives_what_its_lessons_cost_together() {
+    let room = Classroom::new();
+    for lesson in [L1, L2] {
+        let file = format!("class/Set 1_ada_attempt_2024-09-22-10-00-00_{lesson}.rs");
+        room.0.write(&file, room.0.solution_with(lesson, &[]));
+    }
+    let deadline = "due = \"2024-09-20 23:59 UTC\"\npenalty_per_day = 10";
+    room.set("out", deadline, "[lessons]\n1 = 10\n2 = 5");
+    room.run("grade class --out out", 0);
+    assert_eq!(room.totals(), "ada=12");
+    assert_has(
+        &room.0.read("out/grades.csv"),
+        "01_generate_data, 02_fit_cubic: 2 days late, which cost 3",
+    );
 }
