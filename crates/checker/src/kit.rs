@@ -105,7 +105,7 @@ impl Kit {
         if self.is_built() {
             return Ok(());
         }
-        eprintln!("Getting the libraries that lessons use ready.");
+        eprintln!("Preparing the lessons' libraries.");
         let libraries = build_libraries(course)?;
         forget_old_kits(kits)?;
         let staging = kits.join("staging");

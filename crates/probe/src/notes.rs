@@ -45,9 +45,9 @@ pub trait AsText {
 
 impl<T: Debug + ?Sized> AsText for &Seen<'_, T> {
     fn seen(&self) -> Option<Value> {
-        Some(Value::Exact(
-            format!("{:?}", self.0).chars().take(LONGEST_TEXT).collect(),
-        ))
+        let text: String = format!("{:?}", self.0).chars().take(LONGEST_TEXT).collect();
+        // What `backward` returns prints as ids and shapes, and none of its numbers.
+        (!text.starts_with("GradStore")).then_some(Value::Exact(text))
     }
 }
 

@@ -80,8 +80,8 @@ pub fn report(course: &Course, solutions: bool, open: bool) -> Result<()> {
 }
 
 fn open_in_browser(address: impl AsRef<OsStr>) {
-    if let Err(error) = open::that_detached(address) {
-        eprintln!("Could not start a browser ({error}). Open it yourself.");
+    if open::that_detached(address).is_err() {
+        eprintln!("Could not start a browser. Open it yourself.");
     }
 }
 

@@ -64,9 +64,10 @@ pub fn shown(step: &str, trace: &Trace) -> String {
             ));
         }
     }
-    lines.extend([
-        trace.ending.clone(),
-        format!("{FAINT}{}{FAINT:#}", Trace::LEGEND),
-    ]);
+    lines.push(trace.ending.clone());
+    let mut values = trace.lines.iter().flat_map(|line| &line.values);
+    if values.any(|value| value.is_reached) {
+        lines.push(format!("{FAINT}{}{FAINT:#}", Trace::LEGEND));
+    }
     lines.join("\n")
 }

@@ -3,12 +3,12 @@
 use std::{io, sync::mpsc::Sender};
 
 use anyhow::{Context, Result};
-use checker::{Checker, Status, Verdict, hints};
+use checker::{Checker, Status, StepVerdict, Verdict, hints};
 use course::{Lesson, Part, Side};
 use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::{
-    Event, Progress,
+    Activity, Event, Progress,
     list::{Choice, List},
     terminal::Terminal,
 };
@@ -43,8 +43,8 @@ pub struct Interface {
     to_reset: Option<usize>,
     scroll: usize,
     drawn_lesson: usize,
-    /// Whether a check was running, and the size, when last drawn, unless something has changed since.
-    drawn: Option<(bool, (usize, usize))>,
+    /// What was going on, and the size, when last drawn, unless something has changed since.
+    drawn: Option<(Activity, (usize, usize))>,
 }
 
 impl Interface {
@@ -86,9 +86,10 @@ impl Interface {
         self.drawn = None;
     }
 
-    pub fn new_verdict(&mut self, verdict: &Verdict) {
+    /// One that only adds to the first of its check leaves the learner where they are reading.
+    pub fn new_verdict(&mut self, verdict: &Verdict, is_first: bool) {
         let outdated = match &self.lasts {
-            Lasts::UntilAVerdict => self.to_reset.is_none(),
+            Lasts::UntilAVerdict => is_first && self.to_reset.is_none(),
             Lasts::UntilItPasses { lesson, step } => {
                 let mut steps = verdict.steps.iter();
                 verdict.id == *lesson
@@ -98,7 +99,7 @@ impl Interface {
         if outdated {
             self.notice.clear();
         }
-        (self.scroll, self.drawn) = (0, None);
+        (self.scroll, self.drawn) = (if is_first { 0 } else { self.scroll }, None);
     }
 
     pub(super) fn draw(&mut self, progress: &Progress) -> Result<()> {
@@ -108,7 +109,7 @@ impl Interface {
             self.tell(String::new());
         }
         let (width, height) = self.terminal.size();
-        let state = Some((progress.checking, (width, height)));
+        let state = Some((progress.activity, (width, height)));
         if std::mem::replace(&mut self.drawn, state) == state {
             return Ok(());
         }
@@ -140,16 +141,16 @@ impl Interface {
                 .take(room),
         );
         lines.push(if below > 0 {
-            format!("{FAINT}{below} more lines: ↑ ↓ scroll{FAINT:#}")
+            format!("{FAINT}{below} more below: ↑ ↓ scroll{FAINT:#}")
         } else {
             String::new()
         });
-        let checking = if progress.checking {
-            "  checking…"
-        } else {
-            ""
+        let activity = match progress.activity {
+            Activity::Idle => "",
+            Activity::Checking | Activity::Finishing(_) => "  checking…",
+            Activity::Searching => "  looking closer…",
         };
-        lines.push(format!("{}{checking}", show::progress(&progress.verdicts)));
+        lines.push(format!("{}{activity}", show::progress(&progress.verdicts)));
         lines.extend(keys);
         lines.truncate(height);
         Ok(self.terminal.show(lines)?)
@@ -271,7 +272,13 @@ fn lesson_heading(progress: &Progress) -> String {
 
 fn lesson_body(progress: &Progress) -> String {
     let details = show::details(progress.course, progress.verdict());
-    if !progress.verdict().passed() {
+    let is_finishing = progress.activity == Activity::Finishing(progress.current);
+    if is_finishing && !progress.verdict().has_steps_to_show() {
+        // The steps keep their rows, so that the errors stay put when the statuses come.
+        let row = |step: &StepVerdict| format!("  {FAINT}· {}{FAINT:#}\n", step.name);
+        let rows: String = progress.verdict().steps.iter().map(row).collect();
+        return format!("{rows}\n{details}");
+    } else if !progress.verdict().passed() {
         return details;
     }
     let onward = match next_open(progress) {

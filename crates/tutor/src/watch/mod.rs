@@ -56,7 +56,16 @@ struct Progress<'a> {
     course: &'a Course,
     verdicts: Vec<Verdict>,
     current: usize,
-    checking: bool,
+    activity: Activity,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    Idle,
+    Checking,
+    /// The check of this lesson goes on, but its status has been shown.
+    Finishing(usize),
+    Searching,
 }
 
 impl Progress<'_> {
@@ -78,8 +87,6 @@ struct Session<'a> {
     /// Lessons to check, the most urgent last.
     waiting: Vec<usize>,
     running: Option<Job>,
-    /// Whether the running check's status has been shown.
-    is_told: bool,
     /// The latest search. It stays here when it has ended, so that one which fails is not repeated.
     search: Option<Job>,
 }
@@ -110,7 +117,7 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
             course,
             verdicts,
             current,
-            checking: false,
+            activity: Activity::Idle,
         },
         interface: interactive
             .then(|| Interface::new(sender.clone()))
@@ -118,7 +125,6 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
         sender,
         waiting: vec![current],
         running: None,
-        is_told: false,
         search: None,
     };
     thread::scope(move |scope| {
@@ -211,7 +217,7 @@ impl<'a> Session<'a> {
             self.cancel_search();
             let flag = Arc::<AtomicBool>::default();
             self.running = Some((index, Arc::clone(&flag)));
-            self.is_told = false;
+            self.progress.activity = Activity::Checking;
             let (checker, sender, early) =
                 (self.checker(), self.sender.clone(), self.sender.clone());
             let lesson = &self.progress.course.lessons[index];
@@ -221,13 +227,13 @@ impl<'a> Session<'a> {
                 let _ = sender.send(Event::Checked(checker.and_then(|it| it.verdict(lesson))));
             });
         }
-        self.progress.checking = self.running.is_some();
 
         let index = self.progress.current;
         let is_searched = self.search.as_ref().is_some_and(|job| job.0 == index);
         if self.running.is_none() && !is_searched && self.progress.verdict().awaits_investigation()
         {
             self.cancel_search();
+            self.progress.activity = Activity::Searching;
             let job = self.search.insert((index, Arc::default())).clone();
             let (checker, sender) = (self.checker(), self.sender.clone());
             let lesson = &self.progress.course.lessons[index];
@@ -256,11 +262,14 @@ impl<'a> Session<'a> {
             Event::Foretold(verdict) => self.show(Ok(verdict)),
             Event::Checked(verdict) => {
                 let outcome = self.show(verdict);
-                self.running = None;
+                (self.running, self.progress.activity) = (None, Activity::Idle);
                 outcome
             }
             Event::Searched((_, flag), _) if flag.load(Ordering::Relaxed) => Ok(()),
-            Event::Searched((lesson, _), verdict) => verdict.map(|it| self.searched(lesson, it)),
+            Event::Searched((lesson, _), verdict) => {
+                self.progress.activity = Activity::Idle;
+                verdict.map(|it| self.searched(lesson, it))
+            }
             Event::SiteSaid(text) => {
                 self.tell(text);
                 Ok(())
@@ -305,15 +314,17 @@ impl<'a> Session<'a> {
         let step = verdict
             .current_step()
             .filter(|_| verdict.status != Status::CompileError);
+        let is_first = self.progress.activity == Activity::Checking;
         match &mut self.interface {
-            Some(interface) => interface.new_verdict(&verdict),
-            None if self.is_told => {}
+            Some(interface) => interface.new_verdict(&verdict, is_first),
+            None if !is_first => {}
             None => {
                 let step = step.map_or(String::new(), |step| format!(" (step {})", step.name));
                 println!("{} {}{step}", verdict.id, verdict.status.name());
             }
         }
-        (self.progress.verdicts[lesson], self.is_told) = (verdict, true);
+        self.progress.verdicts[lesson] = verdict;
+        self.progress.activity = Activity::Finishing(lesson);
         Ok(())
     }
 
