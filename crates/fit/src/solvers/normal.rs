@@ -1,7 +1,7 @@
 //! The normal equations on raw powers, solved in `f64` with no safeguard, so that they can break.
 
 use anyhow::Result;
-use polyreg::{column, powers, values};
+use polyreg::{add_scaled, column, powers, values};
 
 /// The coefficients for each degree up to `top_degree`.
 pub fn fits(x: &[f64], y: &[f64], top_degree: usize) -> Result<Vec<Vec<f64>>> {
@@ -12,10 +12,7 @@ pub fn fits(x: &[f64], y: &[f64], top_degree: usize) -> Result<Vec<Vec<f64>>> {
         .zip(y)
     {
         for (j, a) in row.iter().enumerate() {
-            gram[j]
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, b)| *sum += a * b);
+            add_scaled(&mut gram[j], *a, row);
             targets[j] += a * y;
         }
     }
@@ -36,9 +33,7 @@ fn eliminate(mut rows: Vec<Vec<f64>>) -> Vec<f64> {
         let (done, below) = rows.split_at_mut(j + 1);
         for row in below {
             let share = row[j] / done[j][j];
-            row.iter_mut()
-                .zip(&done[j])
-                .for_each(|(value, above)| *value -= share * above);
+            add_scaled(&mut row[j..], -share, &done[j][j..]);
         }
     }
     let mut solution = vec![0.0; p];

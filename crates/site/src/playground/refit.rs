@@ -197,12 +197,13 @@ impl Reply {
 
     fn normal(&mut self, x: &[f64], y: &[f64], degree: usize, exact: &[f64]) -> Result<Curve> {
         let fits = |x: &[f64], y: &[f64]| normal::fits(x, y, distinct(x, MAX_DEGREE + 1) - 1);
-        let predict = |x: &[f64], y: &[f64], at: &[f64]| -> Result<Vec<_>> {
-            fits(x, y)?.iter().map(|fit| evaluated(fit, at)).collect()
+        let predict = |fits: &[Vec<f64>], at: &[f64]| -> Result<Vec<_>> {
+            fits.iter().map(|fit| evaluated(fit, at)).collect()
         };
-        self.train_errors = mean_errors(&predict(x, y, x)?, y);
-        self.held_out_errors = held_out(x, y, predict)?;
-        let coefficients = fits(x, y)?.swap_remove(degree);
+        let mut by_degree = fits(x, y)?;
+        self.train_errors = mean_errors(&predict(&by_degree, x)?, y);
+        self.held_out_errors = held_out(x, y, |x, y, at| predict(&fits(x, y)?, at))?;
+        let coefficients = by_degree.swap_remove(degree);
 
         let fitted = evaluated(&coefficients, x)?;
         let gap = (squared_error(&fitted, exact) / y.len() as f64).sqrt();
