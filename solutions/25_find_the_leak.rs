@@ -123,7 +123,6 @@ fn main() -> Result<()> {
     Figure::new("Do the test rows miss as the later batches do?")
         .x_label("predicted strength, MPa")
         .y_label("predicted − measured, MPa")
-        .y_range(-20.0, 20.0)
         .with(misses(Role::named("later batches"), &later)?.colour(190, 196, 204))
         .with(misses(Role::TestData, &test)?.label("test rows"))
         .save("25_misses")

@@ -42,6 +42,19 @@ fn check(lesson: &Lesson, source: &str) -> Verdict {
         .verdict
 }
 
+/// A terminal and a page both show these as they are, so Markdown's emphasis would stay asterisks.
+#[test]
+fn hints_and_messages_mark_only_code() {
+    for lesson in &STUDIO.course.lessons {
+        let hints = lesson.steps.iter().flat_map(|step| step.hints.clone());
+        let mistakes = snapshot::fingerprints(lesson).unwrap().into_iter();
+        for text in hints.chain(mistakes.map(|mistake| mistake.message)) {
+            let words: String = text.split('`').step_by(2).collect();
+            assert!(!words.contains(['*', '$']), "{}: {text}", lesson.id);
+        }
+    }
+}
+
 #[test]
 fn every_lesson_has_all_its_parts() {
     let course = &STUDIO.course;
