@@ -174,6 +174,7 @@ pub fn pictures(lesson: &Lesson) -> Result<Vec<Generated>> {
         );
         let figure = picture
             .target
+            .filter(|figure| !figure.series.is_empty())
             .with_context(|| format!("the plot `{name}` is too large"))?;
         let path = lesson.path(Part::Picture(&name));
         Ok(Generated::text(path, figure.to_svg()?))

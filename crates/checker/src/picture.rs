@@ -1,5 +1,7 @@
 //! Pairs an answer's plots with the reference's.
 
+use std::collections::BTreeSet;
+
 use figure::Figure;
 use record::{Case, Value};
 use serde::{Deserialize, Serialize};
@@ -17,25 +19,35 @@ pub struct Picture {
     pub target: Option<Figure>,
 }
 
+/// The case's figure, if it is one. One that is too large to keep is empty, and its title says so.
 fn figure_of(case: &Case) -> Option<Figure> {
     let Value::Figure(figure) = &case.value else {
         return None;
     };
+    let series = figure.series.len();
     let points: usize = figure.series.iter().map(|series| series.x.len()).sum();
-    (figure.series.len() <= MOST_SERIES && points <= MOST_POINTS).then(|| Figure::clone(figure))
+    let too_many = |count, things, most| {
+        Figure::new(format!(
+            "Not drawn: {count} {things}, over the limit of {most}"
+        ))
+    };
+    Some(if series > MOST_SERIES {
+        too_many(series, "series", MOST_SERIES)
+    } else if points > MOST_POINTS {
+        too_many(points, "points", MOST_POINTS)
+    } else {
+        Figure::clone(figure)
+    })
 }
 
 impl Picture {
     /// Each plot of the reference's `main` with the answer's of that name, then the answer's others.
     pub fn of_main(targets: &[Case], saved: &[Case]) -> Vec<Self> {
-        let mut pictures: Vec<Self> = Vec::new();
+        let (mut pictures, mut left_out) = (Vec::<Self>::new(), BTreeSet::new());
         for (i, case) in targets.iter().chain(saved).enumerate() {
-            let plain = |c: char| {
-                if c.is_ascii_alphanumeric() || c == '-' {
-                    c
-                } else {
-                    '_'
-                }
+            let plain = |c: char| match c.is_alphanumeric() || c == '-' {
+                true => c,
+                false => '_',
             };
             let name: String = case.call.label.chars().take(60).map(plain).collect();
             let (figure, is_target) = (figure_of(case), i < targets.len());
@@ -47,8 +59,13 @@ impl Picture {
                     yours: figure.clone().filter(|_| !is_target),
                     target: figure.filter(|_| is_target),
                 }),
-                None => {}
+                None => _ = left_out.insert(name),
             }
+        }
+        if let (Some(last), count @ 1..) = (pictures.last_mut(), left_out.len()) {
+            last.caption += &format!(
+                ". There is no room for {count} more of its plots; `cargo xtask run` saves them all."
+            );
         }
         pictures
     }
@@ -63,12 +80,42 @@ impl Picture {
         })
     }
 
-    /// The answer's figure, with the target's ranges.
+    /// The answer's figure, with the target's ranges, widened so that they hide none of its points.
     pub fn yours_on_target_axes(&self) -> Option<Figure> {
         let yours = self.yours.clone()?;
         Some(match &self.target {
             Some(target) => yours.on_axes_of(target),
             None => yours,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use figure::{Role, Series};
+    use record::Call;
+
+    use super::*;
+
+    fn saved(name: &str, points: usize) -> Case {
+        let x = vec![0.0; points];
+        let figure = Figure::default().with(Series::points(Role::Data, &x, &x));
+        let (label, inputs) = (name.into(), Vec::new());
+        Case {
+            call: Call { label, inputs },
+            value: Value::Figure(Box::new(figure)),
+        }
+    }
+
+    #[test]
+    fn what_is_over_a_limit_is_counted() {
+        let names = "α β c d e f g h i j j".split(' ');
+        let cases: Vec<Case> = names.map(|name| saved(name, 50_001)).collect();
+        let pictures = Picture::of_main(&[], &cases);
+        assert_eq!(
+            pictures[0].yours.as_ref().unwrap().title,
+            "Not drawn: 50001 points, over the limit of 50000"
+        );
+        assert!(pictures[7].caption.contains("no room for 2 more"));
     }
 }

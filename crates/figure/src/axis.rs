@@ -48,6 +48,12 @@ pub(crate) struct Span {
 }
 
 pub(crate) fn spans(figure: &Figure) -> (Span, Span) {
+    let (xs, ys) = extents(figure);
+    (Span::of(&figure.x, &xs), Span::of(&figure.y, &ys))
+}
+
+/// The positions that the figure's series take up along each axis.
+pub(crate) fn extents(figure: &Figure) -> (Vec<f64>, Vec<f64>) {
     let (mut xs, mut ys) = (Vec::new(), Vec::new());
     for series in &figure.series {
         for (x, y) in positions(series, figure.x.scale, figure.y.scale).flatten() {
@@ -66,7 +72,7 @@ pub(crate) fn spans(figure: &Figure) -> (Span, Span) {
             }
         }
     }
-    (Span::of(&figure.x, &xs), Span::of(&figure.y, &ys))
+    (xs, ys)
 }
 
 /// Each point's position, or `None` where it has none. Nothing if x and y do not pair up.
@@ -105,6 +111,23 @@ impl Span {
             scale,
             low: low - margin,
             high: high + margin,
+        }
+    }
+
+    /// This span, widened if it would hide one of the `positions` that `axis` shows by itself.
+    pub fn widened_for(self, axis: &Axis, positions: &[f64]) -> Self {
+        let own = Self::of(axis, positions);
+        let holds = |span: Self, position| (span.low..=span.high).contains(position);
+        if positions
+            .iter()
+            .all(|at| holds(self, at) || !holds(own, at))
+        {
+            return self;
+        }
+        Self {
+            low: self.low.min(own.low),
+            high: self.high.max(own.high),
+            ..self
         }
     }
 

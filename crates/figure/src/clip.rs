@@ -25,6 +25,14 @@ pub(crate) fn pieces(line: &[Option<Point>]) -> Vec<Vec<Point>> {
     pieces
 }
 
+/// The visible points of a line that have no other point to be joined to.
+pub(crate) fn lone_points(line: &[Option<Point>]) -> Vec<Point> {
+    let stretches = line.split(Option::is_none);
+    let lone = stretches.filter(|stretch| stretch.iter().all(|point| *point == stretch[0]));
+    lone.filter_map(|stretch| stretch.first()?.filter(|&point| inside(point)))
+        .collect()
+}
+
 fn segment(a: Point, b: Point) -> Option<(Point, Point)> {
     let flip = |(x, y): Point| (y, x);
     let (a, b) = between_floor_and_ceiling(a, b)?;

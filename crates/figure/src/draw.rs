@@ -10,6 +10,7 @@ use crate::{
     legend::{Entry, Legend},
     pen::{self, FEW_POINTS, INK, Pen, ZOOM, text_width},
     sheet::Sheet,
+    unseen,
 };
 
 const TICK_SIZE: f64 = 12.5;
@@ -24,18 +25,23 @@ pub(crate) fn svg(figure: &Figure, target: &[Series], sheet: Sheet) -> Result<St
     let frame = Frame::new(figure, sheet);
     let colours = pen::colours(figure);
     let placed: Vec<_> = figure.series.iter().map(|s| frame.place(s)).collect();
-    let entries = figure.series.iter().enumerate().map(|(i, series)| Entry {
-        series,
-        colour: colours[i],
-        text: legend_text(series, &placed[i]),
-    });
+    let (mut entries, mut outside) = (Vec::new(), 0);
+    for (i, series) in figure.series.iter().enumerate() {
+        let (text, unmentioned) = unseen::describe(series, &placed[i]);
+        let sample = Some((series, colours[i]));
+        entries.push(Entry { sample, text });
+        outside += unmentioned;
+    }
     let swatch = Series::bars(Role::Note, &[]);
-    let target_entry = (!target.is_empty()).then(|| Entry {
-        series: &swatch,
-        colour: TARGET,
+    entries.extend((!target.is_empty()).then(|| Entry {
+        sample: Some((&swatch, TARGET)),
         text: "the target, where yours differs".into(),
+    }));
+    entries.push(Entry {
+        sample: None,
+        text: unseen::of_curves(outside),
     });
-    let legend = Legend::new(entries.chain(target_entry).collect(), sheet);
+    let legend = Legend::new(entries, sheet);
     let legend_top = frame.x_label_top() + LINE_HEIGHT * frame.x_label.len() as f64;
     let (width, height) = (sheet.width, (legend_top + legend.height() + 10.0).round());
 
@@ -61,51 +67,6 @@ pub(crate) fn svg(figure: &Figure, target: &[Series], sheet: Sheet) -> Result<St
     let drawn = format!(r#"width="{}" height="{}""#, size.0, size.1);
     let shown = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
     Ok(svg.replacen(&drawn, &shown, 1))
-}
-
-/// The label, and why the series is missing in whole or in part, if it is.
-fn legend_text(series: &Series, points: &[Option<Point>]) -> String {
-    let missing = points.iter().filter(|point| point.is_none()).count();
-    let all_finite = series.x.iter().chain(&series.y).all(|v| v.is_finite());
-    let cause = match all_finite {
-        true => "not positive",
-        false => "NaN or infinite",
-    };
-    let remark = if series.x.len() != series.y.len() {
-        format!("not drawn: {} x, {} y", series.x.len(), series.y.len())
-    } else if points.is_empty() {
-        "not drawn: no points".into()
-    } else if missing == points.len() {
-        format!("not drawn: {cause}")
-    } else if missing > 0 {
-        let rest = if is_visible(series, points) {
-            ""
-        } else {
-            "; the rest outside the frame"
-        };
-        format!("{missing} of {} not drawn: {cause}{rest}", points.len())
-    } else if !is_visible(series, points) {
-        "not drawn: outside the frame".into()
-    } else if series.mark == Mark::Line && points.len() > 2 && !any_inside(points) {
-        "nearly all outside the frame".into()
-    } else {
-        return series.label.clone();
-    };
-    match (series.label.as_str(), &series.role) {
-        ("", Role::Note) => String::new(),
-        ("", role) => format!("{role} ({remark})"),
-        (label, _) => format!("{label} ({remark})"),
-    }
-}
-
-fn any_inside(points: &[Option<Point>]) -> bool {
-    points.iter().flatten().any(|&point| clip::inside(point))
-}
-
-fn is_visible(series: &Series, points: &[Option<Point>]) -> bool {
-    series.mark == Mark::Bars
-        || any_inside(points)
-        || (series.mark == Mark::Line && !clip::pieces(points).is_empty())
 }
 
 struct Frame<'a> {
@@ -287,9 +248,6 @@ impl<'a> Frame<'a> {
         let present = || points.iter().flatten().copied();
         let mut visible = present().filter(|&point| clip::inside(point));
         match series.mark {
-            Mark::Line if !series.dots && present().count() > 1 => clip::pieces(points)
-                .iter()
-                .try_for_each(|piece| stroke(piece)),
             Mark::Line | Mark::Points => {
                 if series.mark == Mark::Line {
                     clip::pieces(points)
@@ -302,7 +260,12 @@ impl<'a> Frame<'a> {
                     count if count <= 500 => 2.7,
                     _ => 1.4,
                 };
-                visible.try_for_each(|at| pen.dot(self.on_page(at), radius, colour, &series.role))
+                let dots = match series.mark == Mark::Line && !series.dots {
+                    true => clip::lone_points(points),
+                    false => visible.collect(),
+                };
+                let dot = |at| pen.dot(self.on_page(at), radius, colour, &series.role);
+                dots.into_iter().try_for_each(dot)
             }
             Mark::Vertical => visible.try_for_each(|(x, _)| stroke(&[(x, 0.0), (x, 1.0)])),
             Mark::Horizontal => visible.try_for_each(|(_, y)| stroke(&[(0.0, y), (1.0, y)])),

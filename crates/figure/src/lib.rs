@@ -26,6 +26,7 @@ mod save;
 mod series;
 mod sheet;
 mod slider;
+mod unseen;
 
 pub use axis::{Axis, Scale};
 pub use save::capture;
@@ -84,13 +85,13 @@ impl Figure {
         self
     }
 
-    /// Fixes the horizontal range. Curves are clipped at the frame.
+    /// Fixes the horizontal range. The legend says how many points are outside it.
     pub fn x_range(mut self, low: f64, high: f64) -> Self {
         self.x.range = vec![low, high];
         self
     }
 
-    /// Fixes the vertical range. Curves are clipped at the frame.
+    /// Fixes the vertical range. The legend says how many points are outside it.
     pub fn y_range(mut self, low: f64, high: f64) -> Self {
         self.y.range = vec![low, high];
         self
@@ -102,13 +103,14 @@ impl Figure {
         self
     }
 
-    /// This figure with the ranges and scales that `other` is drawn with, so that the two can be
-    /// compared by eye. An axis whose scale differs keeps its own, since that is the difference.
+    /// This figure with the ranges that `other` is drawn with, so that the two can be compared by
+    /// eye. A range is widened where it would hide a point that this figure shows by itself. An
+    /// axis whose scale differs keeps its own range, since that is the difference.
     pub fn on_axes_of(mut self, other: &Figure) -> Self {
-        let (x, y) = axis::spans(other);
-        for (axis, span) in [(&mut self.x, x), (&mut self.y, y)] {
+        let ((x, y), (xs, ys)) = (axis::spans(other), axis::extents(&self));
+        for (axis, span, positions) in [(&mut self.x, x, xs), (&mut self.y, y, ys)] {
             if axis.scale == span.scale {
-                axis.range = span.range();
+                axis.range = span.widened_for(axis, &positions).range();
             }
         }
         self

@@ -39,17 +39,22 @@ impl Sheet {
         tight: true,
     };
 
-    /// At least one line, and at most three.
+    /// The lines of a title or of an axis's label.
     pub fn lines(&self, text: &str, size: f64, room: f64) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split(' ') {
-            let may_break = self.tight && lines.len() < 3;
-            let overflows = |line: &str| text_width(&format!("{line} {word}"), size) > room;
-            match lines.last_mut() {
-                Some(line) if !(may_break && overflows(line)) => *line += &format!(" {word}"),
-                _ => lines.push(word.into()),
-            }
-        }
-        lines
+        wrap(text, size, room, if self.tight { 3 } else { 1 })
     }
+}
+
+/// At least one line, and at most `most`.
+pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        let may_break = lines.len() < most;
+        let overflows = |line: &str| text_width(&format!("{line} {word}"), size) > room;
+        match lines.last_mut() {
+            Some(line) if !(may_break && overflows(line)) => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }

@@ -35,8 +35,8 @@ fn a_series_that_cannot_be_drawn_says_why() {
         "degree 3 (not drawn: no points)",
         "degree 4 (not drawn: 2 x, 1 y)",
         "degree 5 (not drawn: not positive)",
-        "degree 6 (not drawn: outside the frame)",
-        "degree 7 (1 of 2 not drawn: not positive; the rest outside the frame)",
+        "degree 6 (2 of 2 outside the frame)",
+        "degree 7 (1 of 2 not drawn: not positive; 1 of 2 outside the frame)",
     ] {
         assert!(shows(&figure, text), "{text} in {:?}", texts(&figure));
     }
@@ -58,10 +58,62 @@ fn ticks_are_round_numbers() {
 }
 
 #[test]
-fn a_figure_takes_the_axes_of_another() {
+fn a_figure_takes_the_axes_of_another_unless_they_would_hide_its_points() {
     let up_to = |y| Figure::new("").with(Series::points(Role::Data, &[0.0, 1.0], &[0.0, y]));
     let target = up_to(10.0);
-    assert_eq!(texts(&up_to(5e3).on_axes_of(&target)), texts(&target));
+    assert_eq!(texts(&up_to(2.0).on_axes_of(&target)), texts(&target));
+    assert_eq!(texts(&up_to(5e3).on_axes_of(&target)), texts(&up_to(5e3)));
+}
+
+#[test]
+fn the_legend_counts_what_a_fixed_range_leaves_out() {
+    let (x, y) = ([0.0, 1.0, 2.0], [1.0, 20.0, 30.0]);
+    let figure = Figure::new("")
+        .y_range(0.0, 10.0)
+        .with(Series::points(Role::Data, &x, &y))
+        .with(Series::points(Role::Note, &x, &y))
+        .with(Series::line(Role::TestError, &x, &y).with_dots())
+        .with(Series::bars(Role::TrainingError, &y))
+        .with(Series::horizontal(Role::named("limit"), 11.0))
+        .with(Series::line(Role::Fit(1), &x, &y))
+        .with(Series::line(Role::Fit(2), &[0.0, 2.0], &[-5.0, 15.0]))
+        .with(Series::line(Role::Note, &x, &[50.0; 3]));
+    for text in [
+        "data (2 of 3 outside the frame)",
+        "no label (2 of 3 outside the frame)",
+        "test error (2 of 3 outside the frame)",
+        "training error (2 of 3 cut off)",
+        "limit (1 of 1 outside the frame)",
+        "degree 1",
+        "degree 2",
+        "7 points of curves are outside the frame.",
+    ] {
+        assert!(shows(&figure, text), "{text} in {:?}", texts(&figure));
+    }
+}
+
+#[test]
+fn a_point_of_a_line_with_nothing_to_join_is_a_dot() {
+    let dots = |x: &[f64], y: &[f64]| {
+        let figure = Figure::new("").with(Series::line(Role::Truth, x, y));
+        figure.to_svg().unwrap().matches("<circle").count()
+    };
+    let x = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0];
+    assert_eq!(dots(&x, &[1.0, f64::NAN, 2.0, f64::NAN, 3.0, 4.0]), 2);
+    assert_eq!(dots(&[1.0; 6], &[2.0; 6]), 1);
+    assert_eq!(dots(&x, &x), 0);
+}
+
+#[test]
+fn a_long_legend_entry_has_one_sample_and_keeps_its_count() {
+    let series = Series::points(Role::Data, &[0.0], &[5.0]).label("many words ".repeat(40));
+    let figure = Figure::new("").y_range(0.0, 1.0).with(series);
+    for svg in [figure.to_svg(), figure.to_small_svg(&[])] {
+        assert_eq!(svg.unwrap().matches("<circle").count(), 1);
+    }
+    let texts = texts(&figure);
+    assert!(texts.iter().all(|line| line.chars().count() < 90));
+    assert!(texts.join(" ").ends_with("(1 of 1 outside the frame)"));
 }
 
 #[test]
@@ -115,6 +167,30 @@ fn awkward() -> impl Strategy<Value = f64> {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn each_point_is_drawn_or_counted(
+        points in prop::collection::vec((-9.0..9.0, -9.0..9.0), 1..40),
+        limit in prop::option::of(0.1..9.0f64),
+        target_size in 0.1..20.0f64,
+    ) {
+        let (x, y): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
+        let mut figure = Figure::new("").with(Series::points(Role::Data, &x, &y));
+        if let Some(limit) = limit {
+            figure = figure.y_range(-limit, limit);
+        }
+        let hidden_alone = y.iter().filter(|y| limit.is_some_and(|limit| y.abs() > limit)).count();
+        let corners = [-target_size, target_size];
+        let target = Figure::new("").with(Series::points(Role::Data, &corners, &corners));
+        for (figure, is_alone) in [(figure.clone(), true), (figure.on_axes_of(&target), false)] {
+            // One circle is the legend's.
+            let hidden = x.len() + 1 - figure.to_svg().unwrap().matches("<circle").count();
+            prop_assert!(hidden == hidden_alone || (!is_alone && hidden < hidden_alone));
+            let entry = format!("data ({hidden} of {} outside the frame)", x.len());
+            let entry = if hidden == 0 { "data" } else { &entry };
+            prop_assert!(shows(&figure, entry));
+        }
+    }
 
     #[test]
     fn any_numbers_draw_inside_the_page(

@@ -31,7 +31,7 @@ pub fn pictures(pictures: &[Picture]) -> Result<String> {
     pictures.iter().map(pair).collect()
 }
 
-/// The answer's plot, if it drew one, on the target's axes and over the series that it misses.
+/// The answer's plot, if it drew one, over the target's series that it misses.
 pub fn over_target(picture: &Picture) -> Result<Option<String>> {
     let Some(yours) = picture.yours_on_target_axes() else {
         return Ok(None);
