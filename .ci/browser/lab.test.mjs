@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
-import { PHONE, assertAccessible, inEachBrowser, serve } from "./browsers.mjs";
+import { LAPTOP, PHONE, assertAccessible, inEachBrowser, serve } from "./browsers.mjs";
 
 /** @import { KeyInput, Page } from "puppeteer-core" */
 /** @import { TestContext } from "node:test" */
@@ -222,6 +222,91 @@ inEachBrowser((visit) => {
     await page.goto(`${site.origin}/playground?data=narrow_range&degree=15&solver=normal`);
     assert.match(await text(page, "notes"), /broken down/);
     await click(page, "#undo");
+    assert.equal(await count(page), 18);
+  });
+
+  test("Undo brings one's own points back after any number of links and reloads", async (t) => {
+    const page = await open(t);
+    for (const across of [0.2, 0.5, 0.8]) await page.mouse.click(...(await spot(page, across, 0.4)));
+    const mine = await saved(page);
+    for (const data of ["data_a", "data_b"]) {
+      await page.goto(`${site.origin}/playground?data=${data}`);
+      await settled(page);
+    }
+    await page.reload();
+    for (let i = 0; i < 2; i++) await click(page, "#undo");
+    assert.equal(await saved(page), mine);
+    await page.reload();
+    await click(page, "#redo");
+    assert.equal(await count(page), 150);
+
+    // With a history that is far too large for the tab's storage.
+    const rows = Array.from({ length: 4900 }, (_, i) => `${Math.sin(i)},${Math.cos(3 * i)}`);
+    await load(page, `x,y\n${rows.join("\n")}\n`);
+    await shows(page, "about-data", "4900");
+    await press(page, "stage", ...Array(40).fill(["n", "Delete"]).flat());
+    await page.goto(`${site.origin}/playground?data=few_points`);
+    await settled(page);
+    await page.reload();
+    await click(page, "#undo");
+    assert.equal(await count(page), 4860);
+    for (let i = 0; i < 20 && (await count(page)) > 3; i++) await click(page, "#undo");
+    assert.equal(await saved(page), mine);
+  });
+
+  test("only a click on the chart of errors sets the degree", async (t) => {
+    const page = await open(t, "?data=data_a");
+    const chart = await (await page.$("#errors"))?.boundingBox();
+    assert(chart);
+    const [x, y] = [chart.x + chart.width - 20, chart.y + 50];
+    await page.mouse.click(x, y, { button: "middle" });
+    await page.mouse.move(x, chart.y - 30);
+    await page.mouse.down();
+    await page.mouse.move(x, y);
+    await page.mouse.up();
+    assert.equal(await value(page, "degree"), "3");
+    await page.mouse.click(x, y);
+    assert.equal(await value(page, "degree"), "25");
+  });
+
+  test("a long formula leaves warnings and residuals in view, and hidden points are counted", async (t) => {
+    const page = await open(t, "?data=co2&degree=25&solver=normal");
+    assert.match(await text(page, "notes"), /broken down/);
+    const chart = await (await page.$("#residuals"))?.boundingBox();
+    assert(chart && chart.y + chart.height <= LAPTOP.height);
+    await load(page, "x,y\n0,0\n5,5\n10,10\n");
+    await shows(page, "about-data", "3 points");
+    assert.doesNotMatch(await text(page, "stage"), /outside/);
+    await click(page, "#zoom-in");
+    for (const id of ["stage", "residuals"]) assert.match(await text(page, id), /2 of 3 points are outside/);
+  });
+
+  test("a file that it saved loads again as the same points, without a question", async (t) => {
+    const page = await open(t);
+    for (const file of [
+      "x;y\n980;-1,2550\n1,2550;12\n",
+      'größe;"a;b, c"\n2020;2021\n2022;1e-9\n',
+      "day,share\n2024-01-01T06:30:00.250,5%\n2024-02-01,12.1250%\n",
+      "x,y\n1,250\n",
+    ]) {
+      await click(page, "[value=few_points]");
+      await load(page, file);
+      await shows(page, "about-data", "mine.csv");
+      const first = await saved(page);
+      await click(page, "#clear");
+      await load(page, first);
+      await shows(page, "about-data", "mine.csv");
+      assert.deepEqual([await saved(page), await page.$("#columns[open]")], [first, null]);
+    }
+  });
+
+  test("the dialog offers columns of numbers, and its keys leave the plot alone", async (t) => {
+    const page = await open(t, "?data=few_points");
+    await load(page, "name,a,b,note\nAnn,1,2,hi\nBo,2,5,no\n");
+    await page.waitForSelector("#columns[open]");
+    assert.deepEqual([await value(page, "x-column"), await value(page, "y-column")], ["1", "2"]);
+    await page.keyboard.down("Control");
+    for (const id of ["x-column", "na"]) await press(page, id, "z");
     assert.equal(await count(page), 18);
   });
 

@@ -120,7 +120,9 @@ impl Header {
 
 fn widest(candidates: [Option<Header>; 4]) -> Option<Header> {
     let candidates = candidates.into_iter().flatten();
-    candidates.rev().max_by_key(Header::width)
+    // A cut at the wrong character can fall inside quotes, and leaves them in the names.
+    let is_clean = |header: &Header| !header.names.concat().contains('"');
+    candidates.rev().max_by_key(|it| (it.width(), is_clean(it)))
 }
 
 /// The first rows that are not empty, each as if it were the header.

@@ -15,11 +15,15 @@ use plumbing::{cores, parallel_map};
 pub use {cell::Unit, column::Format, header::INDEX};
 
 use crate::wording::quoted;
-use {header::Header, rows::Rows};
+use {
+    header::Header,
+    rows::{Records, Rows},
+};
 
 /// The largest number: sums of squares of anything larger could overflow.
 pub const MAX_SIZE: f64 = 1e100;
 const MAX_FILE_BYTES: u64 = 1 << 30;
+const ROWS_SAMPLED: usize = 1000;
 
 /// What is known of a file beforehand.
 #[derive(Clone, Copy, Default)]
@@ -120,10 +124,22 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
-/// The names in what looks like the header.
-pub fn column_names(text: &str) -> Result<Vec<String>> {
-    let names = Header::likely(text)?.names.into_iter();
-    Ok(names.filter(|name| !name.is_empty()).collect())
+/// The names in what looks like the header, and whether each column starts with mostly numbers.
+pub fn columns(text: &str) -> Result<Vec<(String, bool)>> {
+    let header = Header::likely(text)?;
+    let mut rows = Records::new(text, header.end..text.len(), header.delimiter);
+    let mut votes = vec![0; header.names.len()];
+    for _ in 0..ROWS_SAMPLED {
+        if !rows.advance() {
+            break;
+        }
+        let cells = votes.iter_mut().zip(&rows.cells);
+        for (vote, cell) in cells.filter(|(_, cell)| !cell::is_gap(cell)) {
+            *vote += if cell::is_value(cell) { 1 } else { -1 };
+        }
+    }
+    let columns = header.names.into_iter().zip(votes.iter().map(|&it| it > 0));
+    Ok(columns.filter(|(name, _)| !name.is_empty()).collect())
 }
 
 /// The text from `start` in pieces of whole rows, for threads to share.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cli::lab::Decimal;
-use fit::table::{Hints, Table, column_names, decode};
+use fit::table::{Hints, Table, columns, decode};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -106,6 +106,7 @@ fn years_and_an_index_name_columns() {
         ("By year\nage,2019,2020\n30,1,2\n", "age 2019 2020"),
         ("name,born\nA,1990\nB,1991\n", "name born"),
         (",v\n0,1.5\n", "index v"),
+        ("a,\"b;c\"\n0,1.5\n", "a b;c"),
         (",0\n0,1.5\n", "index 0"),
         ("\"v\"\n\"1\",1.5\n", "index v"),
         (
@@ -113,7 +114,8 @@ fn years_and_an_index_name_columns() {
             "day height",
         ),
     ] {
-        assert_eq!(column_names(file).expect(file).join(" "), names);
+        let (found, _): (Vec<_>, Vec<_>) = columns(file).expect(file).into_iter().unzip();
+        assert_eq!(found.join(" "), names);
         let last = names.rsplit(' ').next().unwrap();
         assert!(
             Table::parse(file, &[last], Hints::default()).is_ok(),

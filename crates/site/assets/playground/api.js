@@ -16,7 +16,7 @@ function count(change) {
  */
 async function post(path, body) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(path, { method: "POST", body: sent }).catch(() => {
+  const response = await fetch(`/${path}`, { method: "POST", body: sent }).catch(() => {
     throw new Error("The lab has stopped. Start it again with cargo xtask play.");
   });
   if (!response.ok) throw new Error(await response.text());

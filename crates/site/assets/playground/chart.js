@@ -85,6 +85,10 @@ function ticksAcross(range, width, unit) {
 
 /** Between the data's units and pixels, at the element's present size. */
 export class Frame {
+  #drawn = 0;
+  #outside = 0;
+  #count = shape("text", { class: "outside", y: 15, "text-anchor": "end" });
+
   /**
    * @param {SVGSVGElement} svg
    * @param {View} view
@@ -224,7 +228,7 @@ export class Frame {
   }
 
   /**
-   * All in one path, which stays quick with thousands.
+   * All in one path, which stays quick with thousands. The chart says how many it cannot show.
    * @param {string} kind
    * @param {Series} series
    * @param {number} size
@@ -232,6 +236,13 @@ export class Frame {
   dots(kind, series, size) {
     const dots = series.map(([x, y]) => (y === null ? "" : `M${this.pixel([x, y])}h0`));
     this.path(`${kind} dots`, dots.join("")).style.setProperty("--dot", `${size}px`);
+    const placed = series.filter(([, y]) => y !== null);
+    this.#drawn += placed.length;
+    this.#outside += placed.filter(([x, y]) => !this.holds(this.pixel([x, Number(y)]))).length;
+    this.#count.textContent = `${this.#outside} of ${this.#drawn} points are outside`;
+    if (this.#outside === 0) return;
+    this.#count.setAttribute("x", String(this.width - 6));
+    this.inside.append(this.#count);
   }
 
   /**

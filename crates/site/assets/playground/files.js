@@ -70,7 +70,9 @@ function heading(name) {
 /** @param {State} state */
 function save({ points, names, units }) {
   /** @type {(value: number, axis: number) => string} */
-  const cell = (value, axis) => (units[axis] === "date" ? isoDate(value) : String(value));
+  const cell = (value, axis) =>
+    // With exactly three decimals, 1.255 could be read as 1255.
+    units[axis] === "date" ? isoDate(value) : String(value).replace(/\.\d{3}$/, "$&0");
   const rows = [names.map(heading), ...points.map((point) => point.map(cell))];
   // Without the byte-order mark, Excel garbles names that are not ASCII.
   const mark = /[^ -~]/.test(names.join("")) ? "\ufeff" : "";

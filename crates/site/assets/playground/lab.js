@@ -80,8 +80,8 @@ function start() {
   const isLink = location.search !== "" && (isNew || !saved);
   const { settings, data, ignored } = fromAddress(isLink ? location.search : "", PRESETS);
   restore(isLink ? settings : (saved?.settings ?? {}));
-  // Points that a link replaces are one Undo away.
-  scene.state = saved?.state ?? BLANK;
+  // Points that a link replaces stay in the history.
+  Object.assign(scene, saved?.scene);
   scene.look(scene.state.view);
   if (data) usePreset(scene, data);
   if (ignored.length === 0) return;
@@ -112,8 +112,7 @@ button("clear").onclick = () => scene.change(BLANK);
 button("zoom-out").onclick = () => scene.zoom(1.5);
 button("zoom-in").onclick = () => scene.zoom(1 / 1.5);
 button("show-all").onclick = () => scene.look(viewOf(scene.state.points));
-// Not a click, which is lost if the chart is redrawn under it.
-find("errors", SVGSVGElement).onpointerup = (event) => {
+find("errors", SVGSVGElement).onclick = (event) => {
   const frame = errorFrame();
   input("degree").valueAsNumber = Math.round(frame.point(frame.pointer(event))[0]);
   refit();
@@ -121,7 +120,8 @@ find("errors", SVGSVGElement).onpointerup = (event) => {
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof HTMLInputElement && event.target.type === "number";
   const key = event.key.toLowerCase();
-  if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+  if (typing || document.querySelector("dialog[open]")) return;
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
   event.preventDefault();
   if (key === "y" || event.shiftKey) scene.redo();
   else scene.undo();
@@ -135,6 +135,6 @@ scene.addEventListener("change", () => {
   refit();
 });
 addEventListener("pagehide", () =>
-  sessionStorage.setItem("playground", JSON.stringify({ state: scene.state, settings: current() })),
+  sessionStorage.setItem("playground", JSON.stringify({ scene: scene.stored(), settings: current() })),
 );
 start();

@@ -12,9 +12,12 @@
  * @property {string[]} units
  * @property {Source | null} source
  * @property {string} about
+ * @property {boolean} [replaced] In the history: whether other data then took its place.
  */
 
 const MOST_UNDONE = 500;
+/** Of the history's points, as many as are sure to fit in a tab's storage of 5 MiB. */
+const MOST_STORED = 70_000;
 
 /** @type {State} */
 export const BLANK = {
@@ -83,10 +86,27 @@ export class Scene extends EventTarget {
    * @param {unknown} gesture
    */
   receive(changes, gesture) {
-    if (gesture !== this.#gesture) this.past = [...this.past.slice(-MOST_UNDONE), this.state];
+    // New data comes with a view of its own, and an edit does not.
+    const old = { ...this.state, replaced: "view" in changes };
+    if (gesture !== this.#gesture) this.past = [...this.past.slice(-MOST_UNDONE), old];
     this.#gesture = gesture;
     this.future = [];
     this.#show({ ...this.state, ...changes });
+  }
+
+  /**
+   * The state and its history, for the tab's storage. If they are too large, single edits are
+   * dropped before whole sets of points, and large sets before small ones, which are made by hand.
+   */
+  stored() {
+    const { state, past, future } = this;
+    const byWorth = [...future, ...past.toReversed()].sort(
+      (a, b) => Number(!a.replaced) - Number(!b.replaced) || a.points.length - b.points.length,
+    );
+    let room = MOST_STORED;
+    const kept = new Set(byWorth.filter(({ points }) => (room -= points.length) >= 0));
+    const [before, after] = [past, future].map((states) => states.filter((it) => kept.has(it)));
+    return { state, past: before, future: after };
   }
 
   /** @param {View} view */

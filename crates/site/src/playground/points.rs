@@ -98,7 +98,7 @@ pub fn load(bytes: &[u8], query: &str) -> Result<Loaded> {
         pairs.map(|(_, value)| value.into()).collect()
     };
     let text = table::decode(bytes)?;
-    let columns = table::column_names(&text)?;
+    let (columns, has_numbers): (Vec<_>, Vec<_>) = table::columns(&text)?.into_iter().unzip();
     ensure!(
         columns.len() >= 2,
         "it has one column, and needs two: x and y"
@@ -106,14 +106,17 @@ pub fn load(bytes: &[u8], query: &str) -> Result<Loaded> {
 
     let first = usize::from(columns.len() > 2 && columns[0] == INDEX);
     let asked = |axis| all(axis).first()?.parse::<usize>().ok();
+    let mut suitable: Vec<usize> = (first..columns.len()).collect();
+    if suitable.iter().filter(|&&i| has_numbers[i]).count() >= 2 {
+        suitable.retain(|&i| has_numbers[i]);
+    }
     let named = |axis| {
-        columns
-            .iter()
-            .position(|name| name.eq_ignore_ascii_case(axis))
+        let mut places = suitable.iter().copied();
+        places.find(|&i| columns[i].eq_ignore_ascii_case(axis))
     };
     let chosen = match (asked("x").zip(asked("y")), named("x").zip(named("y"))) {
         (Some(pair), _) | (_, Some(pair)) => pair.into(),
-        _ => [first, columns.len() - 1],
+        _ => [suitable[0], suitable[suitable.len() - 1]],
     };
     let name = |i: usize| columns.get(chosen[i]).context("there is no such column");
     let names = [name(0)?.as_str(), name(1)?.as_str()];

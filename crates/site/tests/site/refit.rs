@@ -268,6 +268,14 @@ fn a_file_gives_its_only_columns_or_a_choice() {
         (choice.columns.join(" "), choice.chosen),
         ("z y x".into(), [2, 1])
     );
+    for (file, chosen) in [
+        ("name,a,b,note\nAnn,1,2,hi\nBo,NA,5,\n", [1, 2]),
+        ("x,day,y,empty\nleft,2024-01-31,5%,\n", [1, 2]),
+        (",a,b,c\n0,1,2,3\n", [1, 3]),
+        ("a,b,c\nno,numbers,here\nnor,any,here\n", [0, 2]),
+    ] {
+        assert_eq!(load(file, "").chosen, chosen, "{file}");
+    }
     assert_eq!(points("a,b,c\n1,2,3\n", "x=2&y=0"), [[3.0, 1.0]]);
 
     let sales = "a\tb\n1\t1.250\n2\tnot known\n";
