@@ -27,6 +27,8 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const LAPTOP = { width: 1280, height: 800 };
 /** @type {Screen} Use `page.touchscreen` and `page.tap` with it. */
 export const PHONE = { width: 390, height: 800, hasTouch: true };
+/** @type {Screen} A window beside an editor. */
+export const HALF = { width: 800, height: 800 };
 
 /** @param {string[]} names */
 function onPath(...names) {
@@ -118,6 +120,40 @@ export async function serve(command = ["cargo", "xtask", "play"], options = { cw
     if (address) return { origin: new URL(address[0]).origin, stop: () => (server.kill(), ended) };
   }
   assert.fail("the site did not start");
+}
+
+/**
+ * Opens every fold. Fails if the page is then wider than its window, if a formula or a table is cut
+ * off, or if a line breaks inside a word of a table. Program output may scroll, behind a shadow.
+ * @param {Page} page
+ */
+export async function assertFits(page) {
+  const faults = await page.evaluate(() => {
+    for (const fold of document.querySelectorAll("details")) fold.open = true;
+    const found = [];
+    for (const box of document.querySelectorAll("html, body *:not(svg *, math *, input, select, #announcer)")) {
+      const { overflowX, backgroundImage } = getComputedStyle(box);
+      const clips = overflowX !== "visible" || box.matches("html");
+      const mayScroll = box.matches("pre") && backgroundImage.includes("gradient");
+      if (clips && !mayScroll && box.scrollWidth > box.clientWidth + 1) {
+        found.push(`cut off: ${box.tagName} ${box.textContent?.slice(0, 60)}`);
+      }
+    }
+    for (const cell of document.querySelectorAll("th, td")) {
+      const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode()) {
+        for (const word of (texts.currentNode.textContent ?? "").matchAll(/\w+/g)) {
+          const range = new Range();
+          range.setStart(texts.currentNode, word.index);
+          range.setEnd(texts.currentNode, word.index + word[0].length);
+          const lines = new Set([...range.getClientRects()].filter((it) => it.width).map((it) => it.top));
+          if (lines.size > 1) found.push(`broken: ${word[0]}`);
+        }
+      }
+    }
+    return found;
+  });
+  assert.deepEqual(faults, [], `${page.url()} at ${page.viewport()?.width} px: ${faults.join("; ")}`);
 }
 
 /**

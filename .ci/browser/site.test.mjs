@@ -1,12 +1,12 @@
 // The lessons' pages and the report, in a copy of the course whose answers the tests edit.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { PHONE, assertAccessible, inEachBrowser, root, serve } from "./browsers.mjs";
+import { HALF, LAPTOP, PHONE, assertAccessible, assertFits, inEachBrowser, root, serve } from "./browsers.mjs";
 
 /** @import { Page } from "puppeteer-core" */
 
@@ -26,8 +26,11 @@ const options = { cwd: course, env };
 const LESSON = "01_generate_data";
 const right = readFileSync(path.join(root, `solutions/${LESSON}.rs`), "utf8");
 const wrong = right.replace("(y + ", "(y - ");
-/** @param {string} source */
-const save = (source) => writeFileSync(path.join(course, `exercises/${LESSON}.rs`), source);
+/** @type {(source: string, lesson?: string) => void} */
+const save = (source, lesson = LESSON) =>
+  writeFileSync(path.join(course, `exercises/${lesson}.rs`), source);
+/** @param {string} lesson */
+const solution = (lesson) => readFileSync(path.join(root, `solutions/${lesson}.rs`), "utf8");
 
 let site = await serve([program, "play"], options);
 const url = `${site.origin}/lessons/${LESSON}`;
@@ -126,6 +129,57 @@ inEachBrowser((visit) => {
     assert.equal(await plots(page), moved);
     await page.click("#sliders button");
     assert.equal(await plots(page), usual);
+
+    const field = "#sliders [type=number]";
+    await page.type(field, "e-");
+    await page.waitForSelector(`${field}:invalid`);
+    await page.click("#sliders button");
+    assert.equal(await page.$(`${field}:invalid`), null);
+  });
+
+  test("a new error comes into view, and a save without one leaves the panel where it is", async (t) => {
+    save(right);
+    const page = await visit(t, url, { ...LAPTOP, height: 420 });
+    const scrollDown = () => page.$eval("#sheet", (sheet) => sheet.scrollTo(0, 300));
+    await drawn(page);
+    await scrollDown();
+    save(right.replace("Noisy observations", "Mine"));
+    await sees(page, "#plots", "Mine");
+    assert((await page.$eval("#sheet", (sheet) => sheet.scrollTop)) > 200);
+
+    save(`${right.replace("fn main()", "fn draw()")} fn main() { draw().unwrap(); panic!() }`);
+    await sees(page, "#plots", "did not get to its end");
+    const [reason, sliders] = [await box(page, "#plots > p"), await box(page, "#sliders")];
+    assert(reason.y >= sliders.y + sliders.height);
+
+    await scrollDown();
+    save(wrong);
+    await sees(page, "#verdict .suspect", "(y - ");
+    assert.equal(await page.$eval("#sheet", (sheet) => sheet.scrollTop), 0);
+  });
+
+  test("the untouched lesson 25 and a straight line in lesson 26 show all their points", async (t) => {
+    /** @type {(page: Page, name: string) => Promise<number>} */
+    const dots = (page, name) =>
+      sees(page, "#plots", name).then(() =>
+        page.$$eval(
+          "#plots figure",
+          (all, caption) =>
+            all
+              .find((figure) => figure.textContent?.includes(caption))
+              ?.querySelectorAll('circle:not([fill="#FAD66E"])').length ?? 0,
+          name,
+        ),
+      );
+    const page = await visit(t, `${site.origin}/lessons/25`);
+    // Each series has one more dot, in the legend.
+    assert.equal(await dots(page, "25_misses"), 301 + 16);
+    const last = "26_your_own_model";
+    const line = "if true { return Surface::fit(&training.x, &training.y, 1)?.predict(x); }";
+    save(solution(last).replace("// Step: any method at all", line), last);
+    await page.goto(`${site.origin}/lessons/26`);
+    assert.equal(await dots(page, "26_residuals"), 121);
+    await sees(page, "#plots", "(2 of 5 cut off)");
   });
 
   test("a prediction unfolds the target, is remembered, and comes again if missed", async (t) => {
@@ -138,14 +192,44 @@ inEachBrowser((visit) => {
     await page.reload();
     assert((await isOpen(page, ".target")) && (await isOpen(page, ".question .wrong")));
 
+    save(solution("04_overfitting_sweep"), "04_overfitting_sweep");
     await page.goto(`${site.origin}/lessons/4`);
-    await page.waitForSelector("#review a");
-    await Promise.all([page.waitForNavigation(), click(page, "#review a")]);
+    await sees(page, "#status", "Next: Try 1 missed question again");
+    await click(page, ".question .wrong summary");
+    for (const place of ["#status", "#onward", "#list"]) await sees(page, place, "Try 2 missed");
+    await Promise.all([page.waitForNavigation(), click(page, "#onward a")]);
     await page.waitForSelector("#list .again");
-    await page.focus(".question .right summary");
-    await page.keyboard.press("Enter");
+    for (const choice of await page.$$(".question .right summary")) await choice.press("Enter");
     await page.waitForSelector("#list .again", { hidden: true });
+    await sees(page, "#onward", "Next: 05");
     await assertAccessible(page);
+    await page.goBack();
+    for (const place of ["#status", "#onward"]) await sees(page, place, "Next: 05");
+  });
+
+  test("every page fits a phone, a window beside an editor, and a laptop", async (t) => {
+    save(wrong);
+    const lessons = readdirSync(path.join(course, "exercises")).filter((name) => /^\d.*\.md$/.test(name));
+    assert(lessons.length >= 26);
+    const report = execFileSync(program, ["report", "--no-open"], options).toString().trim();
+    for (const screen of [PHONE, HALF, LAPTOP]) {
+      const page = await visit(t, url, screen);
+      await click(page, ".question .wrong summary");
+      for (const name of lessons) {
+        await page.goto(`${site.origin}/lessons/${parseInt(name)}`);
+        await page.waitForSelector('#work[aria-busy="false"]', { timeout: 60_000 });
+        if (screen === PHONE) await page.tap("#unfold");
+        await assertFits(page);
+      }
+      for (const address of ["lessons", "review/1", "playground/?data=co2&degree=25", "nowhere"]) {
+        await page.goto(`${site.origin}/${address}`);
+        await page.waitForSelector('[aria-busy="true"]', { hidden: true });
+        await assertFits(page);
+      }
+      await assertAccessible(page);
+      await page.goto(pathToFileURL(report).href);
+      await assertFits(page);
+    }
   });
 
   test("big brackets stand level", async (t) => {
@@ -156,7 +240,7 @@ inEachBrowser((visit) => {
     assert(middles.length >= 2 && Math.abs(middles[0] - middles[1]) < 1, String(middles));
   });
 
-  test("on a phone, all fits and can be read, and a finger drags a slider", async (t) => {
+  test("on a phone, the plots can be read, and a finger drags a slider", async (t) => {
     save(right);
     const page = await visit(t, url, PHONE);
     const usual = await plots(page);
@@ -166,7 +250,7 @@ inEachBrowser((visit) => {
     await finger.move(x + 0.7 * width, y + height / 2);
     await finger.move(x + 0.9 * width, y + height / 2);
     await finger.end();
-    await page.waitForSelector("#sliders button:enabled");
+    await page.waitForFunction(() => Object.values(sessionStorage).some((moved) => moved !== "[]"));
     assert.notEqual(await plots(page), usual);
     await assertAccessible(page);
 
@@ -175,22 +259,18 @@ inEachBrowser((visit) => {
       await page.goto(address);
       const found = await page.evaluate(() => {
         for (const fold of document.querySelectorAll("details")) fold.open = true;
-        const { scrollWidth, clientWidth } = document.documentElement;
-        const cut = [...document.querySelectorAll("table")].filter((it) => it.scrollWidth > it.clientWidth + 1);
         const shown = [...document.querySelectorAll("svg")].filter((it) => it.getBoundingClientRect().width > 0);
         const sizes = shown.flatMap((svg) => {
           const scale = svg.getBoundingClientRect().width / svg.viewBox.baseVal.width;
           return [...svg.querySelectorAll("text")].map((it) => scale * parseFloat(getComputedStyle(it).fontSize));
         });
         return {
-          overflow: scrollWidth - clientWidth,
-          cut: cut.map((table) => table.textContent?.slice(0, 80)),
           smallest: sizes.reduce((a, b) => Math.min(a, b)),
           dark: matchMedia("(prefers-color-scheme: dark)").matches,
           inverted: getComputedStyle(shown[0]).filter.includes("invert"),
         };
       });
-      assert.deepEqual([found.overflow, found.cut, found.inverted], [0, [], found.dark]);
+      assert.equal(found.inverted, found.dark);
       assert(found.smallest >= 10, `text of ${found.smallest} px`);
     }
   });

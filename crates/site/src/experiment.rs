@@ -27,10 +27,12 @@ impl<'a> Experiment<'a> {
             .map(|it| checker.run_main(it, &[]))
             .transpose()?;
         let passed = checker.verdict(lesson)?.passed();
+        let checked = checker.pictures(lesson)?;
         let pictures = match &run {
-            // Whoever has passed may change `main` as they like, and has no target to meet.
-            Some(run) if passed => Picture::of_main(&[], &run.cases),
-            _ => checker.pictures(lesson)?,
+            // Whoever has passed may change `main` as they like, and has no target to meet. An
+            // untouched starter is never run by a check, but its `main` may draw all the same.
+            Some(run) if passed || checked.is_empty() => Picture::of_main(&[], &run.cases),
+            _ => checked,
         };
         let page = lesson.read(Part::Page).unwrap_or_default();
         Ok(Self {

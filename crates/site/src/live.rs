@@ -35,8 +35,8 @@ struct Save<'a> {
 #[derive(Serialize)]
 pub struct Versions<'a> {
     answers: BTreeMap<&'a str, String>,
-    hints: String,
-    questions: String,
+    /// For the hints that were given, and the choices in the questions.
+    clicks: String,
 }
 
 impl<'a> Live<'a> {
@@ -50,19 +50,16 @@ impl<'a> Live<'a> {
     }
 
     pub fn versions(&self) -> Versions<'a> {
-        let (mut hints, mut questions) = (Digest::default(), Digest::default());
+        let mut clicks = Digest::default();
         let mut answers = BTreeMap::new();
         // What is not there yet adds nothing.
-        let _ = questions.add_files(&self.course.questions_file());
+        let _ = clicks.add_files(&self.course.questions_file());
         for lesson in &self.course.lessons {
-            let _ = hints.add_files(&hints::folder(self.course, lesson));
+            let _ = clicks.add_files(&hints::folder(self.course, lesson));
             answers.insert(lesson.id.as_str(), self.save(lesson).version.clone());
         }
-        Versions {
-            answers,
-            hints: hints.key(),
-            questions: questions.key(),
-        }
+        let clicks = clicks.key();
+        Versions { answers, clicks }
     }
 
     /// Its work on this lesson is cancelled by the next save.

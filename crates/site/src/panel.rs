@@ -14,6 +14,8 @@ pub struct Panel {
     /// The line that is always in view.
     status: String,
     verdict: String,
+    /// The links at the end of the lesson.
+    next: String,
     /// `None` if they are not known yet.
     hints: Option<Hints>,
 }
@@ -54,6 +56,7 @@ impl Panel {
             .steps
             .iter()
             .filter(|it| it.status == Status::Passed);
+        let next = views::next(course, lesson);
         let news = match hints::step(&verdict) {
             Some(step) => prose(&match step.suspects.first() {
                 Some(suspect) => format!("`{}` · look at line {}", step.name, suspect.place.line),
@@ -64,15 +67,14 @@ impl Panel {
                     verdict.steps.len()
                 ),
             }),
-            None if verdict.passed() => {
-                views::next(course, lesson).unwrap_or("That is the last lesson.".into())
-            }
+            None if verdict.passed() => next.clone(),
             None => "Start with the first error.".into(),
         };
         Self {
             passed: verdict.passed(),
             status: format!("{} {news}", badge(verdict.status)),
             verdict: pages::verdict(&verdict),
+            next,
             hints: verdict.passed().then(Hints::default),
         }
     }

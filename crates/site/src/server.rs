@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use checker::Cancelled;
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use crate::{live::Live, routes};
+use crate::{live::Live, routes, views};
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; \
@@ -77,12 +77,19 @@ fn answer(live: &Live, request: &mut Request, port: u16) -> Reply {
         Method::Post => routes::post(live, path, query, &body).map(|found| found.map(json)),
         _ => Ok(None),
     };
-    match found {
-        Ok(Some((content_type, content))) => Reply::ok(content_type, content),
-        Ok(None) => Reply::refusal(404, "there is no such page"),
+    let (status, reason) = match found {
+        Ok(Some((content_type, content))) => return Reply::ok(content_type, content),
         // By a later save, about which the page will ask.
-        Err(error) if error.is::<Cancelled>() => Reply::ok("application/json", "null"),
-        Err(error) => Reply::refusal(400, &format!("{error:#}")),
+        Err(error) if error.is::<Cancelled>() => return Reply::ok("application/json", "null"),
+        Ok(None) => (404, "there is no such page".into()),
+        Err(error) => (400, format!("{error:#}")),
+    };
+    match request.method() {
+        Method::Get => Reply {
+            status,
+            ..Reply::ok("text/html", views::problem(&reason))
+        },
+        _ => Reply::refusal(status, &reason),
     }
 }
 

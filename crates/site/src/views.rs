@@ -33,23 +33,35 @@ pub fn overview(course: &Course) -> String {
     )
 }
 
+/// For an address that leads nowhere, or a page that cannot be made.
+pub fn problem(reason: &str) -> String {
+    let title = "This page cannot be shown";
+    let body = format!(
+        "<main><h1>{title}</h1><p class=\"mistake\">Error: {}</p>\
+         <p>Go to <a href=\"/lessons\">the list of lessons</a>.</p></main>",
+        escape(reason)
+    );
+    frame::page(title, "", &body)
+}
+
 /// The list, with a way to each part's missed questions.
 pub fn progress(course: &Course, statuses: &[Status]) -> String {
-    let mut offers = Vec::new();
-    for (number, lessons) in frame::parts(course) {
-        // Each lesson's page says so if the choices cannot be read.
-        let missed = missed(course, lessons).unwrap_or_default();
-        let count: usize = missed.iter().map(|it| it.questions.len()).sum();
-        let plural = if count == 1 { "" } else { "s" };
-        offers.push(match count {
-            0 => String::new(),
-            _ => format!(
-                "<a class=\"again\" href=\"/review/{number}\">Try {count} missed question{plural} again</a>"
-            ),
-        });
-    }
     frame::list(course, statuses, Place::Site, |part| {
-        offers[part - 1].clone()
+        review_link(course, part).unwrap_or_default()
+    })
+}
+
+/// A link to the missed questions of the part with this number, if it has any.
+fn review_link(course: &Course, number: usize) -> Option<String> {
+    let (_, lessons) = frame::parts(course).find(|part| part.0 == number)?;
+    // Each lesson's page says so if the choices cannot be read.
+    let missed = missed(course, lessons).ok()?;
+    let count: usize = missed.iter().map(|it| it.questions.len()).sum();
+    let plural = if count == 1 { "" } else { "s" };
+    (count > 0).then(|| {
+        format!(
+            "<a class=\"again\" href=\"/review/{number}\">Try {count} missed question{plural} again</a>"
+        )
     })
 }
 
@@ -65,41 +77,32 @@ pub fn lesson(course: &Course, lesson: &Lesson, side: Side) -> Result<String> {
             )
         }
     };
-    let ends_part =
-        |(_, lessons): &(usize, &[Lesson])| lessons.last().is_some_and(|it| it.id == lesson.id);
-    let review = frame::parts(course)
-        .find(ends_part)
-        .map_or(String::new(), |(number, _)| {
-            format!(
-                "<h2>The end of this part</h2><p id=\"review\" data-address=\"/review/{number}\">\
-             Questions that you miss in “{}” come back here.</p>",
-                escape(&lesson.part)
-            )
-        });
     let name = frame::name(lesson);
     let body = format!(
         "<main class=\"text\" data-lesson=\"{}\"><h1>{}</h1><p class=\"faint\">Edit <code>{}</code> \
-         and this page follows each save.</p>{text}{review}{}</main>\n{}{}",
+         and this page follows each save.</p>{text}<p id=\"onward\">{}</p></main>\n{}{}",
         lesson.id,
         escape(&name),
         lesson.file(side),
-        onward(course, lesson),
+        next(course, lesson),
         include_str!("../assets/site/work.html"),
         side_list(course),
     );
     Ok(page(&name, &body))
 }
 
-/// A link to the lesson after this one, if there is one.
-pub fn next(course: &Course, lesson: &Lesson) -> Option<String> {
-    let next = course.lessons.iter().find(|it| it.id > lesson.id)?;
-    Some(format!("Next: {}", link(next, Place::Site)))
+/// Where to go after a lesson. At the end of a part, its missed questions come first.
+pub fn next(course: &Course, lesson: &Lesson) -> String {
+    let ended = frame::parts(course).find(|(_, all)| all[all.len() - 1].id == lesson.id);
+    let review = ended.and_then(|(number, _)| review_link(course, number));
+    review.map_or_else(|| next_lesson(course, lesson), |it| format!("Next: {it}"))
 }
 
-fn onward(course: &Course, lesson: &Lesson) -> String {
-    next(course, lesson).map_or(String::new(), |next| {
-        format!("<p class=\"onward\">{next}</p>")
-    })
+fn next_lesson(course: &Course, lesson: &Lesson) -> String {
+    match course.lessons.iter().find(|it| it.id > lesson.id) {
+        Some(next) => format!("Next: {}", link(next, Place::Site)),
+        None => "That was the last lesson.".into(),
+    }
 }
 
 /// Asks a part's missed questions afresh.
@@ -125,9 +128,9 @@ pub fn review(course: &Course, lessons: &[Lesson]) -> Result<String> {
         false => "You missed these. One that you get right at the first try leaves this list.",
     };
     let body = format!(
-        "<main class=\"text\"><h1>{}</h1><p>{lead}</p>{html}{}</main>{}",
+        "<main class=\"text\"><h1>{}</h1><p>{lead}</p>{html}<p id=\"onward\">{}</p></main>{}",
         escape(&title),
-        onward(course, &lessons[lessons.len() - 1]),
+        next_lesson(course, &lessons[lessons.len() - 1]),
         side_list(course),
     );
     Ok(page(&title, &body))

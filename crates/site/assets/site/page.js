@@ -69,7 +69,7 @@ export function fill(parent, html) {
  * @param {Element} parent
  */
 export function reachOverflow(parent) {
-  for (const box of parent.querySelectorAll("pre, table, math[display]")) {
+  for (const box of parent.querySelectorAll("pre, table, .formula")) {
     if (box.scrollWidth > box.clientWidth) box.setAttribute("tabindex", "0");
   }
 }

@@ -9,8 +9,7 @@ const PAUSE_MS = 120;
  * Keys that change when the files do.
  * @typedef {object} Versions
  * @property {Record<string, string>} answers
- * @property {string} hints
- * @property {string} questions
+ * @property {string} clicks
  */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -32,9 +31,6 @@ async function showProgress() {
   if (html === null || number !== latestList) return;
   fill(element("list"), html);
   markCurrent();
-  const review = document.getElementById("review");
-  const offer = element("list").querySelector(`a[href="${review?.dataset.address}"]`);
-  if (offer) review?.replaceChildren(offer.cloneNode(true));
 }
 
 /** @type {(before: Versions | null, now: Versions) => Promise<void>} */
@@ -42,7 +38,7 @@ async function follow(before, now) {
   if (JSON.stringify(before) === JSON.stringify(now)) return;
   announce("");
   if (lesson && before?.answers[lesson] !== now.answers[lesson]) await work?.saved();
-  else if (before?.hints !== now.hints) await work?.hinted();
+  else if (before?.clicks !== now.clicks) await work?.refresh();
   await showProgress();
 }
 

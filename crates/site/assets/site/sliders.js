@@ -49,6 +49,16 @@ const written = (value) =>
  */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+/** @param {string} html If it has a new reason why `main` stopped, that is brought into view. */
+function showPlots(html) {
+  const reason = () => document.querySelector("#plots > p")?.textContent;
+  const [before, sheet] = [reason(), element("sheet")];
+  fill(element("plots"), html);
+  const start = element("experiment").offsetTop - sheet.offsetTop;
+  // Never downwards, which would hide the verdict.
+  if (reason() && reason() !== before) sheet.scrollTop = Math.min(sheet.scrollTop, start);
+}
+
 export class Experiment {
   /** @type {Slider[]} */
   #sliders = [];
@@ -140,7 +150,6 @@ export class Experiment {
   /** One run at a time. Of the positions that come up meanwhile, only the last is run. */
   async #run() {
     sessionStorage.setItem(this.#address, JSON.stringify([...this.#moved]));
-    this.#reset.disabled = !this.#sliders.some(({ name }) => this.#moved.has(name));
     this.#wanted = true;
     if (this.#running) return;
     this.#running = true;
@@ -154,7 +163,7 @@ export class Experiment {
       try {
         const html = await post(`${this.#address}/run`, settings);
         if (html === null) continue;
-        fill(element("plots"), html);
+        showPlots(html);
         box.classList.remove("outdated");
       } catch (error) {
         complain(error);

@@ -6,6 +6,7 @@ import { Experiment } from "./sliders.js";
  * @typedef {object} Shown
  * @property {string} status
  * @property {string} verdict
+ * @property {string} next
  * @property {{html: string, more: boolean} | null} hints
  * @property {boolean} passed
  */
@@ -14,6 +15,7 @@ import { Experiment } from "./sliders.js";
 function unfold(open) {
   element("unfold").ariaExpanded = String(open);
   element("unfold").textContent = open ? "Hide" : "Show";
+  element("sheet").scrollTop = 0;
   reachOverflow(element("sheet"));
 }
 
@@ -28,6 +30,8 @@ export class Work {
   /** Counts the questions to the server, so that a late reply cannot replace a newer one. */
   #latest = 0;
   #hintAsked = false;
+  /** The verdict on the previous save. */
+  #verdict = "";
 
   /** @param {string} lesson */
   constructor(lesson) {
@@ -40,7 +44,7 @@ export class Work {
   async #hint() {
     await post(`${this.#address}/hint`);
     this.#hintAsked = true;
-    await this.hinted();
+    await this.refresh();
   }
 
   /** Shows the verdict at once, and then what takes longer. */
@@ -48,13 +52,16 @@ export class Work {
     element("work").ariaBusy = "true";
     const shown = await this.#show("verdict");
     if (!shown) return;
+    // The verdict is at the top. Whoever is watching a plot is taken there only by a new error.
+    if (!shown.passed && shown.verdict !== this.#verdict) element("sheet").scrollTop = 0;
+    this.#verdict = shown.verdict;
     this.#experiment.load().catch(complain);
     if (!shown.passed) this.#show("suspects").catch(complain);
   }
 
-  /** A hint was given, here or in the terminal. */
-  async hinted() {
-    // A check that is under way will bring the hints.
+  /** A hint was given or a question was answered, here or elsewhere. */
+  async refresh() {
+    // A check that is under way will bring the news.
     if (element("work").ariaBusy !== "true") await this.#show("suspects");
   }
 
@@ -66,6 +73,7 @@ export class Work {
     if (!shown || number !== this.#latest) return null;
     fill(element("status"), shown.status);
     fill(element("verdict"), shown.verdict);
+    fill(element("onward"), shown.next);
     if (shown.hints) {
       fill(element("hints"), shown.hints.html);
       element("hint").hidden = !shown.hints.more;

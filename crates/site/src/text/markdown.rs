@@ -77,6 +77,9 @@ pub fn chunks(
                 }),
                 None => Event::Text(text_until(&mut parser, TagEnd::Link).into()),
             },
+            Event::Code(code) if let Some(Event::Start(Tag::Table(_))) = events.first() => {
+                inline(breakable_code(&code))
+            }
             Event::InlineMath(tex) => inline(mathml(&tex, MathDisplay::Inline)),
             Event::DisplayMath(tex) => inline(mathml(&tex, MathDisplay::Block)),
             Event::Html(ref line) if let Some(summary) = summary(line.trim()) => {
@@ -111,6 +114,18 @@ pub fn chunks(
         chunks.push(chunk(events, place));
     }
     Ok(chunks)
+}
+
+/// Lets a line break between the names of a long call, so that a table's columns fit.
+fn breakable_code(code: &str) -> String {
+    let is_long = code.len() > 24;
+    let piece = |piece: &str| {
+        let may_break = is_long && piece.starts_with(|c: char| c.is_alphabetic() || c == '&');
+        let mark = if may_break { "<wbr>" } else { "" };
+        format!("{mark}{}", pages::escape(piece))
+    };
+    let html: String = code.split_inclusive(['.', '(', ':']).map(piece).collect();
+    format!("<code>{}</code>", html.trim_start_matches("<wbr>"))
 }
 
 fn summary(line: &str) -> Option<&str> {

@@ -54,6 +54,7 @@ fn requests_past_a_limit_are_refused_and_the_lab_goes_on() {
         ("POST /fit", "{".into(), 400, "EOF"),
         ("POST /csv", " ".repeat((4 << 20) + 1), 413, "4 MiB"),
         ("GET /../Cargo.toml", String::new(), 404, "no such page"),
+        ("GET /lessons/99", String::new(), 404, "href=\"/lessons\""),
         ("GET /lessons/1/run", String::new(), 404, "no such page"),
         (
             "POST /lessons/01_generate_data.rs/run",
