@@ -7,12 +7,16 @@ use plumbing::files;
 
 use super::*;
 
+/// As someone who has never told git their name, on a computer where git cannot guess it.
 fn shell(folder: &Path, commands: &str) {
     let mut shell = Command::new("sh");
-    for role in ["AUTHOR", "COMMITTER"] {
-        shell.env(format!("GIT_{role}_NAME"), "learner");
-        shell.env(format!("GIT_{role}_EMAIL"), "learner@example.com");
-    }
+    shell
+        .env_clear()
+        .env("PATH", std::env::var_os("PATH").unwrap())
+        .env("GIT_CONFIG_NOSYSTEM", "1")
+        .env("GIT_CONFIG_COUNT", "1")
+        .env("GIT_CONFIG_KEY_0", "user.useConfigOnly")
+        .env("GIT_CONFIG_VALUE_0", "true");
     let done = Outcome::from(
         shell
             .args(["-ec", commands])
@@ -25,6 +29,12 @@ fn shell(folder: &Path, commands: &str) {
 
 #[test]
 fn the_documented_update_keeps_answers_and_renews_the_rest() {
+    for start in [".", "exercises", "crates/polyreg/src"] {
+        update_from(start);
+    }
+}
+
+fn update_from(start: &str) {
     let (real, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
     let clone = folder.path().join("clone");
     if !fixture::check_out_first_release(&real, &clone) {
@@ -36,7 +46,10 @@ fn the_documented_update_keeps_answers_and_renews_the_rest() {
         (id.to_string(), files::read(&answer(id)).unwrap())
     };
     let committed = solve(FIRST);
-    shell(&clone, "git commit --all --message mine");
+    shell(
+        &clone,
+        "git -c user.name=A -c user.email=a@example.com commit --all --message mine",
+    );
     let answers = [committed, solve(CUBIC)];
     fs::write(clone.join("notes.txt"), "mine").unwrap();
 
@@ -48,7 +61,7 @@ fn the_documented_update_keeps_answers_and_renews_the_rest() {
         .unwrap()
         .trim_start_matches("sh");
     // The second time, there is nothing to do.
-    shell(&clone, &commands.repeat(2));
+    shell(&clone.join(start), &commands.repeat(2));
     for lesson in Course::open(&clone).unwrap().lessons {
         let own = answers.iter().find(|(id, _)| *id == lesson.id);
         let starter = lesson.read(Part::Starter).unwrap().into_bytes();
