@@ -271,7 +271,7 @@ def main() -> None:
                     times = f"{1e6 * ours:11.1f} µs, peer {1e6 * theirs:11.1f} µs"
                     print(f"  {name:22} {times} {theirs / ours:7.2f}", flush=True)
 
-    print("\nGeometric means (at least 2 on large inputs)")
+    print("\nGeometric means (the targets are 10 on small inputs, and 1.5 on the large three)")
     groups = {label: [label] for label in options.sizes} | {" + ".join(LARGE): LARGE}
     for group, labels in groups.items():
         if chosen := [ratio for (label, _), ratio in ratios.items() if label in labels]:

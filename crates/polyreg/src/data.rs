@@ -3,15 +3,8 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{
-    add_noise,
-    kernels::LANES,
-    rng,
-    table::finite_column,
-    take_rows,
-    tensor::{by_lanes, owning, room},
-    trace,
-};
+use crate::fast::{collect, map_blocks};
+use crate::{add_noise, input::finite_column, rng, take_rows, tensor::into_matrix, trace};
 
 /// The data of the exercises: y = 4 − 0.7x + 1.2x² − 0.5x³.
 pub const DATA_A: Recipe = Recipe {
@@ -99,15 +92,14 @@ pub fn linspace(start: f64, end: f64, n: usize) -> Result<Tensor> {
     trace::note("linspace");
     ensure!(n >= 2, "a grid needs at least 2 points, but n is {n}");
     let step = (end - start) / (n - 1) as f64;
-    ensure!(step.is_finite(), "a grid cannot run from {start} to {end}");
-    let mut x = room(n);
-    for first in (0..n).step_by(1 << 30) {
-        // Processors convert several `i32` at once, but only one `usize`.
-        let places = (0..(n - first).min(1 << 30) as i32).map(|i| first as f64 + f64::from(i));
-        x.extend(places.map(|i| start + i * step));
-    }
+    ensure!(
+        step.is_finite(),
+        "a grid needs a finite width, but runs from {start:?} to {end:?}"
+    );
+    let mut x = collect((0..n).map(|i| start + i as f64 * step));
+    // Rounding could otherwise miss the end.
     x[n - 1] = end;
-    owning(x, n, 1)
+    into_matrix(x, n, 1)
 }
 
 /// The polynomial with these coefficients, constant first, at each row of `x`.
@@ -121,13 +113,16 @@ pub fn linspace(start: f64, end: f64, n: usize) -> Result<Tensor> {
 pub fn evaluate(coefficients: &[f64], x: &Tensor) -> Result<Tensor> {
     trace::note("evaluate");
     ensure!(!coefficients.is_empty(), "there are no coefficients");
-    by_lanes(&finite_column("x", x)?, |x| {
-        let mut sums = [0.0; LANES];
+    let x = finite_column("x", x)?;
+    // Horner's rule: a + bx + cx² is (cx + b)x + a.
+    let y = map_blocks((&x.numbers, 1), 1, |x, y| {
         for coefficient in coefficients.iter().rev() {
-            (0..LANES).for_each(|i| sums[i] = sums[i] * x[i] + coefficient);
+            for (y, x) in y.iter_mut().zip(x) {
+                *y = *y * x + coefficient;
+            }
         }
-        sums
-    })
+    });
+    into_matrix(y, x.height, 1)
 }
 
 /// Cuts `order` into `k` consecutive folds. The first `order.len() % k` get one more row.
@@ -139,7 +134,8 @@ pub fn evaluate(coefficients: &[f64], x: &Tensor) -> Result<Tensor> {
 pub fn folds(order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
     trace::note("folds");
     let n = order.len();
-    ensure!((2..=n).contains(&k), "{n} rows cannot make {k} folds");
+    ensure!(k >= 2, "there must be at least 2 folds, but k is {k}");
+    ensure!(k <= n, "{n} rows cannot make {k} folds");
     let start = |fold: usize| fold * (n / k) + fold.min(n % k);
     Ok((0..k)
         .map(|i| order[start(i)..start(i + 1)].to_vec())

@@ -1,20 +1,18 @@
 //! Full-batch gradient descent on the mean squared error.
 
+use std::iter::zip;
+
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{
-    column,
-    kernels::add_scaled,
-    qr::Triangle,
-    table::{FEATURES, Table, finite_column, unread_problem},
-    trace,
-};
+use crate::fast::{add_scaled, dot};
+use crate::input::{FEATURES, Matrix, features_and_y, weights_for};
+use crate::{column, trace};
 
-/// Fewer rows than this are quick to go through as they are.
-const MANY_ROWS: usize = 32;
+/// The rows are taken in blocks of this many, so that a block stays in the processor's cache.
+const BLOCK: usize = 256;
 
-/// The end of a descent, and the way there.
+/// The result of a descent.
 #[derive(Clone, Debug)]
 pub struct Descent {
     /// `(p, 1)`, after the last update.
@@ -29,7 +27,7 @@ impl Descent {
         self.losses.iter().position(|loss| !loss.is_finite())
     }
 
-    /// Whether the loss overflowed or is on its way up. At a stable rate it never rises.
+    /// Whether the loss overflowed or is rising. At a stable rate it never rises.
     pub fn diverged(&self) -> bool {
         let (Some(first), Some(last)) = (self.losses.first(), self.losses.last()) else {
             return false;
@@ -60,7 +58,7 @@ pub fn gradient_descent(
     rate: f64,
     epochs: usize,
 ) -> Result<Descent> {
-    let zeros = vec![0.0; Table::any(FEATURES, features)?.columns];
+    let zeros = vec![0.0; Matrix::any(FEATURES, features)?.width];
     gradient_descent_from(&column(&zeros)?, features, y, rate, epochs)
 }
 
@@ -75,36 +73,38 @@ pub fn gradient_descent_from(
     trace::note("gradient_descent");
     ensure!(
         rate.is_finite() && rate > 0.0,
-        "the rate must be positive, but is {rate}"
+        "the rate must be finite and positive, but is {rate}"
     );
-    let (features, y) = unread_problem(features, y)?;
-    let mut weights = finite_column("the start", start)?.to_vec();
-    ensure!(
-        weights.len() == features.columns,
-        "there are {} weights for {} features",
-        weights.len(),
-        features.columns
-    );
-    let (n, p) = (y.len() as f64, weights.len());
-    // Finding the triangle takes as long as a few epochs, and then an epoch takes next to nothing.
-    let worth_it = y.len() > MANY_ROWS.max(2 * p) && epochs > 2 + p / 4;
-    if worth_it || epochs == 0 {
-        features.ensure_finite(FEATURES)?;
-    }
-    let stand_in = worth_it.then(|| Triangle::of(&features, &y, 0.0).stand_in());
-    let (rows, y) = stand_in.as_ref().map_or((&features, &*y), |(x, y)| (x, y));
+    let (features, y) = features_and_y(features, y)?;
+    let mut weights = weights_for(&features, "the start", start)?;
+    let columns = features.by_columns(BLOCK);
+
     let mut losses = Vec::new();
     for _ in 0..epochs {
-        let (squares, slopes) = rows.squares_and_slopes(y, &weights);
-        losses.push(squares / n);
-        if !squares.is_finite() {
-            features.ensure_finite(FEATURES)?;
+        let (loss, gradient) = loss_and_gradient(&columns, &y, &weights);
+        losses.push(loss);
+        if !loss.is_finite() {
             break;
         }
-        add_scaled(&mut weights, -rate * 2.0 / n, &slopes);
+        add_scaled(&mut weights, -rate, &gradient);
     }
-    Ok(Descent {
-        weights: column(&weights)?,
-        losses,
-    })
+    let weights = column(&weights)?;
+    Ok(Descent { weights, losses })
+}
+
+/// The mean of the squared residuals `r = X w − y`, and its gradient `(2/n) Xᵀ r`, as in lesson 05.
+fn loss_and_gradient(columns: &[f64], y: &[f64], weights: &[f64]) -> (f64, Vec<f64>) {
+    let (n, p) = (y.len() as f64, weights.len());
+    let (mut squares, mut gradient) = (0.0, vec![0.0; p]);
+    for (columns, y) in zip(columns.chunks(BLOCK * p), y.chunks(BLOCK)) {
+        let mut residuals: Vec<f64> = y.iter().map(|y| -y).collect();
+        for (column, &weight) in zip(columns.chunks(y.len()), weights) {
+            add_scaled(&mut residuals, weight, column);
+        }
+        squares += dot(&residuals, &residuals);
+        for (column, slope) in zip(columns.chunks(y.len()), &mut gradient) {
+            *slope += 2.0 / n * dot(column, &residuals);
+        }
+    }
+    (squares / n, gradient)
 }

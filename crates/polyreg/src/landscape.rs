@@ -1,27 +1,13 @@
 //! The slope and the curvature of the loss.
 
-use std::sync::OnceLock;
+use anyhow::{Context, Result, ensure};
+use candle_core::{Tensor, Var};
 
-use anyhow::{Context, Result, bail, ensure};
-use candle_core::{Device, Tensor, Var};
-
-use crate::{
-    column,
-    eigen::{MAX_SWEEPS, largest_first, pair, uncoupling},
-    kernels::{add_product, dot, turn},
-    qr::Triangle,
-    shortcut::FEW_COLUMNS,
-    table::{FEATURES, Table, finite_column, unread_problem},
-    tensor::room,
-    trace, tridiagonal, values,
-};
-
-/// This many numbers stay in the cache.
-const BLOCK: usize = 1 << 15;
+use crate::fast::{add_scaled, dot};
+use crate::input::{FEATURES, Matrix, features_and_y, weights_for};
+use crate::{jacobi, trace};
 
 /// The `(p, 1)` gradient of the mean squared error at `weights`, as candle's autograd finds it.
-///
-/// On a large matrix, autograd goes back to the predictions, and the last step is done by hand.
 ///
 /// ```
 /// use polyreg::{autograd_gradient, column, values};
@@ -33,110 +19,60 @@ const BLOCK: usize = 1 << 15;
 /// ```
 pub fn autograd_gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Result<Tensor> {
     trace::note("autograd_gradient");
-    let (table, targets) = unread_problem(features, y)?;
-    let (n, at) = (table.rows, finite_column("the weights", weights)?);
-    let (count, columns) = (at.len(), table.columns);
-    ensure!(
-        count == columns,
-        "there are {count} weights for {columns} features"
-    );
-    let slopes = |variable: &Var, predictions: &Tensor, y: &Tensor| {
-        let loss = ((predictions - y)?.sqr()?.sum_all()? / n as f64)?;
-        loss.backward()?.remove(variable).context("no gradient")
-    };
-    if n * columns <= BLOCK {
-        table.ensure_finite(FEATURES)?;
-        let weights = Var::from_tensor(weights)?;
-        return slopes(&weights, &features.matmul(&weights)?, y);
-    }
-    // candle would find a slope for every feature too, so it goes back only to the predictions.
-    let failure = OnceLock::new();
-    let (_, gradient) = table.forth_and_back(&at, BLOCK, &|rows, predictions| {
-        let found = || {
-            let variable = Var::from_slice(predictions, (rows.len(), 1), &Device::Cpu)?;
-            values(&slopes(&variable, &variable, &column(&targets[rows])?)?)
-        };
-        match found() {
-            Ok(found) => predictions.copy_from_slice(&found),
-            Err(error) => drop(failure.set(error)),
-        }
-        0.0
-    });
-    if gradient.iter().any(|slope| !slope.is_finite()) {
-        table.ensure_finite(FEATURES)?;
-    }
-    failure.into_inner().map_or_else(|| column(&gradient), Err)
+    weights_for(&features_and_y(features, y)?.0, "the weights", weights)?;
+    let weights = Var::from_tensor(weights)?;
+    let loss = (features.matmul(&weights)? - y)?.sqr()?.mean_all()?;
+    loss.backward()?.remove(&weights).context("no gradient")
 }
 
 /// The eigenvalues of the loss's Hessian (2/n) XᵀX, largest first.
 ///
-/// The Hessian is never formed, since that would lose the small ones to rounding.
+/// The Hessian itself is never formed, since rounding would then destroy the small ones.
 ///
 /// ```
-/// let features = polyreg::matrix(&[1.0, -3.0, 1.0, 3.0], 2, 2)?;
+/// let features = polyreg::powers(&polyreg::column(&[-3.0, -3.0, 3.0, 3.0])?, 1)?;
 /// assert_eq!(polyreg::curvatures(&features)?, [18.0, 2.0]);
 /// # anyhow::Ok(())
 /// ```
 pub fn curvatures(features: &Tensor) -> Result<Vec<f64>> {
     trace::note("curvatures");
-    let table = Table::finite(FEATURES, features)?;
-    let (n, p) = (table.rows, table.columns);
+    let features = Matrix::finite(FEATURES, features)?;
+    let (n, p) = (features.height, features.width);
     ensure!(n >= p, "{n} rows cannot determine {p} weights");
     ensure!(
-        (2.0 * dot(&table.numbers, &table.numbers)).is_finite(),
-        "the curvatures are too large for f64"
+        (2.0 * dot(&features.numbers, &features.numbers)).is_finite(),
+        "the sum of the squared features overflowed an f64"
     );
-    let mut vectors = match n > p {
-        true => nearly_at_right_angles(&table),
-        false => values(&features.t()?)?,
-    };
-    if n > p && p > FEW_COLUMNS {
-        vectors = head_start(&vectors, p)?;
-    }
-
-    // One-sided Jacobi: turning pairs of vectors until all are at right angles makes XᵀX diagonal.
-    let mut squares: Vec<f64> = vectors.chunks_exact(p).map(|v| dot(v, v)).collect();
-    for _ in 0..MAX_SWEEPS {
-        let mut settled = true;
-        for (i, j) in (0..p).flat_map(|j| (0..j).map(move |i| (i, j))) {
-            let (u, v) = pair(&mut vectors, p, i, j);
-            let (first, second, coupling) = (squares[i], squares[j], dot(u, v));
-            let rounding = 4.0 * p as f64 * f64::EPSILON * first.sqrt() * second.sqrt();
-            if coupling.abs() <= rounding || first.min(second) < f64::MIN_POSITIVE {
-                continue;
-            }
-            settled = false;
-            let (sin, cos) = uncoupling(first, coupling, second);
-            turn(u, v, sin, cos);
-            (squares[i], squares[j]) = (dot(u, u), dot(v, v));
-        }
-        if settled {
-            let order = largest_first(&squares);
-            return Ok(order.iter().map(|&i| 2.0 * squares[i] / n as f64).collect());
-        }
-    }
-    bail!("the curvatures did not settle in {MAX_SWEEPS} sweeps")
+    // R Rᵀ has the eigenvalues of RᵀR, which is XᵀX. The rows of R become smaller and smaller, so
+    // the small eigenvalues come from small entries of R Rᵀ, and not from cancellation.
+    let r = longest_column_first(&features);
+    let product = r.iter().map(|a| r.iter().map(|b| dot(a, b)).collect());
+    let pairs = jacobi::eigenpairs(product.collect())?;
+    let curvature = |(eigenvalue, _): (f64, _)| 2.0 * eigenvalue.max(0.0) / n as f64;
+    Ok(pairs.into_iter().map(curvature).collect())
 }
 
-/// The vectors after one turn of them all, which leaves only the shortest far from right angles.
-/// Like any turn of the triangle's rows, it costs no column a digit.
-fn head_start(vectors: &[f64], p: usize) -> Result<Vec<f64>> {
-    let times_vectors = |a: &[f64], steps| {
-        let mut product = vec![0.0; p * p];
-        let sums = (&mut product[..], [p, 1]);
-        add_product([p; 3], sums, 1.0, (a, [p, 1]), (vectors, steps));
-        product
-    };
-    let (_, axes) = tridiagonal::eigen(times_vectors(vectors, [1, p]), p)?;
-    Ok(times_vectors(&axes, [p, 1]))
-}
-
-/// `p` short vectors whose products have the eigenvalues of XᵀX: the rows of X's triangle.
-fn nearly_at_right_angles(table: &Table) -> Vec<f64> {
-    // With the largest column first, the small eigenvalues keep the most digits.
-    let (p, order) = (table.columns, largest_first(&table.sizes()));
-    let mut sorted = room(table.numbers.len());
-    (table.each_row()).for_each(|row| sorted.extend(order.iter().map(|&j| row[j])));
-    let triangle = Triangle::of(&Table::owning(sorted, p), &vec![0.0; table.rows], 0.0);
-    triangle.stand_in().0.slice(0..p).to_vec()
+/// A `(p, p)` matrix R with RᵀR = XᵀX.
+///
+/// Take the longest column, remove its direction from all the columns, and repeat. Each row of R
+/// says how much of one direction each column had.
+fn longest_column_first(features: &Matrix) -> Vec<Vec<f64>> {
+    let (n, p) = (features.height, features.width);
+    let mut columns = Vec::from_iter(features.by_columns(n).chunks(n).map(<[f64]>::to_vec));
+    let mut r = vec![vec![0.0; p]; p];
+    for row in &mut r {
+        let lengths = columns.iter().map(|column| dot(column, column).sqrt());
+        let longest = lengths.enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        let Some((j, length)) = longest.filter(|&(_, length)| length > 0.0) else {
+            break;
+        };
+        // This leaves an empty column behind, which counts as zeros from now on.
+        let direction = std::mem::take(&mut columns[j]);
+        for (amount, column) in row.iter_mut().zip(&mut columns) {
+            *amount = dot(&direction, column) / length;
+            add_scaled(column, -*amount / length, &direction);
+        }
+        row[j] = length;
+    }
+    r
 }

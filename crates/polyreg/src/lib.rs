@@ -20,41 +20,45 @@
 //! - The loss is the mean squared error, with no factor ½.
 //! - A wrong shape or dtype is an error, and so is NaN or infinity in data to be fitted.
 
+// The public functions.
 mod co2;
 mod data;
 mod descent;
-mod eigen;
 mod features;
-mod kernels;
 mod landscape;
 mod linalg;
 mod loss;
 mod penalised;
 mod polynomial;
 mod puzzle;
-mod qr;
 mod random;
 mod scaler;
-mod shortcut;
 mod surface;
-mod table;
 mod tensor;
-mod threads;
+
+// The numerical methods behind them.
+mod active_set;
+mod elimination;
+mod jacobi;
+mod qr;
+mod rounding;
+
+// Checks of the inputs, the loops that have to be fast, and the counting of calls.
+mod fast;
+mod input;
 #[doc(hidden)]
 pub mod trace;
-mod tridiagonal;
 
 pub use candle_core;
 pub use co2::{CO2_CREDIT, CO2_CSV};
 pub use data::{DATA_A, DATA_B, DATA_C, Dataset, Recipe, evaluate, folds, linspace};
 pub use descent::{Descent, gradient_descent, gradient_descent_from};
-pub use eigen::symmetric_eigen;
 pub use features::{Interval, chebyshev, powers, with_ones};
 // For the course's own `fit`.
 #[doc(hidden)]
-pub use kernels::{add_scaled, dot};
+pub use fast::{add_scaled, dot};
 pub use landscape::{autograd_gradient, curvatures};
-pub use linalg::{least_squares, solve};
+pub use linalg::{least_squares, solve, symmetric_eigen};
 pub use loss::{Diagnosis, mse};
 pub use penalised::{elastic_net, ridge};
 pub use polynomial::Polynomial;

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{kernels::sum_over, table::Table, trace};
+use crate::{fast::sum_pairs, input::Matrix, trace};
 
 /// The mean squared error between two `(n, 1)` tensors.
 ///
@@ -17,21 +17,16 @@ use crate::{kernels::sum_over, table::Table, trace};
 /// ```
 pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<f64> {
     trace::note("mse");
+    let (shape, wanted) = (prediction.dims(), y.dims());
     ensure!(
-        prediction.dims() == y.dims(),
-        "the prediction has shape {:?}, but y has shape {:?}",
-        prediction.dims(),
-        y.dims()
+        shape == wanted,
+        "the prediction has shape {shape:?}, but y has shape {wanted:?}"
     );
-    let y = Table::any("y", y)?;
-    ensure!(
-        y.columns == 1,
-        "y must have one column, but has {}",
-        y.columns
-    );
-    let y = y.numbers;
-    let prediction = Table::any("the prediction", prediction)?.numbers;
-    Ok(sum_over(&prediction, &y, |p, y| (p - y) * (p - y)) / y.len() as f64)
+    let prediction = Matrix::any("the prediction", prediction)?;
+    let y = Matrix::any("y", y)?;
+    ensure!(y.width == 1, "y must have one column, but has {}", y.width);
+    let squares = sum_pairs(&prediction.numbers, &y.numbers, |p, y| (p - y) * (p - y));
+    Ok(squares / y.height as f64)
 }
 
 /// What a fit's training and test errors say about it.

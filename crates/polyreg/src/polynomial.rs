@@ -1,13 +1,14 @@
 //! The exact fit of one input, stable at any degree.
 
-use std::array::from_fn;
+use std::mem::swap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use candle_core::Tensor;
 
+use crate::fast::{Numbers, map_blocks};
 use crate::{
-    Interval, chebyshev, features::ensure_degree, kernels::LANES, least_squares,
-    table::finite_column, tensor::by_lanes, trace, values,
+    Interval, chebyshev, features::ensure_degree, input::finite_column, least_squares,
+    tensor::into_matrix, trace, values,
 };
 
 /// A least-squares polynomial.
@@ -26,7 +27,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Polynomial {
     interval: Interval,
-    weights: Tensor,
+    weights: Vec<f64>,
 }
 
 impl Polynomial {
@@ -34,41 +35,45 @@ impl Polynomial {
     pub fn fit(x: &Tensor, y: &Tensor, degree: usize) -> Result<Self> {
         trace::note("Polynomial::fit");
         ensure_degree(degree)?;
-        let mut distinct = Vec::new();
-        for &x in &*finite_column("x", x)? {
-            if distinct.len() > degree {
-                break;
-            } else if !distinct.contains(&x) {
-                distinct.push(x);
-            }
-        }
-        ensure!(
-            distinct.len() > degree,
-            "degree {degree} needs more than {degree} distinct x, but there are {}",
-            distinct.len()
-        );
+        ensure_enough_distinct(&finite_column("x", x)?.numbers, degree)?;
         let interval = Interval::of(x)?;
-        let weights = least_squares(&chebyshev(&interval.map(x)?, degree)?, y)?;
+        let features = chebyshev(&interval.map(x)?, degree)?;
+        let weights = values(&least_squares(&features, y)?)?;
         Ok(Self { interval, weights })
     }
 
     /// The `(n, 1)` values at `x`.
     pub fn predict(&self, x: &Tensor) -> Result<Tensor> {
-        let (middle, half) = self.interval.middle_and_half()?;
-        let weights = values(&self.weights)?;
-        // Clenshaw's rule runs the recurrence of the features backwards, and stores none of them.
-        by_lanes(&finite_column("x", x)?, |x| {
-            let t = x.map(|x| (x - middle) / half);
-            let (mut last, mut before) = ([0.0; LANES], [0.0; LANES]);
-            for weight in weights[1..].iter().rev() {
-                let next = from_fn(|i| 2.0 * t[i] * last[i] + (weight - before[i]));
-                (last, before) = (next, last);
+        let t = self.interval.map(x)?;
+        // This adds up wₖ Tₖ(t) for a few rows at a time, without storing all the features.
+        let y = map_blocks((&Numbers::of(&t)?, 1), 1, |t, y| {
+            let (mut current, mut next) = (vec![1.0; t.len()], t.to_vec());
+            for weight in &self.weights {
+                for i in 0..t.len() {
+                    y[i] += weight * current[i];
+                    current[i] = 2.0 * t[i] * next[i] - current[i];
+                }
+                swap(&mut current, &mut next);
             }
-            from_fn(|i| t[i] * last[i] + (weights[0] - before[i]))
-        })
+        });
+        into_matrix(y, t.dim(0)?, 1)
     }
 
     pub fn degree(&self) -> usize {
-        self.weights.elem_count() - 1
+        self.weights.len() - 1
     }
+}
+
+fn ensure_enough_distinct(x: &[f64], degree: usize) -> Result<()> {
+    let mut distinct = Vec::new();
+    for x in x {
+        if !distinct.contains(x) {
+            distinct.push(*x);
+        }
+        if distinct.len() > degree {
+            return Ok(());
+        }
+    }
+    let count = distinct.len();
+    bail!("degree {degree} needs more than {degree} distinct x, but there are {count}")
 }

@@ -6,15 +6,11 @@ use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use rand::Rng as _;
 
-use crate::{
-    Dataset, Rng, add_noise, kernels::sum_over, permutation, table::Table, tensor::owning,
-    threads::in_parts, trace,
-};
+use crate::tensor::{into_matrix, map_rows};
+use crate::{Dataset, Rng, add_noise, fast::dot, input::Matrix, permutation, trace};
 
 /// The middle of each input's range, and half its width.
 const RANGES: [(f64, f64); 4] = [(5.0, 5.0), (400.0, 200.0), (2.0, 1.0), (20.0, 25.0)];
-/// A cosine takes as long as going through this many numbers.
-const COSINE: usize = 32;
 
 /// A source of data with four inputs, of which one is useless.
 ///
@@ -58,7 +54,7 @@ impl Puzzle {
                 cells[row * RANGES.len() + input] = middle + half * mapped;
             }
         }
-        let x = owning(cells, n, RANGES.len())?;
+        let x = into_matrix(cells, n, RANGES.len())?;
         let y = add_noise(&self.truth(&x)?, 1.0, rng)?;
         Ok(Dataset { x, y })
     }
@@ -66,20 +62,13 @@ impl Puzzle {
     /// The `(n, 1)` values without noise at the `(n, 4)` inputs `x`.
     pub fn truth(&self, x: &Tensor) -> Result<Tensor> {
         trace::note("Puzzle");
-        let x = Table::finite("x", x)?;
-        ensure!(
-            x.columns == RANGES.len(),
-            "x must have 4 columns, but has {}",
-            x.columns
-        );
-        let value = |row: &[f64]| {
-            let [a, b, d] = [0, 1, 3].map(|j| (row[j] - RANGES[j].0) / RANGES[j].1);
-            let parts = [(PI * b).cos(), a * d, a, d * d];
-            self.level + sum_over(&self.weights, &parts, |weight, part| weight * part)
-        };
-        let parts = in_parts(x.rows, COSINE, |rows| {
-            Vec::from_iter(x.slice(rows).chunks_exact(RANGES.len()).map(value))
-        });
-        owning(parts.concat(), x.rows, 1)
+        let x = Matrix::finite("x", x)?;
+        let k = x.width;
+        ensure!(k == RANGES.len(), "x must have 4 columns, but has {k}");
+        map_rows(&x, 1, |row, y| {
+            let mapped = |j: usize| (row[j] - RANGES[j].0) / RANGES[j].1;
+            let (a, b, d) = (mapped(0), mapped(1), mapped(3));
+            y[0] = self.level + dot(&self.weights, &[(PI * b).cos(), a * d, a, d * d]);
+        })
     }
 }

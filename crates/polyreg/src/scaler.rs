@@ -5,15 +5,11 @@ use std::iter::zip;
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::{
-    kernels::{unit, vectorised},
-    matrix,
-    table::Table,
-    tensor::by_blocks,
-    trace, values,
-};
+use crate::input::{FEATURES, Matrix};
+use crate::rounding::{largest_size, power_of_two};
+use crate::{fast::sum, matrix, tensor::map_rows, trace, values};
 
-/// Values this close, for their size, differ only by the rounding in a high power.
+/// Values this close, relative to their size, differ only by the rounding in a high power.
 const ROUNDING: f64 = 128.0 * f64::EPSILON;
 
 /// Each column's mean and population standard deviation, as `(1, p)` tensors.
@@ -36,65 +32,47 @@ impl Scaler {
     /// scale 1, so it is only centred.
     pub fn fit(features: &Tensor) -> Result<Self> {
         trace::note("Scaler::fit");
-        let table = Table::finite("the feature matrix", features)?;
-        let sizes = table.sizes();
-        // In units of a power of two, tiny and huge values can be squared, and nothing rounds.
-        let factors: Vec<f64> = sizes.iter().map(|&size| 1.0 / unit(size)).collect();
-        let means = table.means(&factors, |value, factor| value * factor);
-        let both: Vec<(f64, f64)> = zip(factors, means).collect();
-        let variances = table.means(&both, |value, (factor, mean)| {
-            (value * factor - mean).powi(2)
-        });
-        let measure = |j: usize| {
-            let (first, (factor, mean)) = (table.numbers[j], both[j]);
-            match (table.each_row()).all(|row| (row[j] - first).abs() <= ROUNDING * sizes[j]) {
-                true => (first, 1.0),
-                false => (mean / factor, variances[j].sqrt() / factor),
-            }
-        };
-        let (mean, scale): (Vec<f64>, Vec<f64>) = (0..table.columns).map(measure).unzip();
+        let features = Matrix::finite(FEATURES, features)?;
+        let columns = features.by_columns(features.height);
+        let measured = columns.chunks(features.height).map(mean_and_scale);
+        let (means, scales): (Vec<f64>, Vec<f64>) = measured.unzip();
         Ok(Self {
-            mean: matrix(&mean, 1, table.columns)?,
-            scale: matrix(&scale, 1, table.columns)?,
+            mean: matrix(&means, 1, means.len())?,
+            scale: matrix(&scales, 1, scales.len())?,
         })
     }
 
     /// `(features − mean) / scale`.
     pub fn apply(&self, features: &Tensor) -> Result<Tensor> {
         trace::note("Scaler::apply");
-        let table = Table::finite("the feature matrix", features)?;
-        let (mean, scale, columns) = (&self.mean, &self.scale, table.columns);
-        for fitted in [mean.elem_count(), scale.elem_count()] {
-            ensure!(
-                columns == fitted,
-                "the scaler was fitted on {fitted} columns, not {columns}"
-            );
+        let raw = Matrix::finite(FEATURES, features)?;
+        let (means, scales, p) = (values(&self.mean)?, values(&self.scale)?, raw.width);
+        for count in [means.len(), scales.len()] {
+            ensure!(count == p, "the scaler is for {count} columns, not {p}");
         }
-        // Only candle's own operations carry a gradient.
-        if features.track_op() || mean.track_op() || scale.track_op() {
-            return Ok(features.broadcast_sub(mean)?.broadcast_div(scale)?);
+        // candle's operations are slower than the loop below, but only they carry a gradient.
+        if features.track_op() || self.mean.track_op() || self.scale.track_op() {
+            let centred = features.broadcast_sub(&self.mean)?;
+            return Ok(centred.broadcast_div(&self.scale)?);
         }
-        let means = table.side_by_side(&values(mean)?);
-        let scales = table.side_by_side(&values(scale)?);
-        by_blocks(table.rows, columns, &|rows, block| {
-            let parts = zip(
-                block.chunks_mut(means.len()),
-                table.slice(rows).chunks(means.len()),
-            );
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (scaled, raw) in parts {
-                        for ((scaled, raw), (mean, scale)) in
-                            zip(zip(scaled, raw), zip(&means, &scales))
-                        {
-                            *scaled = (raw - mean) / scale;
-                        }
-                    }
-                },
-            );
+        map_rows(&raw, p, |raw, scaled| {
+            for ((scaled, raw), (mean, scale)) in zip(zip(scaled, raw), zip(&means, &scales)) {
+                *scaled = (raw - mean) / scale;
+            }
         })
     }
+}
+
+fn mean_and_scale(column: &[f64]) -> (f64, f64) {
+    let (first, size) = (column[0], largest_size(column));
+    if column.iter().all(|x| (x - first).abs() <= ROUNDING * size) {
+        return (first, 1.0);
+    }
+    // Scaling by this factor lets even tiny and huge values be squared.
+    let (factor, n) = (1.0 / power_of_two(size), column.len() as f64);
+    let mean = sum(column, |x| factor * x) / n;
+    let variance = sum(column, |x| (factor * x - mean).powi(2)) / n;
+    (mean / factor, variance.sqrt() / factor)
 }
 
 #[cfg(test)]

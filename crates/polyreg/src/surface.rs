@@ -3,9 +3,9 @@
 use anyhow::{Result, bail, ensure};
 use candle_core::Tensor;
 
-use crate::{least_squares, table::Table, tensor::by_blocks, trace};
+use crate::{input::Matrix, least_squares, tensor::map_rows, trace};
 
-/// An exact fit of this many takes minutes. More is a slip, and would exhaust memory.
+/// An exact fit of this many terms takes minutes. More is a mistake, and could exhaust memory.
 const MAX_TERMS: usize = 5000;
 
 /// Every product of at most `degree` inputs, in the order of scikit-learn's `PolynomialFeatures`.
@@ -23,6 +23,7 @@ pub fn terms(inputs: usize, degree: usize) -> Result<Vec<Vec<usize>>> {
     trace::note("terms");
     ensure!(inputs > 0, "there are no inputs");
     let mut terms: Vec<Vec<usize>> = vec![Vec::new()];
+    // Each term in turn is extended by every input from its own last one on.
     let mut next = 0;
     while terms[next].len() < degree {
         for input in terms[next].last().copied().unwrap_or(0)..inputs {
@@ -48,30 +49,14 @@ pub fn terms(inputs: usize, degree: usize) -> Result<Vec<Vec<usize>>> {
 /// ```
 pub fn products(x: &Tensor, terms: &[Vec<usize>]) -> Result<Tensor> {
     trace::note("products");
-    let x = Table::finite("x", x)?;
+    let x = Matrix::finite("x", x)?;
     ensure!(!terms.is_empty(), "there are no terms");
-    if let Some(input) = terms.iter().flatten().find(|&&input| input >= x.columns) {
-        bail!("a term uses input {input}, but x has {} columns", x.columns);
+    if let Some(input) = terms.iter().flatten().find(|&&input| input >= x.width) {
+        bail!("a term uses input {input}, but x has {} columns", x.width);
     }
-    // In the order of `terms`, each term is an earlier one times one more input.
-    let steps: Vec<Option<(usize, usize)>> = (terms.iter().enumerate())
-        .map(|(k, term)| {
-            let (&input, start) = term.split_last()?;
-            let earlier = terms[..k].binary_search_by_key(&(start.len(), start), |t| (t.len(), t));
-            Some((earlier.ok()?, input))
-        })
-        .collect();
-    let (width, inputs) = (terms.len(), x.columns);
-    by_blocks(x.rows, width, &|rows, block| {
-        let x = x.slice(rows).chunks_exact(inputs);
-        for (k, step) in steps.iter().enumerate() {
-            let rows = block.chunks_exact_mut(width).zip(x.clone());
-            match *step {
-                Some((earlier, input)) => {
-                    rows.for_each(|(row, x)| row[k] = row[earlier] * x[input])
-                }
-                None => rows.for_each(|(row, x)| row[k] = terms[k].iter().map(|&i| x[i]).product()),
-            }
+    map_rows(&x, terms.len(), |inputs, row| {
+        for (cell, term) in row.iter_mut().zip(terms) {
+            *cell = term.iter().map(|&i| inputs[i]).product();
         }
     })
 }
@@ -100,7 +85,7 @@ impl Surface {
     /// [`Scaler`](crate::Scaler).
     pub fn fit(x: &Tensor, y: &Tensor, degree: usize) -> Result<Self> {
         trace::note("Surface::fit");
-        let terms = terms(Table::any("x", x)?.columns, degree)?;
+        let terms = terms(Matrix::any("x", x)?.width, degree)?;
         let weights = least_squares(&products(x, &terms)?, y)?;
         Ok(Self { terms, weights })
     }

@@ -1,6 +1,6 @@
 //! Counts calls, so that the course's checker can see a step hand its job to this crate.
 //!
-//! Counts only ever grow: code under check has no way to erase one.
+//! Counts only ever grow, so the code that is being checked cannot erase one.
 
 use std::{
     collections::BTreeMap,
@@ -24,7 +24,7 @@ pub fn counts() -> BTreeMap<&'static str, u64> {
 
 /// A copy of `tensor` that counts each `backward` on a result that was computed from it.
 ///
-/// Such results carry their history with them, so keep it away from long loops.
+/// Such results keep the history of how they were computed, so do not use it in long loops.
 pub fn noticing_backward(tensor: &Tensor) -> Result<Tensor> {
     Ok(Var::from_tensor(tensor)?.apply_op1(NoticeBackward)?)
 }

@@ -1,4 +1,4 @@
-//! Sizes that cross the edges of blocks, lanes and panels, against plain sums and known answers.
+//! Sizes that cross the edges of blocks and of the parts that threads share, against plain sums and known answers.
 
 use anyhow::Result;
 use polyreg::{
@@ -6,7 +6,7 @@ use polyreg::{
     *,
 };
 
-/// From one column to several panels, and from one block of rows to several.
+/// From one column to many, and from one block of rows to several.
 const SHAPES: [(usize, usize); 7] = [
     (1, 1),
     (17, 3),
@@ -143,7 +143,6 @@ fn shared_work_leaves_out_no_row_and_counts_the_penalty_once() -> Result<()> {
         assert!(gap(&autograd_gradient(&features, &y, &at)?, &gradient(&at)?)? < 1e-14);
 
         let mut weights = at.clone();
-        // The first goes through the rows, and the second through their triangle.
         for epochs in [2, 14] {
             let descent = gradient_descent_from(&weights, &features, &y, 0.1, epochs)?;
             for loss in descent.losses {
@@ -241,7 +240,7 @@ fn small_eigenvalues_keep_their_digits_beside_large_ones() -> Result<()> {
 
 #[test]
 fn every_row_gets_the_same_numbers_as_it_would_alone() -> Result<()> {
-    let n = 1043;
+    let n = 30_043;
     let (x, inputs) = (exact_numbers(12, n, 1)?, exact_numbers(13, n, 3)?);
     let (fit, scaler) = (Polynomial::fit(&x, &x.exp()?, 6)?, Scaler::fit(&inputs)?);
     let unordered = [vec![2, 0], vec![2], vec![2, 0, 1], vec![], vec![2, 2]];
@@ -259,7 +258,7 @@ fn every_row_gets_the_same_numbers_as_it_would_alone() -> Result<()> {
         ])
     };
     let together = all(&x, &inputs)?;
-    for i in (0..n).rev().step_by(7) {
+    for i in (0..n).rev().step_by(211) {
         let alone = all(&x.narrow(0, i, 1)?, &inputs.narrow(0, i, 1)?)?;
         for (alone, together) in alone.iter().zip(&together) {
             assert_eq!(values(alone)?, values(&take_rows(together, &[i])?)?);

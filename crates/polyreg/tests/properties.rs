@@ -106,3 +106,72 @@ proptest! {
         prop_assert!(gap.iter().all(|gap| gap.abs() < 1e-10));
     }
 }
+
+#[test]
+fn errors_say_only_what_is_true() -> anyhow::Result<()> {
+    let y = column(&[1.0, 2.0])?;
+    let square = |numbers: [f64; 4]| matrix(&numbers, 2, 2);
+    let zeros_first = square([0.0, 1.0, 0.0, 2.0])?;
+    let zeros_last = square([1.0, 0.0, 1.0, 0.0])?;
+    let (tiny, huge) = (column(&[1e-300])?, column(&[1e300])?);
+    for (message, expected) in [
+        (
+            message(least_squares(&zeros_first, &y)),
+            "column 0 is all zeros",
+        ),
+        (
+            message(least_squares(&zeros_last, &y)),
+            "column 1 is all zeros",
+        ),
+        (
+            message(ridge(&zeros_last, &y, 0.0)),
+            "column 1 is all zeros",
+        ),
+        (
+            message(solve(&zeros_first, &y)),
+            "the matrix is singular: column 0 is all zeros",
+        ),
+        (
+            message(solve(&tiny, &huge)),
+            "computing the weights overflowed an f64",
+        ),
+        (
+            message(solve(&tiny, &y)),
+            "the matrix has 1 rows, but b has 2",
+        ),
+        (
+            message(folds(&[0, 1], 1)),
+            "there must be at least 2 folds, but k is 1",
+        ),
+        (
+            message(gradient_descent(&y, &y, f64::INFINITY, 1)),
+            "the rate must be finite and positive, but is inf",
+        ),
+        (
+            message(ridge(&zeros_last, &y, f64::INFINITY)),
+            "lambda must be finite, and zero or more, but is inf",
+        ),
+        (
+            message(elastic_net(
+                &square([1.0, 1e200, 1.0, -1e200])?,
+                &y,
+                0.1,
+                0.5,
+            )),
+            "the covariance matrix of y and the features has inf in row 1",
+        ),
+    ] {
+        assert_eq!(message, expected);
+    }
+    // Each of these weights fits in an `f64`, although a careless way to it would overflow.
+    let weights = least_squares(
+        &square([1e308, 1e308, 1e308, 0.9e308])?,
+        &column(&[0.0, 1e308])?,
+    )?;
+    assert!((values(&weights)?[0] - 10.0).abs() < 1e-12);
+    assert_eq!(
+        values(&ridge(&powers(&y, 1)?, &y, f64::MAX / 1.5)?)?[1].round(),
+        0.0
+    );
+    Ok(())
+}
