@@ -113,10 +113,10 @@ impl Course {
 
     /// The files and folders that the [`LIBRARIES`] are built from.
     pub fn library_sources(&self) -> Result<Vec<PathBuf>> {
-        let mut sources = files::entries(&self.root.join(LESSONS))?;
-        sources
-            .iter_mut()
-            .for_each(|folder| folder.push("probes.rs"));
+        let mut sources = Vec::new();
+        for folder in files::entries(&self.root.join(LESSONS))? {
+            sources.extend(["probes.rs", "illustrations.rs"].map(|file| folder.join(file)));
+        }
         for name in LIBRARIES {
             sources.extend(["Cargo.toml", "src"].map(|part| self.root.join(name).join(part)));
         }

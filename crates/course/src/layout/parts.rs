@@ -36,6 +36,8 @@ pub enum Part<'a> {
     Folder,
     Settings,
     Probes,
+    /// The plots that `main` draws with the learner's steps. A lesson may have none.
+    Illustrations,
     /// The untouched starter. The one in `exercises/` belongs to the learner.
     Starter,
     Snapshot(&'a str),
@@ -57,6 +59,7 @@ impl Part<'_> {
             Self::Folder => format!("{LESSONS}/{id}"),
             Self::Settings => format!("{LESSONS}/{id}/{SETTINGS}"),
             Self::Probes => format!("{LESSONS}/{id}/probes.rs"),
+            Self::Illustrations => format!("{LESSONS}/{id}/illustrations.rs"),
             Self::Starter => format!("{LESSONS}/{id}/starter.rs"),
             Self::Snapshot(name) => format!("{LESSONS}/{id}/{name}.snap"),
             Self::Picture(name) => format!("{LESSONS}/{id}/{name}.svg"),
