@@ -196,12 +196,12 @@ def compare(students: int, otter_students: int, jobs: int) -> None:
         with_pages = ours.per_minute() / peer.per_minute()
         to_book = with_pages * ours.wall / ours.to_gradebook
         judge(
-            f"to the gradebook, {to_book:.2f} x otter's rate (at least 10)",
-            to_book >= 10,
+            f"to the gradebook, {to_book:.2f} x otter's rate (at least 12)",
+            to_book >= 12,
         )
         judge(
-            f"with every page, {with_pages:.2f} x otter's rate (at least 4)",
-            with_pages >= 4,
+            f"with every page, {with_pages:.2f} x otter's rate (at least 8)",
+            with_pages >= 8,
         )
 
 

@@ -32,6 +32,22 @@ inEachBrowser((visit) => {
     assert.deepEqual(await students(), ["untidy"]);
   });
 
+  test("Back returns to the filtered and sorted table", async (t) => {
+    const page = await visit(t, address("class.html"));
+    await page.click("th.total button");
+    await page.type("#filter", "wrong");
+    const students = () =>
+      page.$$eval("#students tbody tr:not([hidden]) a", (all) => all.map((a) => a.textContent));
+    const shown = await students();
+    assert.deepEqual(shown, ["hard-coded", "untidy", "classic-mistakes"]);
+    await Promise.all([page.waitForNavigation(), page.click("#students tr:not([hidden]) a")]);
+    await page.evaluate(() => history.back());
+    await page.waitForSelector("#shown:not(:empty)");
+    assert.deepEqual(await students(), shown);
+    await page.reload();
+    assert.deepEqual(await students(), shown);
+  });
+
   test("both pages fit a phone", async (t) => {
     for (const file of ["class.html", "feedback/classic-mistakes.html", "feedback/untidy.html"]) {
       const page = await visit(t, address(file), PHONE);

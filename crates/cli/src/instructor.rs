@@ -44,8 +44,9 @@ pub struct Assignment {
     /// The lessons to grade, such as 1-4 [default: all]
     #[arg(long, value_name = "LESSONS")]
     pub lessons: Vec<String>,
-    /// Points for every lesson (5) or for some (2=7.5, 3-4=20). Can be repeated [default: 10]
-    #[arg(long, value_name = "[LESSONS=]N")]
+    /// Points for every lesson (5), for some (2=7.5, 3-4=20) or for a step (26/plot=1). Can be
+    /// repeated [default: 10]
+    #[arg(long, value_name = "[LESSONS[/STEP]=]N")]
     pub points: Vec<String>,
     /// Reuse the secret that the hidden data comes from [default: make one]
     #[arg(long, value_name = "FILE")]
@@ -55,7 +56,7 @@ pub struct Assignment {
 #[derive(Args)]
 pub struct Grade {
     /// A Canvas, Moodle, Blackboard or Brightspace export, zipped or not, or a folder with one
-    /// folder or zip for each student. Without one, what the folder holds is graded again
+    /// folder, zip or git clone for each student. Without one, what the folder holds is graded again
     pub path: Option<PathBuf>,
     /// The assignment's folder. It keeps every export, your settings and your marks
     #[arg(long, value_name = "DIR")]
@@ -70,7 +71,7 @@ pub struct Grade {
     pub title: Option<String>,
     /// Your platform's gradebook export, Moodle's grading worksheet, or a list with the columns
     /// student, name and group. It comes back filled in
-    #[arg(long, value_name = "FILE.csv", visible_alias = "moodle")]
+    #[arg(long, value_name = "FILE.csv")]
     pub roster: Option<PathBuf>,
     /// The heading of the roster's column for these grades [default: the title, or Moodle's Grade]
     #[arg(long, value_name = "NAME")]
@@ -78,6 +79,15 @@ pub struct Grade {
     /// Add the export although it looks like another assignment's
     #[arg(long, requires = "path")]
     pub same_assignment: bool,
+    /// Take back an export, a roster or one upload, by its file name. Can be repeated
+    #[arg(long, value_name = "NAME")]
+    pub withdraw: Vec<String>,
+    /// Undo a `--withdraw`
+    #[arg(long, value_name = "NAME")]
+    pub restore: Vec<String>,
+    /// Go on although the course has changed, so that work which was graded before gets other points
+    #[arg(long)]
+    pub accept_course_changes: bool,
     /// Let students' code do all that you can do. Only for a machine that you will throw away
     #[arg(long)]
     pub no_sandbox: bool,

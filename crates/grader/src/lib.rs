@@ -1,49 +1,33 @@
 //! Grades a whole class, and packs the course for students and for Gradescope.
 //!
-//! An assignment's folder keeps facts: its exports, settings, roster and marks. The rest is derived.
+//! An assignment's folder keeps raw facts, and every run derives all else from them. Each module
+//! below uses only those that are listed before it.
 //!
-//! ```text
-//! facts → students → the files that count → verdicts → points → gradebook, import file → pages
-//! ```
+//! | Module | Its job |
+//! |---|---|
+//! | `base` | points, tables, names, times and Rust source, with no knowledge of grading |
+//! | `lms` | all that is known of each learning platform, behind one trait |
+//! | `intake` | lists the files of an export, and tells which lesson a file answers |
+//! | `record` | what the folder stores: the log of facts, the settings and the marks |
+//! | `class` | who is who, their attempts, and how late each one was |
+//! | `judge` | builds and runs answers in the sandbox |
+//! | `score` | a pure function from the class and the verdicts to the grades |
+//! | `output` | the gradebook, the import file and the pages |
+//! | `package` | the handout and the Gradescope bundle |
+//! | `command` | `cargo xtask grade` |
 
-mod archive;
-mod cases;
+mod base;
 mod class;
-mod copies;
-mod deadline;
-mod directory;
-mod facts;
-mod feedback;
-mod gradebook;
-mod grades;
-mod gradescope;
-mod handout;
-mod history;
-mod html;
-mod import;
-pub mod intake;
-mod marking;
-mod marks;
-mod overview;
+mod command;
+mod intake;
+pub mod judge;
+mod lms;
+mod output;
 mod package;
-mod points;
-mod progress;
-mod publish;
-mod questions;
-mod report;
-mod results;
-mod returns;
-mod roster;
-pub mod sandbox;
-mod scoring;
-mod secret;
-mod settings;
-mod spelling;
-mod students;
-mod table;
-mod text;
-mod upgrade;
+mod record;
+mod score;
+#[cfg(test)]
+mod tests;
 
-pub use class::grade;
-pub use gradescope::{autograde, bundle};
-pub use handout::handout;
+pub use command::grade;
+pub use package::{autograde, bundle, handout};

@@ -1,16 +1,17 @@
-//! Looks through one student's uploads for lesson files, within limits.
+//! Looks through one student's uploads for files that may hold their work, within limits.
 
-use std::{collections::BTreeMap, mem, path::Path};
+use std::{mem, path::Path};
 
 use anyhow::Result;
-use course::Lesson;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    names::{lesson_of, written_copy, zip_stem},
+    listing::{File, Texts, Upload},
     tree::{Kind, Node, Refusal, refuse},
 };
-use crate::secret::sha256;
+use crate::base::{
+    hash::sha256,
+    text::{ends_with, zip_stem},
+};
 
 pub const INDEX_BYTES: u64 = 16 << 20;
 const MOST_ENTRIES: usize = 50_000;
@@ -24,44 +25,10 @@ const DEEPEST_FOLDER: usize = 32;
 const MOST_LESSON_FILES: usize = 200;
 const LESSON_BYTES: u64 = 256 << 10;
 
-/// Files' texts by their hashes, with `\n` for line ends and no byte-order mark.
-pub type Texts = BTreeMap<String, String>;
-
-/// A file that is named after a lesson, or as the written answers are.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
-    /// `None` for written answers.
-    pub lesson: Option<String>,
-    pub path: String,
-    pub copy: u32,
-    /// Of its text, or why it cannot be read.
-    pub sha256: Result<String, String>,
-    /// Whether it defines the lesson's functions, as prose and an empty file do not.
-    pub is_code: bool,
-}
-
-/// What one upload holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Found {
-    pub files: Vec<File>,
-    /// The other files, and the `solutions` folders.
-    pub others: Vec<String>,
-    /// Why each zip that could not be opened could not.
-    pub unopened: Vec<String>,
-    /// Why none of it is accepted.
-    pub refusal: Option<String>,
-    /// An error of ours in reading it.
-    pub failure: Option<String>,
-    /// What version 0.1.0 noted of an upload that is known only from its gradebook.
-    pub notes: Vec<String>,
-}
-
 pub struct Search<'a> {
-    lessons: &'a [Lesson],
     scratch: &'a Path,
     texts: &'a mut Texts,
-    found: Found,
+    found: Upload,
     files: usize,
     entries: usize,
     zips: usize,
@@ -74,6 +41,7 @@ struct Position {
     zips: usize,
 }
 
+/// What file managers and git leave behind.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with("._")
         || [".DS_Store", ".git", "__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
@@ -104,30 +72,12 @@ fn escapes(path: &str) -> bool {
     path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
 }
 
-/// A text file may quote a function in an essay, so it has to define most of the steps.
-pub fn is_code(text: &str, lesson: &Lesson, is_rust: bool) -> bool {
-    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-    let names = text
-        .split("fn ")
-        .skip(1)
-        .filter_map(|rest| rest.trim_start().split(|c| !is_in_name(c)).next());
-    let names: Vec<&str> = names.collect();
-    let defined = lesson
-        .steps
-        .iter()
-        .filter(|step| names.contains(&&*step.name))
-        .count();
-    let is_rich_text = text.starts_with("{\\rtf");
-    !is_rich_text && defined > if is_rust { 0 } else { lesson.steps.len() / 2 }
-}
-
 impl<'a> Search<'a> {
-    pub fn new(lessons: &'a [Lesson], scratch: &'a Path, texts: &'a mut Texts) -> Self {
+    pub fn new(scratch: &'a Path, texts: &'a mut Texts) -> Self {
         Self {
-            lessons,
             scratch,
             texts,
-            found: Found::default(),
+            found: Upload::default(),
             files: 0,
             entries: 0,
             zips: 0,
@@ -135,22 +85,24 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// `file` is the upload's name without the platform's prefix.
-    pub fn upload(&mut self, node: &Node, file: &str) -> Found {
-        let searched = (self.vet(node, &node.name))
-            .and_then(|()| self.visit(node, file, node.name.clone(), Position::default()));
-        let found = mem::take(&mut self.found);
-        match searched.map_err(anyhow::Error::downcast) {
-            Ok(()) => found,
-            Err(Ok(Refusal(reason))) => Found {
-                refusal: Some(reason),
-                ..Found::default()
-            },
-            Err(Err(error)) => Found {
-                failure: Some(format!("{error:#}")),
-                ..Found::default()
-            },
+    /// An error is the grader's. An upload that is refused is returned empty, with the reason.
+    pub fn upload(&mut self, node: &Node) -> Result<Upload> {
+        let vetted = self.vet(node, &node.name);
+        let searched =
+            vetted.and_then(|()| self.visit(node, node.name.clone(), Position::default()));
+        let mut upload = mem::take(&mut self.found);
+        if let Err(error) = searched {
+            let Refusal(reason) = error.downcast()?;
+            upload = Upload {
+                unopened: vec![reason],
+                ..Upload::default()
+            };
         }
+        Ok(Upload {
+            name: node.name.clone(),
+            is_folder: node.kind != Kind::File,
+            ..upload
+        })
     }
 
     /// Checks what a zip says of itself, before any of it is unpacked.
@@ -176,16 +128,21 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn visit(&mut self, node: &Node, name: &str, path: String, at: Position) -> Result<()> {
+    fn visit(&mut self, node: &Node, path: String, at: Position) -> Result<()> {
         self.entries += 1;
         if self.entries > MOST_ENTRIES {
             return refuse(format!("it is over the limit of {MOST_ENTRIES} files"));
         }
         match node.kind {
-            Kind::Link => refuse(format!("`{path}` is a link, and only files are accepted")),
+            Kind::Link => {
+                self.found
+                    .unopened
+                    .push(format!("`{path}` is a link, and only files are read"));
+                Ok(())
+            }
             Kind::Folder => self.folder(node, &path, at),
-            Kind::File if zip_stem(name).is_some() => self.zip(node, &path, at),
-            Kind::File => self.file(node, name, path),
+            Kind::File if zip_stem(&node.name).is_some() => self.zip(node, &path, at),
+            Kind::File => self.file(node, path),
         }
     }
 
@@ -201,7 +158,7 @@ impl<'a> Search<'a> {
             if child.name.eq_ignore_ascii_case("solutions") {
                 self.found.others.push(path + "/");
             } else if !is_litter(&child.name) && !is_passed_over(&child.name) {
-                self.visit(&child, &child.name, path, at)?;
+                self.visit(&child, path, at)?;
             }
         }
         Ok(())
@@ -233,47 +190,38 @@ impl<'a> Search<'a> {
         self.folder(&opened, path, at)
     }
 
-    fn file(&mut self, node: &Node, name: &str, path: String) -> Result<()> {
-        let named = lesson_of(name, self.lessons).map(|(lesson, copy)| (Some(lesson), copy));
-        let Some((lesson, copy)) = named.or_else(|| Some((None, written_copy(name)?))) else {
-            self.found.others.push(path);
-            return Ok(());
-        };
-        self.files += 1;
-        if self.files > MOST_LESSON_FILES {
-            return refuse(format!(
-                "it is over the limit of {MOST_LESSON_FILES} lesson files"
-            ));
-        }
-        let text = match node.bytes()? > LESSON_BYTES {
-            true => Err(format!(
+    fn file(&mut self, node: &Node, path: String) -> Result<()> {
+        let name = node.name.to_lowercase();
+        let is_work = ends_with(&name, &[".rs"])
+            || name.contains(".rs") && ends_with(&name, &[".txt"])
+            || name.contains("answers") && ends_with(&name, &[".md", ".txt"]);
+        let text = match is_work || ends_with(&name, &[".txt"]) {
+            false => Err(String::new()),
+            true if node.bytes()? > LESSON_BYTES => Err(format!(
                 "`{path}` is over the limit of {} kB",
                 LESSON_BYTES >> 10
             )),
-            false => {
+            true => {
                 source_text(&node.read()?).ok_or_else(|| format!("`{path}` is not a text file"))
             }
         };
-        let is_rust = name.to_lowercase().contains(".rs");
-        let is_code = (lesson.zip(text.as_ref().ok()))
-            .is_some_and(|(lesson, text)| is_code(text, lesson, is_rust));
+        // Any other text file may be code that was saved under the wrong ending.
+        if !is_work && !text.as_ref().is_ok_and(|text| text.contains("fn ")) {
+            self.found.others.push(path);
+            return Ok(());
+        }
+        self.files += 1;
+        if self.files > MOST_LESSON_FILES {
+            return refuse(format!(
+                "it is over the limit of {MOST_LESSON_FILES} files of code or answers"
+            ));
+        }
         let sha256 = text.map(|text| {
             let hash = sha256(&text);
             self.texts.insert(hash.clone(), text);
             hash
         });
-        if lesson.is_some() && !is_rust && !is_code {
-            self.found.others.push(path);
-            return Ok(());
-        }
-        let lesson = lesson.map(|lesson| lesson.id.clone());
-        self.found.files.push(File {
-            lesson,
-            path,
-            copy,
-            sha256,
-            is_code,
-        });
+        self.found.files.push(File { path, sha256 });
         Ok(())
     }
 }

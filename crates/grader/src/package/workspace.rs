@@ -8,7 +8,7 @@ use course::{Course, Lesson, Part, layout};
 use plumbing::{Digest, files};
 use toml_edit::{Array, DocumentMut, Item, value};
 
-use super::Package;
+use super::archive::Package;
 
 const MANIFEST: &str = "Cargo.toml";
 const LOCK: &str = "Cargo.lock";

@@ -7,7 +7,7 @@ use checker::{
     sandbox::{Sandbox, Walls},
 };
 use course::{Course, Part, Side};
-use grader::sandbox::workbench;
+use grader::judge::sandbox::workbench;
 
 use crate::{Classroom, L1, L2, assert_has, each};
 

@@ -59,18 +59,17 @@ fn moodles_worksheet_is_filled_in_and_otherwise_left_alone() {
         )
     };
     room.0.write("sheet.csv", sheet("", "3"));
-    let arguments = "grade class --out out --lessons 1 --moodle sheet.csv";
+    let arguments = "grade class --out out --lessons 1 --roster sheet.csv";
     assert_has(
         &room.run(arguments, 2),
         "has no column `Grade`: name the one for grades with `--grade-column`",
     );
     let printed = room.run(&format!("{arguments} --grade-column Bewertung"), 0);
-    assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "3"));
+    assert_eq!(room.0.read("out/moodle.csv"), sheet("100", "3"));
     for part in [
-        "Wu (13): not on the roster",
-        "no grade to the 1 student who handed in nothing",
+        "Wu (13): `Wu_13_assignsubmission_file` does not name exactly one student",
         "is out of 100",
-        "José (12): the roster has `3`",
+        "conflict: José (12): 3 was entered on the platform",
     ] {
         assert_has(&printed, part);
     }
@@ -89,7 +88,7 @@ fn late_work_on_a_worksheet_and_likely_slips_are_noted() {
         )
     };
     room.0.write("sheet.csv", sheet("", ""));
-    let printed = room.run("grade class --out out --lessons 1-2 --moodle sheet.csv", 0);
+    let printed = room.run("grade class --out out --lessons 1-2 --roster sheet.csv", 0);
     assert_eq!(room.0.read("out/moodle.csv"), sheet("10", "0"));
     assert_eq!(
         crate::each(&room.json("out/grades.json")["students"], "late"),
@@ -208,9 +207,6 @@ fn a_scale_gets_no_numbers_and_one_id_with_two_names_is_two_students() {
     );
     let printed = room.run("grade --out out --roster sheet.csv", 0);
     assert_has(&printed, "graded on a scale");
-    assert_has(
-        &printed,
-        "Team A (11/1): the id 11 is Ada Ng's on the roster",
-    );
+    assert_has(&printed, "but may mean Ada Ng (11)");
     assert!(!room.path("out/moodle.csv").exists());
 }

@@ -53,7 +53,7 @@ fn the_example_class() {
         "Compile errors (1)",
         "Missing work (2)",
         "Files passed over (1)",
-        "equal to the solutions in 01_generate_data",
+        "equal to the solutions: 100% of 01_generate_data",
         "20–29%: 1",
     ] {
         assert_has(&class, part);
@@ -267,4 +267,80 @@ fn a_mistake_is_charged_once_and_the_reference_stays_out_of_sight() {
         assert_eq!(each(steps, "status"), statuses, "{student}");
     }
     assert!(!room.0.read("out/feedback/peeks.html").contains("mean_all"));
+}
+
+#[test]
+fn a_faulty_line_outside_the_functions_costs_only_the_steps_that_need_it() {
+    let room = Classroom::new();
+    let [right, _] = room.right_and_wrong();
+    let before_import = |text: &str| right.replacen("\nuse ", &format!("\n{text}\nuse "), 1);
+    let all = "passed passed passed passed";
+    let cases = [
+        ("named", format!("Name: Mary O'Neil (\"Mo\n{right}"), all),
+        ("one-word", format!("Mary\n{right}"), all),
+        ("fenced", format!("```rust\n{right}```\n"), all),
+        (
+            "unused",
+            before_import("use ndarray::Array2;\nuse polyreg::{nothing, column};"),
+            all,
+        ),
+        ("doubled", before_import("use candle_core::Tensor;"), all),
+        ("on-top", format!("use std::iter;\n{right}"), all),
+        ("unended", before_import("use std::iter"), all),
+        ("constant", before_import("const A: usize = 0.5;"), all),
+        (
+            "needed",
+            right.replacen("Normal}", "Normall}", 1),
+            "passed passed compile_error passed",
+        ),
+    ];
+    for (student, source, _) in &cases {
+        room.0.write(&format!("class/{student}/lesson1.rs"), source);
+    }
+    room.run("grade class --out out --lessons 1", 0);
+    for (student, _, statuses) in cases {
+        let lesson = &room.student(student)["lessons"][0];
+        assert_eq!(each(&lesson["steps"], "status"), statuses, "{student}");
+        assert_eq!(lesson["status"], "compile_error", "{student}");
+    }
+    assert_has(
+        &room.0.read("out/feedback/named.html"),
+        "without the faulty code on line 1.",
+    );
+}
+
+#[test]
+fn an_update_of_the_course_changes_no_grade_unasked() {
+    let room = Classroom::new();
+    let [right, wrong] = &room.right_and_wrong();
+    room.0.write(&format!("class/ada_1_10_{L1}.rs"), right);
+    room.run("grade class --out out --lessons 1", 0);
+    let solution = format!("solutions/{L1}.rs");
+    room.0.write(
+        &solution,
+        format!("{right}// A new comment changes no verdict.\n"),
+    );
+    assert_has(&room.run("grade --out out", 0), "No grade has changed");
+
+    // The hidden data is now judged by another solution.
+    let hidden = format!(
+        "if std::env::var({:?}).is_ok() {{ n }} else {{ n - 1 }} as f64",
+        record::SEED_VARIABLE
+    );
+    room.0
+        .write(&solution, right.replacen("(n - 1) as f64", &hidden, 1));
+    room.0.write(&format!("class/bo_2_11_{L1}.rs"), wrong);
+    let kept = || {
+        let mut files = room.contents("out");
+        files.retain(|path, _| !path.starts_with(".polylings"));
+        files
+    };
+    let before = kept();
+    let printed = room.run("grade class --out out --title Other", 2);
+    assert_has(&printed, "would change: ada (1): 10 → 7.5");
+    assert_has(&printed, "This affects 01_generate_data (1 student)");
+    assert!(kept() == before);
+    room.run("grade class --out out --accept-course-changes", 0);
+    assert_has(&room.0.read("out/canvas.csv"), "ada,1,,7.5");
+    room.run("grade --out out", 0);
 }

@@ -2,14 +2,12 @@
 
 #[cfg(target_os = "linux")]
 mod agreement;
-mod exports;
 mod gradebooks;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod grading;
 mod handout;
 mod marks;
-mod refusals;
 mod results;
 #[cfg(target_os = "linux")]
 mod sandbox;
@@ -24,9 +22,7 @@ use std::{
     process::{Command, Output},
 };
 
-use course::Course;
 use fixture::TestCourse;
-use grader::intake::{Export, Handed, Wanted, Work, owners};
 use plumbing::files;
 use serde_json::Value;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
@@ -52,42 +48,6 @@ fn unzip(zip: &Path, folder: &Path) {
         .unwrap()
         .extract(folder)
         .unwrap();
-}
-
-/// What is read of one student's uploads, for lessons 1 and 2.
-struct Read {
-    name: String,
-    work: Work,
-    sources: Vec<String>,
-}
-
-/// The students in the export at `path`, by id, and what belongs to nobody.
-fn intake(path: &Path) -> (BTreeMap<String, Read>, Vec<String>) {
-    let (course, scratch) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let wanted = Wanted::new(&course.select(&["1-2"]).unwrap(), None).unwrap();
-    let (export, texts) =
-        Export::read(path, Path::new(""), &course.lessons, scratch.path()).unwrap();
-    let source = |handed: &Handed| match handed {
-        Handed::In(answer) => texts[&answer.sha256].clone(),
-        Handed::Missing => "(missing)".into(),
-        Handed::Unreadable(_) => "(unreadable)".into(),
-        Handed::Failed(error) => panic!("{error}"),
-    };
-    let students = owners(std::slice::from_ref(&export), &|_| None)
-        .into_iter()
-        .map(|owner| {
-            let work = wanted.work(&owner.uploads.iter().collect::<Vec<_>>());
-            let sources = work.lessons.values().map(source).collect();
-            (
-                owner.id,
-                Read {
-                    name: owner.name,
-                    work,
-                    sources,
-                },
-            )
-        });
-    (students.collect(), export.strays)
 }
 
 /// A copy of the course, with submissions in `class/` and results in `out/`.

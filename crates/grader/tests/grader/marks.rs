@@ -15,7 +15,7 @@ fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
     room.0.write("out/marks/a.csv", excel);
     room.0.write("out/marks/b.CSV", second);
     room.0.write("out/marks/~$a.csv", "\0");
-    room.0.write("out/marks/c.xlsx", "PK");
+    room.0.write("out/marks/a.xlsx", "PK");
     // The markers saw the earlier file.
     room.0.write(&format!("class/bo/{L1}.rs"), right);
     let printed = room.run("grade class --out out", 0);
@@ -27,7 +27,7 @@ fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
         "cy: total: a conflict, as marks/a.csv has it set to 3 and marks/b.CSV has it set to 4",
         "`seven` for 01_generate_data is not a number",
         "`zed` is nobody's id",
-        "`marks/c.xlsx` was not read",
+        "`marks/a.xlsx` was not read",
         "counts once",
         "is out of 10, and cannot be set to -2",
         "bo: 01_generate_data/grid: the work has changed since its mark",
@@ -41,18 +41,45 @@ fn marks_come_in_any_form_and_none_that_is_unclear_is_followed() {
     assert_has(&page, "partly right");
     assert_has(&room.0.read("out/class.html"), "Grades that fell (1)");
     assert_eq!(room.0.read("out/marks/a.csv"), excel);
+}
 
-    for (content, why) in [
-        (&b"student,item,comment\nbo,1,Jos\xe9\n"[..], "CSV UTF-8"),
+#[test]
+fn a_marks_file_that_cannot_be_read_holds_back_the_import_file_alone() {
+    let room = Classroom::new();
+    let [right, wrong] = &room.right_and_wrong();
+    room.0.write(&format!("class/bo_1_10_{L1}.rs"), wrong);
+    room.run("grade class --out out --lessons 1", 0);
+    room.0.write(&format!("class/bo_1_11_{L1}.rs"), right);
+    let has_uploads =
+        || ["canvas.csv", "feedback.zip"].map(|it| room.path("out").join(it).exists());
+    for (name, content, why) in [
         (
+            "a.csv",
+            &b"student,item,comment\nbo,1,Jos\xe9\n"[..],
+            "CSV UTF-8",
+        ),
+        (
+            "a.csv",
             b"student,item,comment\nbo,1,\"never closed\ncy,1,lost\n",
             "never closed",
         ),
-        (b"name,grade\nbo,1\n", "needs the headings"),
+        ("a.csv", b"name,grade\nbo,1\n", "needs the headings"),
+        ("a.xlsx", b"PK", "CSV UTF-8"),
     ] {
-        room.0.write("out/marks/a.csv", content);
-        assert_has(&room.run("grade --out out", 2), why);
+        let path = format!("out/marks/{name}");
+        room.0.write(&path, content);
+        let printed = room.run("grade class --out out", 2);
+        for text in [&printed, &room.0.read("out/class.html")] {
+            assert_has(text, &format!("marks/{name} cannot be read"));
+            assert_has(text, why);
+        }
+        assert_eq!((room.totals(), has_uploads()), ("1=10".into(), [false; 2]));
+        assert_has(&room.0.read("out/feedback/1.html"), "is a draft");
+        std::fs::remove_file(room.path(&path)).unwrap();
     }
+    room.run("grade --out out", 0);
+    assert_eq!(has_uploads(), [true; 2]);
+    assert!(!room.0.read("out/feedback/1.html").contains("is a draft"));
 }
 
 #[test]
@@ -121,31 +148,6 @@ fn a_written_answer_waits_for_its_mark() {
 }
 
 #[test]
-fn each_written_answer_comes_from_the_latest_file_that_has_it() {
-    let room = Classroom::new();
-    room.run("grade --out out --lessons 1", 0);
-    let question = |id| format!("[[question]]\nid = \"{id}\"\ntext = \"?\"\npoints = 10\n");
-    let late = "due = \"2026-09-20 UTC\"\npenalty_per_day = 50";
-    room.set("out", late, &["q1", "q2", "q3"].map(question).concat());
-    for (day, text) in [
-        (20, "# q1\nOnly here.\n# q2\nTwice.\n# q3\nDraft."),
-        (21, "# q1\n# q2\nTwice.\n# q3\nMended."),
-    ] {
-        let name = format!("class/HW_ada_attempt_2026-09-{day}-10-00-00_answers.md");
-        room.0.write(&name, text);
-    }
-    let marks = "student,item,points\nada,q1,8\nada,q2,8\nada,q3,8\n";
-    room.0.write("out/marks/a.csv", marks);
-    room.run("grade class --out out", 0);
-    assert_eq!(
-        crate::each(&room.student("ada")["questions"], "points"),
-        "8.0 8.0 4.0"
-    );
-    assert_has(&room.0.read("out/questions/q1.html"), "Only here.");
-    assert_has(&room.0.read("out/questions/q3.html"), "Mended.");
-}
-
-#[test]
 fn equal_work_is_listed_and_costs_nothing() {
     let room = Classroom::new();
     let own = room.0.read(&format!("solutions/{L1}/second.rs"));
@@ -168,8 +170,8 @@ fn equal_work_is_listed_and_costs_nothing() {
     assert_eq!(room.totals(), "ada=10 bo=10 cy=10 di=0 ed=0");
     let page = room.0.read("out/class.html");
     for part in [
-        "Equal work (2)",
-        "bo</bdi></a>: equal to each other",
+        "Equal code (2)",
+        "bo</bdi></a>: equal to each other: 100% of 01_generate_data",
         "cy</bdi></a>: equal to the solutions",
         "Zeros (2)",
     ] {
@@ -191,5 +193,42 @@ fn a_late_note_gives_what_its_lessons_cost_together() {
     assert_has(
         &room.0.read("out/grades.csv"),
         "01_generate_data, 02_fit_cubic: 2 days late, which cost 3",
+    );
+}
+
+#[test]
+fn the_class_page_says_how_much_is_equal_and_counts_only_work_that_was_begun() {
+    let room = Classroom::new();
+    let own = room.0.read(&format!("solutions/{L1}/second.rs"));
+    let (start, last_step) = own.split_once("pub fn plot").unwrap();
+    let in_part = format!(
+        "{start}pub fn plot{}",
+        last_step.replacen("{\n", "{\n let _ = 1;", 1)
+    );
+    room.0.write(&format!("class/ada/{L1}.rs"), &own);
+    room.0.write(&format!("class/bo/{L1}.rs"), in_part);
+    room.0.write(
+        &format!("class/cy/{L1}.rs"),
+        room.0.read(&format!("exercises/{L1}.rs")),
+    );
+    for (student, gaps) in [
+        ("di", "(n + 7) as f64"),
+        ("ed", "(7 + n) as f64"),
+        ("flo", "(n + 9) as f64"),
+    ] {
+        room.hand_in(student, L1, &[("(n - 1) as f64", gaps)]);
+    }
+    room.run("grade class --out out --lessons 1", 0);
+    let page = room.0.read("out/class.html");
+    let (_, share) = page
+        .split_once("bo</bdi></a>: equal to each other: ")
+        .unwrap();
+    assert!((50..100).contains(&share.split('%').next().unwrap().parse::<u32>().unwrap()));
+    assert_has(&page, "<code>grid</code></td><td>3 of 5");
+    assert!(!page.contains("<code>plot</code></td>"));
+    assert_eq!(page.matches("the same wrong result").count(), 1);
+    assert_has(
+        &page,
+        "<summary>2 students</summary><a href=\"feedback/di.html",
     );
 }

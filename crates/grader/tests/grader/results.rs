@@ -49,7 +49,7 @@ fn a_killed_run_resumes_to_the_same_results_as_any_other() {
         out.keys().collect::<Vec<_>>(),
         other.keys().collect::<Vec<_>>()
     );
-    assert!(out == other && out.len() == 19);
+    assert!(out == other && out.len() == 19, "{}", out.len());
     assert!(
         !room.path("target").exists(),
         "all scratch is in the target folder that cargo is given"
@@ -102,4 +102,75 @@ fn files_that_are_not_the_graders_own_stay_as_they_are() {
     assert_has(&room.run(GRADE, 2), "has been edited");
     assert_eq!(room.0.read("out/grades.csv"), adjusted);
     assert_eq!(room.0.read("out/feedback/notes.txt"), "mine");
+}
+
+#[test]
+fn the_import_file_and_the_feedback_appear_together_or_not_at_all() {
+    let room = Classroom::new();
+    let [right, wrong] = &room.right_and_wrong();
+    room.0.write(&format!("class/ada_1_10_{L1}.rs"), wrong);
+    room.run(GRADE, 0);
+    let published = || {
+        (
+            room.0.read("out/canvas.csv"),
+            room.returned(),
+            room.0.read("out/feedback/1.html"),
+        )
+    };
+    let before = published();
+    room.0.write(&format!("class/ada_1_11_{L1}.rs"), right);
+    room.0.write(&format!("class/bo_2_12_{L1}.rs"), right);
+    // The last page cannot be written.
+    room.0.write("out/feedback/2.html", "mine");
+    room.run(&format!("{GRADE} --jobs 1"), 2);
+    assert!(published() == before);
+    fs::remove_file(room.path("out/feedback/2.html")).unwrap();
+    room.run(GRADE, 0);
+    let (import, _, page) = published();
+    assert!(import.contains("ada,1,,10") && page.contains("Polylings: 10 of 10"));
+}
+
+#[test]
+fn the_record_only_grows_and_stray_files_do_no_harm() {
+    let room = Classroom::new();
+    let [right, wrong] = &room.right_and_wrong();
+    room.0.write(&format!("first/ada_1_10_{L1}.rs"), right);
+    room.0.write(&format!("second/ada_1_11_{L1}.rs"), wrong);
+    room.run("grade first --out out --lessons 1", 0);
+    let first = room.contents("out/record");
+    for stray in [
+        "record/0009 (conflicted copy).json",
+        "record/9.json",
+        "record/.DS_Store",
+        "attempts/export-0001.json",
+        "rosters/old.csv",
+        "marks/README.txt",
+    ] {
+        room.0.write(&format!("out/{stray}"), "student\nzed");
+    }
+    room.run("grade second --out out", 0);
+    assert_has(
+        &room.run("grade --out out --withdraw second", 0),
+        "ada (1): 7.5 → 10",
+    );
+    assert_has(
+        &room.run("grade --out out --restore second", 0),
+        "ada (1): 10 → 7.5",
+    );
+    let now = room.contents("out/record");
+    assert!(first.iter().all(|(name, text)| now[name] == *text));
+
+    room.0
+        .write("sheet.csv", "Identifier,Grade\nParticipant 1,\n");
+    assert_has(
+        &room.run("grade --out out --roster sheet.csv", 2),
+        "from Canvas and from Moodle",
+    );
+    for (text, why) in [
+        ("{\"format_version\": 4, \"facts\": 1}", "a later version"),
+        ("{", "0002.json is missing or damaged"),
+    ] {
+        room.0.write("out/record/0002.json", text);
+        assert_has(&room.run("grade --out out", 2), why);
+    }
 }

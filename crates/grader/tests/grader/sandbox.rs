@@ -22,7 +22,7 @@ use checker::{
     sandbox::{Sandbox, Walls},
 };
 use course::{Course, Part, Side};
-use grader::sandbox::workbench;
+use grader::judge::sandbox::workbench;
 use plumbing::files;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
@@ -199,14 +199,20 @@ fn the_compiler_reads_nothing_of_the_instructors() {
             "assert!(std::env::var(\"INSTRUCTORS_TOKEN\").is_err()); let gap",
         )],
     );
-    let totals = |option: &str| {
+    let statuses = |option: &str| {
         let mut command = room.command(&format!("grade class --out out --lessons 1{option}"));
         printed(command.env("INSTRUCTORS_TOKEN", "abc").output().unwrap(), 0);
-        each(&room.json("out/grades.json")["students"], "total")
+        let students = ["0", "1", "2", "3", "4", "neighbour", "variable"];
+        students
+            .map(|id| each(&room.student(id)["lessons"], "status"))
+            .join(" ")
     };
-    assert_eq!(totals(""), "0.0 0.0 0.0 0.0 0.0 10.0 10.0");
+    assert_eq!(statuses(""), "compile_error ".repeat(5) + "passed passed");
     assert_has(&room.0.read("out/feedback/0.html"), "Permission denied");
-    assert_eq!(totals(" --no-sandbox"), ["10.0"; 7].join(" "));
+    assert_eq!(
+        statuses(" --no-sandbox --accept-course-changes"),
+        ["passed"; 7].join(" ")
+    );
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn on_canvas() {
     let printed = room.in_both_orders(settings, markers, "1.zip --roster book.csv", "2.zip");
     assert_has(
         &printed,
-        "changed: Doe, Jane (1234): 7.5 → 10 (01_generate_data: new work)",
+        "changed: Doe, Jane (1234): 7.5 → 10 (01_generate_data: another file)",
     );
     assert_has(&printed, "download a fresh one");
     assert_eq!(room.totals(), "1=8.5 1234=10 55=10 56=8 77=0");
@@ -204,7 +204,7 @@ fn on_moodle() {
         "[extensions]\n11 = \"2024-09-21\"",
         markers,
         "1.zip --roster 1.csv",
-        "2.zip --moodle 2.csv",
+        "2.zip --roster 2.csv",
     );
     assert_has(&printed, "Ed Fox (12): a draft");
     assert_eq!(room.totals(), "10=8.5 11=9.5 12=7.5 7=0 8=10 9=9");
@@ -235,7 +235,7 @@ fn on_moodle() {
     room.0
         .write("out/marks/ta1.csv", "student,item,adjust\n9,1,-3\n");
     let printed = room.run("grade --out out --roster 3.csv", 0);
-    assert_has(&printed, "Al Ng (8): the roster has `0.00`");
+    assert_has(&printed, "Al Ng (8): 0 was entered on the platform");
     assert!(!printed.contains("fresh one"));
     assert_eq!(room.totals(), "10=8.5 11=9.5 12=7.5 7=0 8=0 9=7");
     let filled = room.0.read("out/moodle.csv");
@@ -328,7 +328,7 @@ fn on_brightspace() {
     );
     let book = |grades: [&str; 5]| {
         let people = [
-            "#001,#jruiz,Ruiz,Jose",
+            "#001,#jruiz,Ruiz,José",
             "#002,#ml1,Ming,Li",
             "#003,#ml2,Ming,Li",
             "#004,#ang,Ng,Al",
@@ -351,10 +351,7 @@ fn on_brightspace() {
         "1.zip --roster book.csv",
         "2.zip --roster book.csv",
     );
-    assert_has(
-        &printed,
-        "Li Ming (103): not on the roster, or not the only one of that name",
-    );
+    assert_has(&printed, "but may mean Li Ming (ml1) or Li Ming (ml2)");
     assert_eq!(
         room.0.read("out/brightspace.csv"),
         book(["9", "", "", "10", "4"])

@@ -1,45 +1,107 @@
-//! A folder that version 0.1.0 wrote.
+//! Folders that released versions wrote. Each file in `released/` has one as that version left it,
+//! except for its secret, its pages and its cache of verdicts.
+
+use std::path::Path;
 
 use plumbing::files;
 
 use crate::{Classroom, assert_has};
 
-/// As it wrote it, but for its secret, its pages and its cache of verdicts.
-const FOLDER: &str = concat!(
-    env!("CARGO_MANIFEST_DIR"),
-    "/tests/grader/version_0.1.0.json"
-);
+const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/grader/released");
+
+impl Classroom {
+    /// Puts the folder in `out/`, and keeps the secret and the verdicts that are there.
+    fn restore(&self, stored: &Path) {
+        for path in files::below(&self.path("out")).unwrap() {
+            if !path.ends_with("secret") && !path.starts_with(self.path("out/.polylings/verdicts"))
+            {
+                let _ = std::fs::remove_file(path);
+            }
+        }
+        let stored = files::read_text(stored).unwrap();
+        for (path, text) in serde_json::from_str::<Vec<(String, String)>>(&stored).unwrap() {
+            self.0.write(&format!("out/{path}"), text);
+        }
+    }
+
+    fn import_file(&self, platform: &str) -> Option<String> {
+        let name = match platform {
+            "upgraded" => "moodle",
+            "folders" => "filled",
+            _ => platform,
+        };
+        files::read_text(&self.path(&format!("out/{name}.csv"))).ok()
+    }
+}
 
 #[test]
-fn it_opens_whole_and_takes_another_export() {
-    let room = Classroom::new();
-    let old = files::read_text(FOLDER.as_ref()).unwrap();
-    for (path, text) in serde_json::from_str::<Vec<(String, String)>>(&old).unwrap() {
-        room.0.write(&format!("out/{path}"), text);
+fn each_opens_with_the_same_grades_and_import_file() {
+    let (room, folders) = (Classroom::new(), files::entries(RELEASED.as_ref()).unwrap());
+    assert_eq!(folders.len(), 10);
+    for stored in folders {
+        room.restore(&stored);
+        let name = stored.file_stem().unwrap().to_str().unwrap();
+        let state = || {
+            let students = &room.json("out/grades.json")["students"];
+            let fields = ["name", "late", "max"].map(|field| crate::each(students, field));
+            (room.totals(), fields, room.import_file(&name[2..]))
+        };
+        let (before, kept) = (state(), room.contents("out"));
+        for _ in 0..2 {
+            assert_has(&room.run("grade --out out", 0), "No grade has changed");
+            assert_eq!(state(), before, "{name}");
+        }
+        let now = room.contents("out");
+        let is_the_users = |path: &Path| {
+            ["attempts", "rosters", "marks"]
+                .iter()
+                .any(|it| path.starts_with(it))
+        };
+        assert!(
+            kept.iter()
+                .filter(|it| is_the_users(it.0))
+                .all(|(path, text)| now[path] == *text)
+        );
     }
-    let uploaded = room.0.read("out/moodle.csv");
-    let printed = room.run("grade --out out", 0);
-    assert!(!printed.contains("changed:"), "{printed}");
-    assert_eq!(room.totals(), "11=8 12=6 13=0");
-    assert_eq!(room.0.read("out/moodle.csv"), uploaded);
-    assert_eq!(room.json("out/grades.json")["title"], "Set 1");
-    assert_eq!(room.student("11")["late"], true);
-    assert_has(&room.student("13")["notes"].to_string(), "essay.pdf");
+}
 
+#[test]
+fn one_of_version_1_takes_another_export() {
+    let room = Classroom::new();
+    room.restore(&Path::new(RELEASED).join("1-moodle.json"));
+    room.0.write("sheet.csv", room.0.read("out/moodle.csv"));
     let [right, _] = room.right_and_wrong();
     room.0.write(
         "class/Bo Li_12_assignsubmission_file/01_generate_data.rs",
         right,
     );
-    room.0.write("sheet.csv", uploaded);
     assert_has(
-        &room.run("grade class --out out --moodle sheet.csv", 0),
+        &room.run("grade class --out out --roster sheet.csv", 0),
         "Bo Li (12): 6 → 8",
     );
     assert_eq!(room.totals(), "11=8 12=8 13=0");
+    assert_has(&room.student("13")["notes"].to_string(), "essay.pdf");
     assert_has(
         &room.0.read("out/moodle.csv"),
         "Bo Li,Submitted for grading,8,",
     );
     assert!(room.path("out/sources/11/01_generate_data.rs").exists());
+}
+
+#[test]
+fn one_of_version_2_remembers_its_marks_and_exports() {
+    let room = Classroom::new();
+    room.restore(&Path::new(RELEASED).join("2-canvas.json"));
+    let printed = room.run("grade --out out --withdraw c2.zip", 0);
+    assert_eq!(room.totals(), "1=9 1234=11.5 55=10 56=8 77=0");
+    assert!(
+        !printed.contains("has changed since") && !printed.contains("conflict"),
+        "{printed}"
+    );
+    room.0
+        .write("new/doejane_1234_9200_answers.md", "# why\nAnother answer.");
+    assert_has(
+        &room.run("grade new --out out", 0),
+        "why: the work has changed since its mark",
+    );
 }

@@ -1,0 +1,11 @@
+//! Builds, runs and searches students' answers. No other module of the grader has the checker do work.
+
+mod bench;
+mod mend;
+pub mod sandbox;
+mod verdicts;
+
+pub(crate) use bench::{Judge, Workshop, without_panic};
+#[cfg(test)]
+pub(crate) use verdicts::JudgedStep;
+pub(crate) use verdicts::{Judged, Verdicts};

@@ -1,0 +1,47 @@
+//! The part of a verdict that scoring and the class page need.
+
+use std::collections::HashMap;
+
+use checker::{Status, StepVerdict, Verdict};
+
+/// By the lesson's id and the hash of the file. An error is the grader's, and not the student's.
+pub type Verdicts<'a> = HashMap<(&'a str, &'a str), Result<Judged, String>>;
+
+#[derive(Clone)]
+pub struct Judged {
+    pub status: Status,
+    pub steps: Vec<JudgedStep>,
+}
+
+#[derive(Clone)]
+pub struct JudgedStep {
+    pub status: Status,
+    /// The id of the known mistake that it matches.
+    pub mistake: Option<String>,
+    /// A sentence on the known mistake, or else the whole diagnosis.
+    pub explanation: String,
+    pub only_public: bool,
+}
+
+impl Judged {
+    pub fn of(verdict: &Verdict) -> Self {
+        let step = |step: &StepVerdict| {
+            let message = step.message();
+            let first = message.lines().next().filter(|_| step.mistake().is_some());
+            let own_name = format!("`{}`: ", step.name);
+            JudgedStep {
+                status: step.status,
+                mistake: step.mistake().map(Into::into),
+                explanation: first
+                    .unwrap_or(&message)
+                    .trim_start_matches(&own_name)
+                    .into(),
+                only_public: step.is_only_public(),
+            }
+        };
+        Self {
+            status: verdict.status,
+            steps: verdict.steps.iter().map(step).collect(),
+        }
+    }
+}

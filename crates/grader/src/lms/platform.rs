@@ -1,0 +1,329 @@
+//! What the grader needs to know of a platform.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+
+use super::people::{Directory, Person};
+use crate::base::{
+    clock::{Clock, Stamp},
+    names::key,
+    points::Points,
+    table::{Table, heading},
+    text::line,
+};
+
+pub type Lms = &'static dyn Platform;
+
+/// A file or folder at the top of an export.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub name: &'a str,
+    pub is_folder: bool,
+    /// Its first line, if it [is a receipt](Platform::is_receipt).
+    pub receipt: Option<&'a str>,
+}
+
+/// What the platform wrote into the name of an upload.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Label {
+    pub id: String,
+    /// Of a person or a group.
+    pub name: String,
+    /// It is higher for a later attempt, and 0 if the name does not tell.
+    pub order: u64,
+    pub stamp: Option<Stamp>,
+    /// The rest of the name, which the student chose.
+    pub file: String,
+    /// The assignment's name or number, on platforms that write it.
+    pub assignment: String,
+    /// Whether the id is made up for anonymous marking, and so is on no roster.
+    pub is_anonymous: bool,
+    /// Other people on the roster whose id stands in the name, where it can be read in several ways.
+    pub rivals: Vec<usize>,
+    /// Whether it is named as the platform names a group's upload.
+    pub may_be_group: bool,
+}
+
+impl Label {
+    pub fn new(id: &str, name: &str, file: &str) -> Self {
+        Self {
+            id: id.into(),
+            name: name.into(),
+            file: file.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn at(self, time: Option<Clock>) -> Self {
+        Self {
+            order: time.map_or(0, |time| time.0),
+            stamp: time.map(|_| Stamp { time, late: false }),
+            ..self
+        }
+    }
+}
+
+/// The ways in which a platform differs from the usual one, for which all of these are false.
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    /// The ids in its exports are not those of its roster, so only names connect the two.
+    pub exports_have_other_ids: bool,
+    /// It numbers people anew in each assignment, and groups apart from people. So an id alone does
+    /// not tell whose an upload is, and an upload in a person's name is not their group's.
+    pub numbers_participants: bool,
+    /// Its roster, and not its export, says when work came.
+    pub roster_has_times: bool,
+    /// It can itself give 0 for missing work, and take points off late work.
+    pub has_late_policy: bool,
+    /// It takes no files back, so the feedback goes in the import file's comments.
+    pub has_feedback_in_comments: bool,
+}
+
+/// Where a roster says who is who.
+pub struct Layout {
+    pub id: usize,
+    /// The parts of a name, in the order in which they are joined.
+    pub name: Vec<usize>,
+    pub name_separator: &'static str,
+}
+
+impl Layout {
+    pub fn of(table: &Table, id: &[&str], name: &[&str]) -> Option<Self> {
+        Some(Self {
+            id: table.column(id)?,
+            name: name.iter().filter_map(|it| table.column(&[it])).collect(),
+            name_separator: " ",
+        })
+    }
+}
+
+/// What a roster says about one student's work.
+#[derive(Clone, Copy, Default)]
+pub struct RowStatus {
+    pub is_handed_in: bool,
+    pub is_draft: bool,
+    pub is_locked: bool,
+    /// Whether the row has a place for a time that can be read, even if that place is empty.
+    pub has_times: bool,
+    /// Of the latest attempt.
+    pub stamp: Option<Stamp>,
+    pub extension: Option<Clock>,
+}
+
+/// What a roster has in the place of a grade.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Cell {
+    #[default]
+    Empty,
+    Number(Points),
+    /// Such as a letter, or a mark that the student is excused.
+    Text(String),
+    /// The platform takes no grade for this student.
+    Closed,
+}
+
+impl Cell {
+    pub fn of(text: &str) -> Self {
+        match Points::in_cell(text) {
+            Some(points) => Self::Number(points),
+            None if ["", "-"].contains(&text) => Self::Empty,
+            None => Self::Text(text.into()),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(points) => points.fmt(f),
+            Self::Text(text) => write!(f, "`{text}`"),
+            Self::Empty | Self::Closed => f.write_str("no grade"),
+        }
+    }
+}
+
+/// The column that the instructor wants the grades in.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub title: &'a str,
+    /// From `--grade-column`. A column of this name has to exist.
+    pub heading: Option<&'a str>,
+    pub max: Points,
+}
+
+/// Where the grades go in a roster.
+#[derive(Clone, Default)]
+pub struct Column {
+    pub grade: usize,
+    pub comment: Option<usize>,
+    /// What the platform has the assignment out of.
+    pub out_of: Option<Points>,
+    pub has_decimal_comma: bool,
+    /// Whether the platform ignores a grade that is over the maximum.
+    pub has_ceiling: bool,
+}
+
+impl Wanted<'_> {
+    pub fn name(&self) -> &str {
+        self.heading.unwrap_or(self.title)
+    }
+
+    /// The column whose heading is the wanted name, alone or with what `is_suffix` accepts after
+    /// it. Columns that the platform has for itself are passed over.
+    pub fn find(
+        &self,
+        table: &Table,
+        is_suffix: impl Fn(&str) -> bool,
+        is_reserved: impl Fn(&str) -> bool,
+    ) -> Result<Option<usize>> {
+        let (wanted, headings) = (heading(self.name()), table.headings());
+        let is_named = |i: &usize| {
+            let text = heading(&headings[*i]);
+            let rest = text.strip_prefix(&wanted);
+            rest.is_some_and(|rest| rest.is_empty() || is_suffix(rest)) && !is_reserved(&text)
+        };
+        let found: Vec<usize> = (0..headings.len()).filter(is_named).collect();
+        let name = line(self.name());
+        ensure!(
+            found.len() < 2,
+            "the roster has more than one column for `{name}`: give the whole heading with `--grade-column`"
+        );
+        ensure!(
+            !found.is_empty() || self.heading.is_none(),
+            "the roster has no column `{name}` that can take grades: give `--grade-column` one of {:.600}",
+            line(&headings.join(", "))
+        );
+        Ok(found.first().copied())
+    }
+
+    pub fn notice_of_new_column(&self) -> String {
+        let name = self.name();
+        format!(
+            "the roster has no column for `{name}`, so the import file adds one: `--title` or `--grade-column` names one that is there"
+        )
+    }
+}
+
+/// The number that follows `mark` in a heading, as in `<Numeric MaxPoints:10>`.
+pub fn number_after(heading: &str, mark: &str) -> Option<Points> {
+    let (_, rest) = heading.split_once(mark)?;
+    Points::in_cell(rest.split_once([']', '>'])?.0.split_whitespace().next()?)
+}
+
+/// A student whose feedback is to be returned.
+pub struct Recipient<'a> {
+    pub person: &'a Person,
+    pub is_on_own_roster: bool,
+    /// The name and label of each upload, from the latest export that has any of theirs.
+    pub uploads: Vec<(&'a str, &'a Label)>,
+}
+
+/// Where a student's feedback goes in `feedback.zip`, and in what form.
+pub struct Address {
+    pub path: String,
+    pub form: Form,
+    /// Whether the platform shows it to a whole group.
+    pub is_shared: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Page,
+    /// The student's code, with the feedback as comments.
+    Code,
+    /// A zip that holds the feedback.
+    Zip,
+}
+
+pub trait Platform: Sync {
+    /// As the record and `grades.json` spell it.
+    fn id(&self) -> &'static str;
+
+    fn name(&self) -> &'static str;
+
+    fn rules(&self) -> Rules {
+        Rules::default()
+    }
+
+    /// One for each entry, or `None` where the platform did not write its name. The entries are
+    /// those of all the assignment's exports.
+    fn labels(&self, entries: &[Entry], people: &Directory) -> Vec<Option<Label>>;
+
+    /// Whether this is a file in which the platform describes an attempt.
+    fn is_receipt(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether this is a file in which the platform describes the export.
+    fn is_index(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// The [`key`] of a roster's name, as the platform would write that name in an export.
+    fn written_name(&self, name: &str) -> String {
+        key(name)
+    }
+
+    /// The person on the roster who has this label's id.
+    fn holder(&self, label: &Label, people: &Directory) -> Option<usize> {
+        people.with_id(&label.id)
+    }
+
+    /// Whether an upload is the [`holder`](Self::holder)'s although it does not have their name.
+    fn id_is_enough(&self, label: &Label, holder: &Person, is_own_roster: bool) -> bool;
+
+    /// `None` if the table is not this platform's roster.
+    fn layout(&self, table: &Table, grade_column: Option<&str>) -> Option<Layout>;
+
+    /// The id in a cell of the roster's column of ids.
+    fn id_in<'a>(&self, cell: &'a str) -> &'a str {
+        cell
+    }
+
+    fn row_status(&self, _table: &Table, _row: usize, _grade: &str) -> RowStatus {
+        RowStatus::default()
+    }
+
+    fn cell(&self, text: &str) -> Cell {
+        Cell::of(text)
+    }
+
+    /// Finds the column for the grades, or adds it. `None` if the platform would ignore them.
+    fn column(
+        &self,
+        table: &mut Table,
+        wanted: Wanted,
+        notices: &mut Vec<String>,
+    ) -> Result<Option<Column>>;
+
+    /// Whatever else the row needs once it has a comment.
+    fn finish_comment(&self, _table: &mut Table, _row: usize) {}
+
+    /// A roster with one row for each of these ids and names, which are its last rows. `None` if
+    /// the platform imports only into a roster that it wrote.
+    fn blank_roster(&self, _people: &[(&str, &str)]) -> Option<Table> {
+        None
+    }
+
+    fn import_file(&self) -> String {
+        format!("{}.csv", self.id())
+    }
+
+    /// What goes wrong if a roster is imported for a second time.
+    fn stale_roster_warning(&self) -> Option<&'static str> {
+        Some(
+            "this gradebook export was filled in before, and importing it would bring back its other columns as they were then",
+        )
+    }
+
+    fn address(&self, _recipient: &Recipient) -> Option<Address> {
+        None
+    }
+}
+
+impl PartialEq for dyn Platform {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
