@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
 use figure::{Figure, Role, Series, slider};
+use lessons::l02_fit_cubic::illustrations;
 use polyreg::{DATA_A, values};
 
 /// The `(n, degree + 1)` matrix whose columns are 1, x, x², … for the `(n, 1)` tensor `x`.
@@ -34,6 +35,9 @@ pub fn plot(losses: &[f64]) -> Result<Figure> {
     todo!("step `plot`: number the epochs, then draw one line")
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/02_fit_cubic/illustrations.rs`.
+
 fn main() -> Result<()> {
     let rate = slider("rate", 1e-4..=0.03, 0.001);
     let epochs = slider("epochs", 2..=5000, 2500);
@@ -41,37 +45,11 @@ fn main() -> Result<()> {
     let data = DATA_A.sample(42)?;
     let features = features(&data.x, 3)?;
     let (weights, losses) = train(&features, &data.y, rate, epochs)?;
-
-    for (epoch, loss) in losses.iter().enumerate().step_by(500) {
-        println!("epoch {epoch:4}: loss {}", short(*loss, 4));
-    }
     let prediction = features.matmul(&weights)?;
     let last = mse(&prediction, &data.y)?.to_scalar::<f64>()?;
-    println!("at the end: loss {}", short(last, 4));
-    let weights: Vec<String> = values(&weights)?.iter().map(|&w| short(w, 2)).collect();
-    println!("your weights [{}]", weights.join(", "));
-    println!("true weights {:.2?}", DATA_A.coefficients);
+    illustrations::print_results(&losses, last, &weights)?;
 
     let noise = Series::horizontal(Role::Note, DATA_A.sigma.powi(2)).label("noise variance σ²");
     plot(&losses)?.with(noise).save("02_loss")?;
-    let x = values(&data.x)?;
-    Figure::new("The cubic that descent found")
-        .x_label("x")
-        .y_label("y")
-        .with(Series::points(Role::Data, &x, &values(&data.y)?))
-        .with(Series::line(
-            Role::Truth,
-            &x,
-            &values(&DATA_A.truth(&data.x)?)?,
-        ))
-        .with(Series::line(Role::Fit(3), &x, &values(&prediction)?))
-        .save("02_fit")
-}
-
-/// A descent that diverges makes numbers with hundreds of digits.
-fn short(number: f64, decimals: usize) -> String {
-    match number.abs() < 1e6 {
-        true => format!("{number:.decimals$}"),
-        false => format!("{number:.decimals$e}"),
-    }
+    illustrations::fitted_cubic(&data, &prediction)
 }

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use figure::{Figure, Role, Series, slider};
+use lessons::l04_overfitting_sweep::illustrations;
 use polyreg::{
-    DATA_A, Dataset, Diagnosis, Polynomial, Recipe, gradient_descent, mse, powers, values,
+    DATA_A, Dataset, Diagnosis, Polynomial, Recipe, gradient_descent, linspace, mse, powers, values,
 };
 
 /// For each degree, the losses of `gradient_descent` on the raw powers of x, from zero weights.
@@ -40,57 +41,29 @@ pub fn plot(data: &Dataset, grid: &Dataset, fits: &[Polynomial]) -> Result<Figur
     todo!("step `plot`: start with the data and the truth, then add each fit")
 }
 
-const DEGREES: [usize; 4] = [1, 3, 7, 15];
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/04_overfitting_sweep/illustrations.rs`.
 
 fn main() -> Result<()> {
     let rate = slider("rate", 1e-6..=0.01, 0.0005);
     let n = slider("rows", 16..=150, 18);
     let seed = slider("seed", 0..=100, 42);
 
-    divergence(rate)?;
-    real_overfitting(n, seed)
-}
+    let degrees = [1, 3, 7, 15];
+    let curves = descent_sweep(&DATA_A.sample(42)?, &degrees, rate, 1000)?;
+    illustrations::divergence(&degrees, &curves, rate)?;
 
-fn divergence(rate: f64) -> Result<()> {
-    println!("Gradient descent on 150 points, rate {rate}");
-    let curves = descent_sweep(&DATA_A.sample(42)?, &DEGREES, rate, 1000)?;
-    let mut figure = Figure::new("High degrees diverge: that is not overfitting")
-        .x_label("epoch + 1")
-        .y_label("mean squared error")
-        .log_x()
-        .log_y()
-        .y_range(1.0, 1e8);
-    for (degree, losses) in DEGREES.into_iter().zip(&curves) {
-        let last = losses.last().unwrap_or(&f64::NAN);
-        let outcome = match losses.iter().position(|loss| !loss.is_finite()) {
-            Some(epoch) => format!("diverged, infinite at epoch {epoch}"),
-            None if Some(last) > losses.first() => format!("diverging, loss {last:.0e}"),
-            None => format!("loss {last:.2}"),
-        };
-        println!("  degree {degree:2}: {outcome}");
-        let finite: Vec<f64> = losses.iter().copied().filter(|l| l.is_finite()).collect();
-        let epochs: Vec<f64> = (1..=finite.len()).map(|epoch| epoch as f64).collect();
-        let curve = Series::line(Role::Loss(degree), &epochs, &finite);
-        figure = figure.with(curve.label(format!("degree {degree}: {outcome}")));
-    }
-    figure.save("04_divergence")
-}
-
-fn real_overfitting(n: usize, seed: u64) -> Result<()> {
     println!("Exact fits to {n} points");
     let train = Recipe { n, ..DATA_A }.sample(seed)?;
     let dense = Recipe { n: 300, ..DATA_A };
-    let errors = exact_sweep(&train, &dense.sample(seed + 1)?, &DEGREES)?;
+    let errors = exact_sweep(&train, &dense.sample(seed + 1)?, &degrees)?;
     let mut fits = Vec::new();
-    for (degree, (on_train, on_test)) in DEGREES.into_iter().zip(errors) {
+    for (degree, (on_train, on_test)) in degrees.into_iter().zip(errors) {
         let diagnosis = diagnose(on_train, on_test, DATA_A.sigma)?;
         println!("  degree {degree:2}: training {on_train:5.2}, test {on_test:6.2}: {diagnosis:?}");
         fits.push(Polynomial::fit(&train.x, &train.y, degree)?);
     }
-    let grid = Recipe {
-        sigma: 0.0,
-        ..dense
-    }
-    .sample(0)?;
-    plot(&train, &grid, &fits)?.save("04_overfitting")
+    let x = linspace(DATA_A.start, DATA_A.end, 300)?;
+    let y = DATA_A.truth(&x)?;
+    plot(&train, &Dataset { x, y }, &fits)?.save("04_overfitting")
 }

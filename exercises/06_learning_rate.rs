@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
-use polyreg::{DATA_A, Recipe, gradient_descent, powers, symmetric_eigen, values};
+use lessons::l06_learning_rate::illustrations;
+use polyreg::{DATA_A, gradient_descent, powers, symmetric_eigen, values};
 
 /// For each rate, in order, the last loss that `gradient_descent` records in `epochs` epochs from
 /// zero weights. A run that overflows ends early, on a loss that is not finite: keep that as it is.
@@ -31,17 +32,17 @@ pub fn plot(rates: &[f64], losses: &[f64], limit: f64) -> Result<Figure> {
     todo!("step `plot`: one curve and one vertical line, on logarithmic axes")
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/06_learning_rate/illustrations.rs`.
+
 fn main() -> Result<()> {
     let share = slider("share", 0.55..=1.05, 0.96);
     let epochs = slider("epochs", 2..=100, 20);
     let reach = slider("reach", 2.5..=4.0, 2.5);
 
-    let data = Recipe {
-        start: -reach,
-        end: reach,
-        ..DATA_A
-    }
-    .sample(42)?;
+    let mut recipe = DATA_A;
+    (recipe.start, recipe.end) = (-reach, reach);
+    let data = recipe.sample(42)?;
     let features = powers(&data.x, 3)?;
     let rates: Vec<f64> = (0..=270)
         .map(|i| 1e-4 * 10f64.powf(f64::from(i) / 100.0))
@@ -52,44 +53,5 @@ fn main() -> Result<()> {
     plot(&rates, &losses, limit)?
         .y_range(1.0, 1000.0)
         .save("06_sweep")?;
-    let shares = [
-        ("too small", 0.02),
-        ("right", 0.5),
-        ("oscillating", share),
-        ("diverging", 1.02),
-    ];
-    four_rates(&features, &data.y, limit, shares)
-}
-
-/// Four descents, whose rates are given as shares of the limit.
-fn four_rates(
-    features: &Tensor,
-    y: &Tensor,
-    limit: f64,
-    shares: [(&'static str, f64); 4],
-) -> Result<()> {
-    let mut by_loss = Figure::new("Four rates: the loss")
-        .x_label("epoch")
-        .y_label("mean squared error")
-        .log_y()
-        .y_range(1.0, 1000.0);
-    let mut by_weight = Figure::new("Four rates: the weight of x³")
-        .x_label("epoch")
-        .y_label("w₃");
-    let epochs: Vec<f64> = (0..100).map(f64::from).collect();
-    for (name, share) in shares {
-        let rate = share * limit;
-        let label = format!("{name}: {} × limit", (share * 1000.0).round() / 1000.0);
-        let losses = gradient_descent(features, y, rate, epochs.len())?.losses;
-        println!("{label}: last loss {:.2}", losses[losses.len() - 1]);
-        let curve = Series::line(Role::named(name), &epochs[..losses.len()], &losses);
-        by_loss = by_loss.with(curve.label(&label));
-
-        let after = |epochs| Ok(values(&gradient_descent(features, y, rate, epochs)?.weights)?[3]);
-        let path: Vec<f64> = (0..=20).map(after).collect::<Result<_>>()?;
-        let curve = Series::line(Role::named(name), &epochs[..path.len()], &path);
-        by_weight = by_weight.with(curve.with_dots().label(label));
-    }
-    by_loss.save("06_losses")?;
-    by_weight.save("06_weight")
+    illustrations::four_rates(&features, &data.y, limit, share)
 }

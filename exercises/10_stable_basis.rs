@@ -3,7 +3,8 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
-use polyreg::{Dataset, Interval, least_squares, linspace, mse, powers, solve, values};
+use lessons::l10_stable_basis::illustrations::{self, Method};
+use polyreg::{Dataset, Interval, least_squares, powers, solve, values};
 
 /// The `(n, 1)` tensor `x`, shifted and stretched so that `interval.low` goes to −1 and
 /// `interval.high`, which is larger, to 1. An x outside the interval lands outside \[−1, 1\].
@@ -29,64 +30,24 @@ pub fn plot(x: &Tensor, features: &Tensor) -> Result<Figure> {
     todo!("step `plot`: one line for each column")
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/10_stable_basis/illustrations.rs`.
+
 fn main() -> Result<()> {
     // x runs from `start` to 2, and the first two plots go up to this degree.
     let start = slider("start", 0.0..=1.5, 0.5);
     let shown = slider("degree", 2..=10, 5);
 
-    let x = linspace(start, 2.0, 76)?;
-    // Halving x changes no column's shape, and makes each end at 1.
-    let mut figure = plot(&x, &powers(&(&x / 2.0)?, shown)?)?;
-    figure.title = "Each power of x is more like the one before".into();
-    figure
-        .y_label("power of x, scaled to end at 1")
-        .save("10_powers")?;
-    let mut figure = plot(
-        &x,
-        &chebyshev_features(&to_unit(&x, Interval::of(&x)?)?, shown)?,
-    )?;
-    figure.title = "Each Chebyshev polynomial has a shape of its own".into();
-    figure.save("10_chebyshev")?;
-
-    let mut figure = Figure::new("Powers lose digits until the solver gives up")
-        .x_label("degree")
-        .y_label("relative error (0 without rounding)")
-        .log_y();
-    println!("Relative error on data that the polynomial could meet exactly");
-    for (name, method) in METHODS {
-        println!("{name}");
-        let (mut degrees, mut errors) = (Vec::new(), Vec::new());
-        for degree in 2..=25 {
-            let data = wave(start, degree)?;
-            let prediction = match method(&data, degree) {
-                Ok(prediction) => prediction,
-                Err(reason) => {
-                    println!("  at degree {degree} it gives up: {reason:#}");
-                    break;
-                }
-            };
-            let error = relative_error(&prediction, &data.y)?;
-            if degree % 5 == 0 {
-                println!("  degree {degree:2}: {error:.0e}");
-            }
-            degrees.push(degree as f64);
-            errors.push(error);
-        }
-        figure = figure.with(Series::line(Role::named(name), &degrees, &errors).with_dots());
-    }
-    figure.save("10_rounding")
+    illustrations::two_bases(to_unit, chebyshev_features, plot, start, shown)?;
+    illustrations::rounding_errors(&METHODS, start)
 }
 
-/// A way to fit a degree, which returns the fit's values at the training x.
-pub type Method = fn(&Dataset, usize) -> Result<Tensor>;
-
+/// Each method fits a degree to some data, and returns the fit's values at the data's x.
 pub const METHODS: [(&str, Method); 4] = [
     ("normal equations, powers of x", |data, degree| {
         let features = powers(&data.x, degree)?;
-        let (a, b) = (
-            features.t()?.matmul(&features)?,
-            features.t()?.matmul(&data.y)?,
-        );
+        let a = features.t()?.matmul(&features)?;
+        let b = features.t()?.matmul(&data.y)?;
         Ok(features.matmul(&solve(&a, &b)?)?)
     }),
     ("QR, powers of x", |data, degree| {
@@ -101,20 +62,3 @@ pub const METHODS: [(&str, Method); 4] = [
         fit_and_predict(data, degree, &data.x)
     }),
 ];
-
-/// 100 points without noise, on a polynomial of this degree that swings evenly about zero.
-pub fn wave(start: f64, degree: usize) -> Result<Dataset> {
-    let x = linspace(start, 2.0, 100)?;
-    let (middle, half_width) = ((start + 2.0) / 2.0, (2.0 - start) / 2.0);
-    let mut y = x.ones_like()?;
-    for k in 0..degree {
-        let angle = std::f64::consts::PI * (k + 1) as f64 / (degree + 1) as f64;
-        y = (y * (&x - (middle + half_width * angle.cos()))?)?;
-    }
-    Ok(Dataset { x, y })
-}
-
-/// The typical miss, as a share of the typical y.
-pub fn relative_error(prediction: &Tensor, y: &Tensor) -> Result<f64> {
-    Ok((mse(prediction, y)? / mse(&y.zeros_like()?, y)?).sqrt())
-}

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
+use lessons::l11_train_vs_test::illustrations;
 use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, permutation, rng, values};
 
 /// Divides `data` into `(train, test)`. `order` holds every row number once, shuffled: its first
@@ -33,7 +34,8 @@ pub fn plot_errors(errors: &[(f64, f64)]) -> Result<Figure> {
     todo!("step `plot_errors`: part the pairs into two lists, and draw each as bars")
 }
 
-const DEGREES: [usize; 3] = [1, 5, 25];
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/11_train_vs_test/illustrations.rs`.
 
 fn main() -> Result<()> {
     let n = slider("rows", 50..=500, DATA_C.n);
@@ -44,32 +46,16 @@ fn main() -> Result<()> {
     let (train, test) = split(&data, &order, n * 3 / 10)?;
     let grid = linspace(DATA_C.start, DATA_C.end, 301)?;
 
+    let degrees = [1, 5, 25];
     let mut errors = Vec::new();
-    for degree in DEGREES {
+    for degree in degrees {
         let (on_train, on_test) = both_errors(&train, &test, degree)?;
         println!("degree {degree:2}: training {on_train:.3}, test {on_test:.3}");
         errors.push((on_train, on_test));
 
         let fit = Polynomial::fit(&train.x, &train.y, degree)?;
-        let mut figure = plot_fit(&train, &test, &fit, &grid)?.y_range(-1.0, 7.0);
-        let close = |error: f64| error < 2.5 * DATA_C.sigma.powi(2);
-        figure.title = match (close(on_train), close(on_test)) {
-            (true, true) => format!("Degree {degree} is close to both sets"),
-            (true, false) => format!("Degree {degree} is close to the training rows only"),
-            (false, true) => format!("Degree {degree} is lucky in its test rows"),
-            (false, false) => format!("Degree {degree} misses both sets"),
-        };
-        figure.save(&format!("11_degree_{degree}"))?;
+        let figure = plot_fit(&train, &test, &fit, &grid)?;
+        illustrations::save_fit(figure, degree, on_train, on_test)?;
     }
-    let noise = Series::horizontal(Role::Note, DATA_C.sigma.powi(2)).label("noise variance σ²");
-    let names = DEGREES.map(|degree| degree.to_string());
-    let mut figure = plot_errors(&errors)?;
-    if errors[2].1 < errors[0].1.max(errors[1].1) {
-        figure.title = "The training error always picks the highest degree".into();
-    }
-    figure
-        .with(noise)
-        .x_names(&names)
-        .y_range(0.01, 1000.0)
-        .save("11_errors")
+    illustrations::save_errors(plot_errors(&errors)?, &degrees, &errors)
 }

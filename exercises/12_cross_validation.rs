@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use figure::{Figure, Role, Series, slider};
+use lessons::l12_cross_validation::illustrations;
 use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, permutation, rng, values};
 
 /// Cuts `order`, a shuffle of the n row numbers, into `k` consecutive pieces, where 2 ≤ k ≤ n.
@@ -29,15 +30,17 @@ pub fn plot(degrees: &[usize], training: &[f64], scores: &[f64], best: usize) ->
     todo!("step `plot`: two lines and a marker")
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/12_cross_validation/illustrations.rs`.
+
 fn main() -> Result<()> {
     let k = slider("folds", 2..=50, 5);
     let sigma = slider("noise", 0.05..=3.0, DATA_C.sigma);
     let seed = slider("seed", 0..=100, 42);
-
     let recipe = Recipe { sigma, ..DATA_C };
     let data = recipe.sample(seed)?;
     let folds = make_folds(&permutation(&mut rng(7), DATA_C.n), k)?;
-    draw_rounds(&data, &folds)?;
+    illustrations::rounds(&data, &folds)?;
 
     let degrees: Vec<usize> = (1..=16).collect();
     let (mut training, mut scores) = (Vec::new(), Vec::new());
@@ -56,32 +59,5 @@ fn main() -> Result<()> {
     let test = Recipe { n: 500, ..recipe }.sample(seed + 1)?;
     let on_test = mse(&fit.predict(&test.x)?, &test.y)?;
     println!("Degree {best} is chosen. On 500 new points its error is {on_test:.3}");
-    let mut figure = plot(&degrees, &training, &scores, best)?;
-    if best == 1 || best == 16 {
-        figure.title = "The validation error is least at one end".into();
-    }
-    figure.save("12_scores")
-}
-
-fn draw_rounds(data: &Dataset, folds: &[Vec<usize>]) -> Result<()> {
-    let x = values(&data.x)?;
-    let mut figure = Figure::new("Every row is held out exactly once")
-        .x_label("x")
-        .y_label("round")
-        .y_range(0.2, folds.len() as f64 + 0.8);
-    for (role, held_out) in [(Role::Data, false), (Role::named("held out"), true)] {
-        let (mut across, mut rounds) = (Vec::new(), Vec::new());
-        for (round, fold) in folds.iter().enumerate() {
-            for row in (0..x.len()).filter(|row| fold.contains(row) == held_out) {
-                across.push(x[row]);
-                rounds.push((round + 1) as f64);
-            }
-        }
-        let series = Series::points(role, &across, &rounds);
-        figure = figure.with(match held_out {
-            true => series.colour(213, 94, 0),
-            false => series.colour(190, 190, 190).label("fitted"),
-        });
-    }
-    figure.save("12_folds")
+    illustrations::save_scores(plot(&degrees, &training, &scores, best)?, &degrees, best)
 }

@@ -3,9 +3,8 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
-use polyreg::{
-    Dataset, Interval, Polynomial, add_noise, least_squares, linspace, mse, rng, take_rows, values,
-};
+use lessons::l14_derived_features::illustrations::{self, SIGMA, sample};
+use polyreg::{Dataset, Interval, Polynomial, least_squares, mse, take_rows, values};
 
 /// The `(n, 3)` matrix with columns 1, √x and sin x, for the `(n, 1)` tensor `x`, in radians.
 /// Returns an error, in any words, if an x is negative. Zero is allowed.
@@ -42,16 +41,8 @@ pub fn plot(
     todo!("step `plot`: the points, and two lines that run on beyond them")
 }
 
-pub const SIGMA: f64 = 0.5;
-
-/// `n` evenly spaced points from 0 to `end` on y = 1 + 2√x + 1.5 sin(`frequency` · x), plus noise.
-pub fn sample(end: f64, n: usize, frequency: f64, sigma: f64, seed: u64) -> Result<Dataset> {
-    let x = linspace(0.0, end, n)?;
-    let wave = (&x * frequency)?.sin()?;
-    let truth = (((x.sqrt()? * 2.0)? + (wave * 1.5)?)? + 1.0)?;
-    let y = add_noise(&truth, sigma, &mut rng(seed))?;
-    Ok(Dataset { x, y })
-}
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/14_derived_features/illustrations.rs`.
 
 fn main() -> Result<()> {
     let rival_degree = slider("degree", 1..=16, 6);
@@ -66,33 +57,14 @@ fn main() -> Result<()> {
     println!("weights of 1, √x and sin x: {:.2?}", values(&weights)?);
     let (inside, outside) = inside_and_outside(&prediction, &test, seen)?;
     println!("  derived: inside {inside:.3}, outside {outside:.3}");
-
-    let (mut degrees, mut errors) = (Vec::new(), Vec::new());
-    for degree in 1..=16 {
-        let fit = Polynomial::fit(&train.x, &train.y, degree)?;
-        let (inside, outside) = inside_and_outside(&fit.predict(&test.x)?, &test, seen)?;
-        println!("degree {degree:2}: inside {inside:.3}, outside {outside:.1e}");
-        degrees.push(degree as f64);
-        errors.push(inside);
-    }
-    Figure::new("Three derived features against every degree")
-        .x_label("degree")
-        .y_label("test error inside the training range")
-        .y_range(0.2, (1.2 * inside).max(0.55))
-        .with(Series::horizontal(Role::named("derived features"), inside))
-        .with(Series::line(Role::named("polynomial"), &degrees, &errors).with_dots())
-        .with(Series::horizontal(Role::Note, SIGMA * SIGMA).label("noise variance σ²"))
-        .save("14_inside")?;
+    illustrations::against_every_degree(inside_and_outside, &train, &test, inside)?;
 
     let grid = sample(16.0, 257, frequency, 0.0, 0)?;
     let (_, derived) = fit_and_predict(&train, &grid.x)?;
     let rival = Polynomial::fit(&train.x, &train.y, rival_degree)?;
+    let truth = Series::line(Role::Truth, &values(&grid.x)?, &values(&grid.y)?);
     plot(&train, &grid.x, &derived, &rival)?
-        .with(Series::line(
-            Role::Truth,
-            &values(&grid.x)?,
-            &values(&grid.y)?,
-        ))
+        .with(truth)
         .with(Series::vertical(Role::Note, seen.high).label("end of the data"))
         .y_range(0.0, 12.0)
         .save("14_outside")

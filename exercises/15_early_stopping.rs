@@ -3,10 +3,8 @@
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
 use figure::{Figure, Role, Series, slider};
-use polyreg::{
-    DATA_A, Dataset, Interval, Recipe, chebyshev, gradient_descent, gradient_descent_from, mse,
-    values,
-};
+use lessons::l15_early_stopping::illustrations::{self, DEGREE, with_features};
+use polyreg::{DATA_A, Dataset, Recipe, gradient_descent, gradient_descent_from, mse, values};
 
 /// If `loss` is strictly below `lowest`, the numbers that `weights` holds now, and else `None`.
 ///
@@ -46,71 +44,35 @@ pub fn plot(training: &[f64], validation: &[f64], best: usize) -> Result<Figure>
     todo!("step `plot`: two lines and a marker, all moved right by one")
 }
 
-pub const DEGREE: usize = 11;
-pub const RATE: f64 = 0.8;
-pub const EPOCHS: usize = 2000;
-pub const PATIENCE: usize = 20;
-
-/// `data` with x replaced by its Chebyshev features. Column k is divided by k + 1, so that descent
-/// learns the smooth shapes first.
-pub fn with_features(data: &Dataset) -> Result<Dataset> {
-    let (low, high) = (DATA_A.start, DATA_A.end);
-    let columns = chebyshev(&Interval { low, high }.map(&data.x)?, DEGREE)?;
-    let x = columns.broadcast_div(&Tensor::arange(1.0, DEGREE as f64 + 2.0, &Device::Cpu)?)?;
-    Ok(Dataset { x, ..data.clone() })
-}
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/15_early_stopping/illustrations.rs`.
 
 fn main() -> Result<()> {
-    let patience = slider("patience", 1..=200, PATIENCE);
+    let patience = slider("patience", 1..=200, 20);
     let n = slider("points", 12..=150, 12);
-    let epochs = slider("epochs", 100..=EPOCHS, EPOCHS);
+    let epochs = slider("epochs", 100..=2000, 2000);
+    let rate = 0.8;
 
+    // Column k of the features is divided by `divisors[k]`, so descent learns smooth shapes first.
+    let divisors: Vec<f64> = (0..=DEGREE).map(|k| k as f64 + 1.0).collect();
     let (few, many) = (Recipe { n, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
-    let (training, validation) = (with_features(&few)?, with_features(&many)?);
+    let training = with_features(&few, &divisors)?;
+    let validation = with_features(&many, &divisors)?;
     let run = |patience| -> Result<_> {
         let weights = Var::zeros((DEGREE + 1, 1), DType::F64, &Device::Cpu)?;
-        let losses = train(&weights, &training, &validation, RATE, epochs, patience)?;
+        let losses = train(&weights, &training, &validation, rate, epochs, patience)?;
         Ok((validation.x.matmul(&weights)?, losses))
     };
-    let (early, watched) = run(patience)?;
-    let stop = watched.len() - 1;
-    let best = (0..=stop).min_by(|&a, &b| watched[a].total_cmp(&watched[b]));
-    let best = best.context("no losses")?;
+    let (early, until_stop) = run(patience)?;
+    let best = illustrations::lowest(&until_stop)?;
 
-    // To see what stopping spared us, run on with patience for every epoch.
+    // For comparison, train to the end: this much patience never runs out.
     let (_, losses) = run(epochs)?;
-    let full = gradient_descent(&training.x, &training.y, RATE, epochs)?;
-    let bend = elbow(&full.losses)?;
-    let moments = [
-        ("elbow", bend),
-        ("best", best),
-        ("stop", stop),
-        ("end", epochs - 1),
-    ];
-    for (name, epoch) in moments {
-        let (on_training, on_validation) = (full.losses[epoch], losses[epoch]);
-        println!("{name:5} at {epoch:4}: training {on_training:.2}, validation {on_validation:.2}");
-    }
-    let marker = |epoch: usize| Series::vertical(Role::Note, epoch as f64 + 1.0);
-    plot(&full.losses, &losses, best)?
-        .y_range(0.0, 6.0)
-        .with(marker(bend).label("elbow").colour(230, 159, 0))
-        .with(marker(stop).label("training stops"))
-        .save("15_losses")?;
+    let full = gradient_descent(&training.x, &training.y, rate, epochs)?;
+    let moments = [elbow(&full.losses)?, best, until_stop.len() - 1];
+    let figure = plot(&full.losses, &losses, best)?.y_range(0.0, 6.0);
+    illustrations::save_losses(figure, moments, &full.losses, &losses)?;
 
-    let x = values(&many.x)?;
-    let curve = |role, y: &Tensor| anyhow::Ok(Series::line(role, &x, &values(y)?));
     let late = validation.x.matmul(&full.weights)?;
-    Figure::new("The weights that were kept, and those at the end")
-        .x_label("x")
-        .y_label("y")
-        .with(Series::points(
-            Role::Data,
-            &values(&few.x)?,
-            &values(&few.y)?,
-        ))
-        .with(curve(Role::Truth, &DATA_A.truth(&many.x)?)?)
-        .with(curve(Role::numbered("epoch", best), &early)?)
-        .with(curve(Role::numbered("epoch", epochs), &late)?)
-        .save("15_fits")
+    illustrations::two_fits(&few, &many.x, [(best, early), (epochs, late)])
 }

@@ -49,6 +49,8 @@ pub fn plot(x: &[f64], y: &[f64], truth: &[f64], line: &[f64], cubic: &[f64]) ->
         .with(curve(Role::Fit(3), cubic)))
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+
 fn main() -> Result<()> {
     let rate = slider("rate", 1e-4..=0.02, 0.01);
     let epochs = slider("epochs", 1..=5000, 800);
@@ -58,19 +60,14 @@ fn main() -> Result<()> {
     let (train, test) = (recipe.sample(42)?, recipe.sample(43)?);
     let line = predict(&fit(&train, 1, rate, epochs)?, &train.x)?;
     let cubic = predict(&fit(&train, 3, rate, epochs)?, &train.x)?;
-    let hasty = predict(&fit(&train, 1, 0.001, epochs)?, &train.x)?;
+    let slow_line = predict(&fit(&train, 1, 0.001, epochs)?, &train.x)?;
     let (line_error, cubic_error) = compare(&train, &test, rate, epochs)?;
 
+    let (line_loss, cubic_loss) = (mse(&line, &train.y)?, mse(&cubic, &train.y)?);
     println!("                     training   test");
-    println!("line at rate 0.001   {:8.2}", mse(&hasty, &train.y)?);
-    println!(
-        "line                 {:8.2} {line_error:6.2}",
-        mse(&line, &train.y)?
-    );
-    println!(
-        "cubic                {:8.2} {cubic_error:6.2}",
-        mse(&cubic, &train.y)?
-    );
+    println!("line at rate 0.001   {:8.2}", mse(&slow_line, &train.y)?);
+    println!("line                 {line_loss:8.2} {line_error:6.2}");
+    println!("cubic                {cubic_loss:8.2} {cubic_error:6.2}");
 
     let (x, y) = (values(&train.x)?, values(&train.y)?);
     let truth = values(&DATA_A.truth(&train.x)?)?;

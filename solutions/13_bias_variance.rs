@@ -3,7 +3,8 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
-use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, values};
+use lessons::l13_bias_variance::illustrations;
+use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, values};
 
 /// Fits this degree exactly to each of the m `samples`, and evaluates every fit at the `(n, 1)`
 /// tensor `x`. Returns an `(n, m)` matrix: a row for each x, and a column for each fit, in order.
@@ -61,6 +62,9 @@ pub fn plot(
     )
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/13_bias_variance/illustrations.rs`.
+
 fn main() -> Result<()> {
     let shown = slider("degree", 1..=15, 15);
     let n = slider("points", 16..=60, 20);
@@ -85,46 +89,7 @@ fn main() -> Result<()> {
         variances.push(spread);
         errors.push(error);
     }
-    draw_fits(&samples, 1, "Bias: the lines agree, and all are wrong")?.save("13_bias")?;
-    let title = "Variance: how far the fits stray from their average";
-    draw_fits(&samples, shown, title)?.save("13_variance")?;
-
-    let x: Vec<f64> = degrees.iter().map(|&degree| degree as f64).collect();
-    let measured = Series::points(Role::TestError, &x, &errors).colour(34, 34, 34);
-    plot(&degrees, &biases, &variances, sigma)?
-        .with(Series::horizontal(Role::Note, noise).label("noise σ²"))
-        .with(measured.label("measured test error"))
-        .save("13_parts")
-}
-
-/// The first ten fits, the average of all, and the true curve.
-fn draw_fits(samples: &[Dataset], degree: usize, title: &str) -> Result<Figure> {
-    // A line needs few points.
-    let grid = linspace(DATA_C.start, DATA_C.end, (10 * degree + 1).max(51))?;
-    let (x, predictions) = (values(&grid)?, many_fits(samples, degree, &grid)?);
-    let mut figure = Figure::new(title)
-        .x_label("x")
-        .y_label("y")
-        .y_range(-2.0, 8.0);
-    for j in 0..samples.len().min(10) {
-        let fit = Series::line(
-            Role::Fit(degree),
-            &x,
-            &values(&predictions.narrow(1, j, 1)?)?,
-        );
-        let label = if j == 0 {
-            format!("fits of degree {degree}")
-        } else {
-            String::new()
-        };
-        figure = figure.with(fit.colour(150, 205, 240).label(label));
-    }
-    let average = values(&predictions.mean(1)?)?;
-    Ok(figure
-        .with(Series::line(Role::named("average fit"), &x, &average).colour(213, 94, 0))
-        .with(Series::line(
-            Role::Truth,
-            &x,
-            &values(&DATA_C.truth(&grid)?)?,
-        )))
+    illustrations::bias_and_variance(many_fits, &samples, shown)?;
+    let figure = plot(&degrees, &biases, &variances, sigma)?;
+    illustrations::save_parts(figure, &degrees, &errors, noise)
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
-use polyreg::{DATA_A, Dataset, Recipe, column, elastic_net, matrix, mse, powers, ridge, values};
+use lessons::l18_feature_penalties::illustrations::{self, DEGREE};
+use polyreg::{DATA_A, Recipe, column, elastic_net, matrix, powers, ridge, values};
 
 /// λ Σⱼ meanᵢ |wⱼ φᵢⱼ|^q, where φ is the `(n, p)` matrix `features` with each column centred.
 ///
@@ -60,28 +61,12 @@ pub fn plot(factors: &[f64], plain: &[f64], l1: &[f64], l2: &[f64]) -> Result<Fi
         ))
 }
 
-pub const DEGREE: usize = 15;
-pub const LAMBDA: f64 = 0.1;
-
-/// With x in another unit, the predictions at `x` of plain ridge, of q = 1 and of q = 2.
-pub fn predictions(
-    training: &Dataset,
-    x: &Tensor,
-    factor: f64,
-    lambda: f64,
-) -> Result<[Tensor; 3]> {
-    let (features, y) = (powers(&(&training.x * factor)?, DEGREE)?, &training.y);
-    let new_rows = powers(&(x * factor)?, DEGREE)?;
-    Ok([
-        new_rows.matmul(&ridge(&features, y, lambda)?)?,
-        new_rows.matmul(&fit(&features, y, lambda, 1.0)?)?,
-        new_rows.matmul(&fit(&features, y, lambda, 2.0)?)?,
-    ])
-}
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/18_feature_penalties/illustrations.rs`.
 
 fn main() -> Result<()> {
     let chosen = slider("factor", 0.01..=100.0, 10.0);
-    let lambda = slider("lambda", 0.01..=1e10, LAMBDA);
+    let lambda = slider("lambda", 0.01..=1e10, 0.1);
 
     let (few, many) = (Recipe { n: 18, ..DATA_A }.sample(42)?, DATA_A.sample(43)?);
     println!("One curve, in three units:");
@@ -90,50 +75,10 @@ fn main() -> Result<()> {
         let weights = fit(&features, &few.y, lambda, 2.0)?;
         let on_weights = lambda * values(&weights)?[1..].iter().map(|w| w * w).sum::<f64>();
         let on_terms = penalty(&features, &weights, lambda, 2.0)?;
-        println!(
-            "  x × {factor:4}: its weights cost {on_weights:8.2e}, its contributions {on_terms:.3}"
-        );
+        print!("  x × {factor:4}: its weights cost {on_weights:8.2e}, ");
+        println!("its contributions {on_terms:.3}");
     }
 
-    let factors: Vec<f64> = (-32..=32)
-        .map(|k| 10f64.powf(f64::from(k) / 16.0))
-        .collect();
-    let mut errors = [Vec::new(), Vec::new(), Vec::new()];
-    for &factor in &factors {
-        for (list, prediction) in errors
-            .iter_mut()
-            .zip(predictions(&few, &many.x, factor, lambda)?)
-        {
-            list.push(mse(&prediction, &many.y)?);
-        }
-    }
-    let [plain, l1, l2] = errors;
-    println!("Validation errors:");
-    for i in (0..factors.len()).step_by(16) {
-        let (factor, plain, l1, l2) = (factors[i], plain[i], l1[i], l2[i]);
-        println!("  x × {factor:6.2}: plain ridge {plain:5.2}, L1 {l1:.2}, L2 {l2:.2}");
-    }
-    plot(&factors, &plain, &l1, &l2)?.save("18_units")?;
-
-    let x = values(&many.x)?;
-    let curve = |name, y: &Tensor| anyhow::Ok(Series::line(Role::named(name), &x, &values(y)?));
-    let [in_tenths, ..] = predictions(&few, &many.x, 0.1, lambda)?;
-    let [plain, _, steady] = predictions(&few, &many.x, chosen, lambda)?;
-    println!(
-        "At x × {chosen}, plain ridge has {:.2}",
-        mse(&plain, &many.y)?
-    );
-    Figure::new("The same points and the same λ, in other units")
-        .x_label("x, in its original unit")
-        .y_label("y")
-        .y_range(-10.0, 30.0)
-        .with(Series::points(
-            Role::Data,
-            &values(&few.x)?,
-            &values(&few.y)?,
-        ))
-        .with(curve("plain ridge", &plain)?.label(format!("plain ridge, x × {chosen}")))
-        .with(curve("plain ridge, x × 0.1", &in_tenths)?)
-        .with(curve("L2 on contributions, any unit", &steady)?)
-        .save("18_fits")
+    illustrations::errors_in_every_unit(fit, plot, &few, &many, lambda)?;
+    illustrations::fits_in_two_units(fit, &few, &many, chosen, lambda)
 }

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
-use polyreg::{
-    Dataset, Scaler, Surface, add_noise, column, matrix, mse, permutation, products, rng, values,
+use lessons::l22_explain_the_model::illustrations::{
+    self, BEND, INPUTS, flats, percentages, shuffles,
 };
-use rand::Rng as _;
+use polyreg::{Dataset, Scaler, Surface, column, matrix, mse, permutation, products, values};
 
 /// For each column of the `(n, p)` matrix `features` but the first, which is all ones: the size of
 /// its weight, times its population standard deviation. `weights` is `(p, 1)`, so that makes p − 1
@@ -66,34 +66,8 @@ pub fn plot(inputs: &[&str], measures: &[(&'static str, Vec<f64>)]) -> Result<Fi
     Ok(figure)
 }
 
-pub const INPUTS: [&str; 4] = ["area", "distance", "ceiling", "age"];
-
-pub const BEND: f64 = 0.06;
-
-/// 400 flats, and their prices in thousands. The ceiling is given in `units` to the metre, and
-/// `bend` is how much buyers like the newest and the oldest flats.
-pub fn flats(units: f64, bend: f64, seed: u64) -> Result<Dataset> {
-    let mut rng = rng(seed);
-    let (mut x, mut y) = (Vec::new(), Vec::new());
-    for _ in 0..400 {
-        let area: f64 = rng.random_range(40.0..160.0); // square metres
-        let distance: f64 = rng.random_range(0.0..10.0); // kilometres from the centre
-        let ceiling: f64 = rng.random_range(2.3..2.9); // metres
-        let age: f64 = rng.random_range(0.0..100.0); // years
-        x.extend([area, distance, units * ceiling, age]);
-        y.push(2.5 * area - 20.0 * distance + 100.0 * ceiling + bend * (age - 50.0).powi(2));
-    }
-    Ok(Dataset {
-        x: matrix(&x, y.len(), INPUTS.len())?,
-        y: add_noise(&column(&y)?, 15.0, &mut rng)?,
-    })
-}
-
-/// Ten shuffles of the rows of `data`.
-pub fn shuffles(data: &Dataset) -> Result<Vec<Vec<usize>>> {
-    let (mut rng, n) = (rng(1), data.y.dim(0)?);
-    Ok((0..10).map(|_| permutation(&mut rng, n)).collect())
-}
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/22_explain_the_model/illustrations.rs`.
 
 fn main() -> Result<()> {
     let units = slider("units", 1.0..=1000.0, 1.0);
@@ -103,14 +77,13 @@ fn main() -> Result<()> {
     let orders = shuffles(&test)?;
     let by_weight =
         |fit: &Surface| weight_importance(&products(&train.x, &fit.terms)?, &fit.weights);
+    let by_shuffling = |fit: &Surface| permutation_importance(fit, &test, &orders);
 
     let plane = Surface::fit(&train.x, &train.y, 1)?;
-    let raw = values(&plane.weights.abs()?)?.split_off(1);
-    let by_shuffling = permutation_importance(&plane, &test, &orders)?;
     let measures = [
-        ("raw weight", raw),
+        ("raw weight", values(&plane.weights.abs()?)?.split_off(1)),
         ("standardised weight", by_weight(&plane)?),
-        ("permutation", by_shuffling.clone()),
+        ("permutation", by_shuffling(&plane)?),
     ];
     println!("Degree 1, for {INPUTS:?}");
     for (name, sizes) in &measures {
@@ -120,22 +93,6 @@ fn main() -> Result<()> {
     plot(&INPUTS, &shares)?.save("22_three_measures")?;
 
     let curved = Surface::fit(&train.x, &train.y, 2)?;
-    println!("Degree 2, standardised weights");
-    for (term, size) in curved.terms[1..].iter().zip(by_weight(&curved)?) {
-        let factors: Vec<&str> = term.iter().map(|&input| INPUTS[input]).collect();
-        println!("  {:19} {size:5.0}", factors.join(" × "));
-    }
-    let again = permutation_importance(&curved, &test, &orders)?;
-    println!("Degree 2, permutation {again:7.1?}");
-    let mut figure = plot(&INPUTS, &[("degree 1", by_shuffling), ("degree 2", again)])?;
-    figure.title = "The same inputs, in a straight model and in one that can bend".into();
-    figure
-        .y_label("rise in test error when shuffled")
-        .save("22_two_models")
-}
-
-/// The measures have different units, so they are drawn as shares of their own totals.
-fn percentages(sizes: &[f64]) -> Vec<f64> {
-    let total: f64 = sizes.iter().sum();
-    sizes.iter().map(|size| 100.0 * size / total).collect()
+    illustrations::print_by_term(&curved, &by_weight(&curved)?);
+    illustrations::two_models(plot, by_shuffling(&plane)?, by_shuffling(&curved)?)
 }

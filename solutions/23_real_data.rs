@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 use anyhow::{Context, Result};
 use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
+use lessons::l23_real_data::illustrations::{self, rmse};
 use polyreg::{
-    CO2_CREDIT, CO2_CSV, Dataset, Interval, chebyshev, column, least_squares, linspace, mse,
-    permutation, rng, values,
+    CO2_CREDIT, CO2_CSV, Dataset, Interval, chebyshev, column, least_squares, linspace, values,
 };
 
 /// Reads a header, and then rows of three fields, `date,year,co2`. Lines end in `\n` or `\r\n`; the
@@ -76,18 +76,8 @@ pub fn plot(past: &Dataset, future: &Dataset, curves: &[(usize, Dataset)]) -> Re
     Ok(figure)
 }
 
-pub const DEGREES: [usize; 9] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-
-/// The root of the mean squared error on `held_out` of a fit to `train`, in parts per million.
-pub fn miss(train: &Dataset, degree: usize, held_out: &Dataset) -> Result<f64> {
-    Ok(mse(&forecast(train, degree, &held_out.x)?, &held_out.y)?.sqrt())
-}
-
-/// The split of lesson 11: `kept` rows at random, and the rest.
-pub fn shuffled_split(data: &Dataset, kept: usize, seed: u64) -> Result<(Dataset, Dataset)> {
-    let order = permutation(&mut rng(seed), data.x.dim(0)?);
-    Ok((data.take(&order[..kept])?, data.take(&order[kept..])?))
-}
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/23_real_data/illustrations.rs`.
 
 fn main() -> Result<()> {
     let today = f64::from(slider("today", 1975..=1998, 1990));
@@ -96,52 +86,22 @@ fn main() -> Result<()> {
     let data = parse(CO2_CSV)?;
     println!("{CO2_CREDIT}: {} readings", data.x.dim(0)?);
     let (past, future) = split(&data, today)?;
-    let chosen = choose_degree(&past, today)?;
+    // The degree is chosen on the last ten years of the past.
+    let (earlier, later) = split(&past, today - 10.0)?;
+    let chosen = illustrations::choose_degree(forecast, &past, (earlier, later))?;
 
     let years = linspace(1958.0, 2002.0, 44 * 12 + 1)?;
     let mut curves = Vec::new();
     for degree in [chosen, rival] {
-        let (on_past, on_future) = (miss(&past, degree, &past)?, miss(&past, degree, &future)?);
+        let on_past = rmse(forecast, &past, degree, &past)?;
+        let on_future = rmse(forecast, &past, degree, &future)?;
         println!("degree {degree} misses the past by {on_past:.2}, the future by {on_future:.1}");
         let (x, y) = (years.clone(), forecast(&past, degree, &years)?);
         curves.push((degree, Dataset { x, y }));
     }
     let now = Series::vertical(Role::Note, today);
-    let whole = plot(&past, &future, &curves)?.with(now.clone());
+    let whole = plot(&past, &future, &curves)?.with(now);
     whole.y_range(290.0, 390.0).save("23_forecast")?;
 
-    let (from, to) = (today - 5.0, today + 3.0);
-    let (recent, soon) = (split(&past, from)?.1, split(&future, to)?.0);
-    let x = linspace(from, to, 8 * 24 + 1)?;
-    let y = forecast(&past, chosen, &x)?;
-    let mut close_up = plot(&recent, &soon, &[(chosen, Dataset { x, y })])?;
-    close_up.title = "The chosen trend and one wave, close up".into();
-    close_up.with(now).save("23_close_up")
-}
-
-/// Validates on the last ten years of the past, and draws what shuffling would have said instead.
-fn choose_degree(past: &Dataset, today: f64) -> Result<usize> {
-    let by_date = split(past, today - 10.0)?;
-    let at_random = shuffled_split(past, by_date.0.x.dim(0)?, 42)?;
-    let misses = |(train, held_out): &(Dataset, Dataset)| -> Result<Vec<f64>> {
-        DEGREES.iter().map(|&d| miss(train, d, held_out)).collect()
-    };
-    let (honest, leaky) = (misses(&by_date)?, misses(&at_random)?);
-    println!("Validation at degrees {DEGREES:?}");
-    println!("  later years  {honest:.2?}\n  random weeks {leaky:.2?}");
-
-    let degrees = DEGREES.map(|degree| degree as f64);
-    let line = |name, misses| Series::line(Role::named(name), &degrees, misses).with_dots();
-    Figure::new("Random weeks give no warning")
-        .x_label("degree")
-        .y_label("validation RMSE, parts per million")
-        .log_y()
-        .with(line("later years held out", &honest))
-        .with(line("random weeks held out", &leaky))
-        .save("23_validation")?;
-    let best = DEGREES
-        .iter()
-        .zip(&honest)
-        .min_by(|a, b| a.1.total_cmp(b.1));
-    Ok(*best.context("there are no degrees")?.0)
+    illustrations::close_up(split, forecast, plot, &past, &future, chosen, today)
 }

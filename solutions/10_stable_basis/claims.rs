@@ -1,4 +1,5 @@
 use anyhow::Result;
+use lessons::l10_stable_basis::illustrations;
 use polyreg::{DATA_C, Interval, column, evaluate, linspace, mse, solve, values};
 
 use crate::page_says;
@@ -12,9 +13,9 @@ const RANGE: Interval = Interval {
     high: 2.0,
 };
 
-fn error(method: lesson::Method, degree: usize) -> Result<f64> {
-    let data = lesson::wave(0.5, degree)?;
-    lesson::relative_error(&method(&data, degree)?, &data.y)
+fn error(method: illustrations::Method, degree: usize) -> Result<f64> {
+    let data = illustrations::wave(0.5, degree)?;
+    illustrations::relative_error(&method(&data, degree)?, &data.y)
 }
 
 #[test]
@@ -57,18 +58,18 @@ fn coefficients_of_powers_cannot_hold_degree_25() -> Result<()> {
 #[test]
 fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
     let [normal, raw, mapped, chebyshev] = lesson::METHODS.map(|(_, method)| method);
-    let short = lesson::wave(1.5, 5)?;
+    let short = illustrations::wave(1.5, 5)?;
     for (method, suffers) in [
         (normal, true),
         (raw, true),
         (mapped, false),
         (chebyshev, false),
     ] {
-        let on_short = lesson::relative_error(&method(&short, 5)?, &short.y)?;
+        let on_short = illustrations::relative_error(&method(&short, 5)?, &short.y)?;
         assert_eq!(on_short > 30.0 * error(method, 5)?, suffers);
     }
 
-    let normal_on_chebyshev: lesson::Method = |data, degree| {
+    let normal_on_chebyshev: illustrations::Method = |data, degree| {
         let x = lesson::chebyshev_features(&lesson::to_unit(&data.x, RANGE)?, degree)?;
         Ok(x.matmul(&solve(&x.t()?.matmul(&x)?, &x.t()?.matmul(&data.y)?)?)?)
     };
@@ -88,7 +89,7 @@ fn rounding_grows_by_a_factor_and_is_all_that_a_basis_changes() -> Result<()> {
         assert!((1.3..2.7).contains(&digits), "{digits}");
     }
     let (train, test) = (DATA_C.sample(42)?, DATA_C.sample(43)?);
-    let on_test = |method: lesson::Method| mse(&method(&train, 5)?, &test.y);
+    let on_test = |method: illustrations::Method| mse(&method(&train, 5)?, &test.y);
     assert!((on_test(raw)? - on_test(chebyshev)?).abs() < 1e-10);
     Ok(())
 }

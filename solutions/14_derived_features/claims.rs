@@ -1,5 +1,6 @@
 use anyhow::Result;
 use candle_core::Tensor;
+use lessons::l14_derived_features::illustrations;
 use polyreg::{Dataset, Interval, Polynomial, least_squares, mse, values};
 
 use crate::page_says;
@@ -24,8 +25,8 @@ impl Contest {
 
     fn at(points: usize, frequency: f64, seed: u64) -> Result<Self> {
         Ok(Self {
-            train: lesson::sample(10.0, points, frequency, lesson::SIGMA, seed)?,
-            test: lesson::sample(16.0, 800, frequency, lesson::SIGMA, 43)?,
+            train: illustrations::sample(10.0, points, frequency, illustrations::SIGMA, seed)?,
+            test: illustrations::sample(16.0, 800, frequency, illustrations::SIGMA, 43)?,
         })
     }
 
@@ -59,7 +60,7 @@ fn the_page_has_the_numbers_of_main() -> Result<()> {
     let (w, (inside, outside)) = (values(&weights)?, contest.score(&prediction)?);
     page_says(PAGE, &format!("{:.2}, {:.2} and {:.2}", w[0], w[1], w[2]));
     page_says(PAGE, &format!("error is {inside:.3}"));
-    page_says(PAGE, &format!("about {:.2}", lesson::SIGMA.powi(2)));
+    page_says(PAGE, &format!("about {:.2}", illustrations::SIGMA.powi(2)));
     let (degree, rival) = contest.best_polynomial()?;
     page_says(
         PAGE,

@@ -1,17 +1,24 @@
 use anyhow::Result;
 use candle_core::{DType, Device, Var};
+use lessons::l15_early_stopping::illustrations;
 use polyreg::{DATA_A, Dataset, Recipe, chebyshev, gradient_descent, mse};
 
 use crate::page_says;
 
 #[path = "../15_early_stopping.rs"]
 mod lesson;
-use lesson::{DEGREE, EPOCHS, PATIENCE, RATE};
+use illustrations::DEGREE;
+
+// As in the lesson's `main`.
+const EPOCHS: usize = 2000;
+const PATIENCE: usize = 20;
+const RATE: f64 = 0.8;
 
 const PAGE: &str = "15_early_stopping";
 
 fn sample(n: usize, seed: u64) -> Result<Dataset> {
-    lesson::with_features(&Recipe { n, ..DATA_A }.sample(seed)?)
+    let divisors: Vec<f64> = (0..=DEGREE).map(|k| k as f64 + 1.0).collect();
+    illustrations::with_features(&Recipe { n, ..DATA_A }.sample(seed)?, &divisors)
 }
 
 /// The validation loss of the weights that `train` leaves, and all the losses that it saw.

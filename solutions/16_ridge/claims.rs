@@ -1,4 +1,5 @@
 use anyhow::Result;
+use lessons::l16_ridge::illustrations;
 use polyreg::{DATA_A, Dataset, Polynomial, Recipe, column, mse, values};
 
 use crate::page_says;
@@ -6,6 +7,8 @@ use crate::page_says;
 #[path = "../16_ridge.rs"]
 mod lesson;
 
+/// The default of the slider `degree`.
+const DEGREE: usize = 15;
 const PAGE: &str = "16_ridge";
 
 fn few(seed: u64) -> Result<Dataset> {
@@ -14,21 +17,21 @@ fn few(seed: u64) -> Result<Dataset> {
 
 /// Training and validation rows, with the lesson's features.
 fn sets(seed: u64) -> Result<(Dataset, Dataset)> {
-    sets_of(lesson::DEGREE, seed)
+    sets_of(DEGREE, seed)
 }
 
 fn sets_of(degree: usize, seed: u64) -> Result<(Dataset, Dataset)> {
     let (few, many) = (few(seed)?, DATA_A.sample(43)?);
     Ok((
-        lesson::with_features(&few, &few, degree)?,
-        lesson::with_features(&many, &few, degree)?,
+        illustrations::with_features(&few, &few, degree)?,
+        illustrations::with_features(&many, &few, degree)?,
     ))
 }
 
 /// The validation errors at λ = 0 and at λ = 0.1.
 fn errors(seed: u64) -> Result<(f64, f64)> {
     let (few, many, (training, validation)) = (few(seed)?, DATA_A.sample(43)?, sets(seed)?);
-    let plain = Polynomial::fit(&few.x, &few.y, lesson::DEGREE)?.predict(&many.x)?;
+    let plain = Polynomial::fit(&few.x, &few.y, DEGREE)?.predict(&many.x)?;
     Ok((
         mse(&plain, &many.y)?,
         lesson::path(&training, &validation, &[0.1])?[0].1,
@@ -82,8 +85,8 @@ fn a_little_bias_buys_much_variance() -> Result<()> {
         DATA_A.truth(&few(42)?.x)?,
         DATA_A.truth(&DATA_A.sample(43)?.x)?,
     );
-    let (_, before) = lesson::bias_and_variance(&clean, &grid, 1e-8)?;
-    let (bias, after) = lesson::bias_and_variance(&clean, &grid, 0.01)?;
+    let (_, before) = illustrations::bias_and_variance(lesson::ridge, &clean, &grid, 1e-8)?;
+    let (bias, after) = illustrations::bias_and_variance(lesson::ridge, &clean, &grid, 0.01)?;
     page_says(PAGE, &format!("falls from {before:.2} to {after:.2}"));
     page_says(PAGE, &format!("grows only to {bias:.2}"));
 

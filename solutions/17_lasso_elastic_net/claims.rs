@@ -1,12 +1,13 @@
 use anyhow::Result;
 use candle_core::Tensor;
+use lessons::l17_lasso_elastic_net::illustrations;
 use polyreg::{DATA_A, chebyshev, column, elastic_net, least_squares, mse, ridge, values};
 
 use crate::page_says;
 
 #[path = "../17_lasso_elastic_net.rs"]
 mod lesson;
-use lesson::DEGREE;
+use illustrations::DEGREE;
 
 const PAGE: &str = "17_lasso_elastic_net";
 
@@ -26,7 +27,13 @@ fn the_lasso_gives_exact_zeros_and_ridge_none() -> Result<()> {
     page_says(PAGE, &format!("above λ = {top:.2}"));
     page_says(PAGE, &format!("At λ = {:.2} the lasso keeps", top / 10.0));
     assert_eq!(lesson::zeroing_lambda(&features, &y, 0.5)?, 2.0 * top);
-    let path = lesson::fit_each(&features, &y, &[1.001 * top, 0.999 * top, top / 10.0], 1.0)?;
+    let path = illustrations::fit_each(
+        lesson::sweep,
+        &features,
+        &y,
+        &[1.001 * top, 0.999 * top, top / 10.0],
+        1.0,
+    )?;
     assert_eq!(
         Vec::from_iter(path.iter().map(|w| kept(w))),
         [&[][..], &[1], &[1, 2, 3]]
@@ -39,7 +46,7 @@ fn the_lasso_gives_exact_zeros_and_ridge_none() -> Result<()> {
     let mut found = 0;
     for seed in 100..190 {
         let (features, y) = problem(seed)?;
-        let terms = kept(&lesson::fit_each(&features, &y, &[0.44], 1.0)?[0]);
+        let terms = kept(&illustrations::fit_each(lesson::sweep, &features, &y, &[0.44], 1.0)?[0]);
         assert!(
             terms.starts_with(&[1, 2, 3]) && terms.len() <= 5,
             "{terms:?}"
@@ -59,10 +66,13 @@ fn the_sweeps_settle_at_the_minimum() -> Result<()> {
     let (features, y) = problem(42)?;
     let lambdas = [2.0, 0.4, 0.05, 0.005];
     for share in [1.0, 0.5, 0.0] {
-        for (&lambda, ours) in lambdas
-            .iter()
-            .zip(lesson::fit_each(&features, &y, &lambdas, share)?)
-        {
+        for (&lambda, ours) in lambdas.iter().zip(illustrations::fit_each(
+            lesson::sweep,
+            &features,
+            &y,
+            &lambdas,
+            share,
+        )?) {
             let best = values(&elastic_net(&features, &y, lambda, share)?)?;
             assert!(ours.iter().zip(best).all(|(a, b)| (a - b).abs() < 1e-5));
         }
@@ -75,7 +85,7 @@ fn the_elastic_net_shares_a_weight_between_twins() -> Result<()> {
     let (features, y) = problem(42)?;
     let twins = Tensor::cat(&[&features, &features.narrow(1, 3, 1)?], 1)?.contiguous()?;
     let pair = |share| -> Result<_> {
-        let weights = &lesson::fit_each(&twins, &y, &[0.1; 3], share)?[2];
+        let weights = &illustrations::fit_each(lesson::sweep, &twins, &y, &[0.1; 3], share)?[2];
         Ok([3, DEGREE + 1].map(|j| format!("{:.2}", weights[j]).replace('-', "−")))
     };
     page_says(PAGE, &format!("the twins {}", pair(1.0)?.join(" and ")));
@@ -83,8 +93,8 @@ fn the_elastic_net_shares_a_weight_between_twins() -> Result<()> {
         page_says(PAGE, &format!("each of them {weight}"));
     }
     let (alone, twice) = (
-        lesson::fit_each(&features, &y, &[0.1; 3], 1.0)?,
-        lesson::fit_each(&twins, &y, &[0.1; 3], 1.0)?,
+        illustrations::fit_each(lesson::sweep, &features, &y, &[0.1; 3], 1.0)?,
+        illustrations::fit_each(lesson::sweep, &twins, &y, &[0.1; 3], 1.0)?,
     );
     assert!((twice[2][3] + twice[2][DEGREE + 1] - alone[2][3]).abs() < 1e-9);
     Ok(())
@@ -133,9 +143,12 @@ fn validation_keeps_spare_terms_and_a_refit_needs_none() -> Result<()> {
 
 #[test]
 fn only_the_diamond_is_met_on_an_axis() -> Result<()> {
-    let (features, y) = lesson::two_weights()?;
-    let fit =
-        |lambda, share| anyhow::Ok(lesson::fit_each(&features, &y, &[lambda], share)?.remove(0));
+    let (features, y) = illustrations::two_weights()?;
+    let fit = |lambda, share| {
+        anyhow::Ok(
+            illustrations::fit_each(lesson::sweep, &features, &y, &[lambda], share)?.remove(0),
+        )
+    };
     for lambda in [0.36, 0.44, 1.0] {
         assert_eq!(kept(&fit(lambda, 1.0)?), [1]);
         assert_eq!(kept(&fit(lambda, 0.0)?), [1, 2]);

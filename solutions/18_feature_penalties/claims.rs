@@ -1,12 +1,16 @@
 use anyhow::Result;
 use candle_core::Tensor;
+use lessons::l18_feature_penalties::illustrations;
 use polyreg::{DATA_A, Dataset, Recipe, Scaler, column, mse, powers, ridge, values, with_ones};
 
 use crate::page_says;
 
 #[path = "../18_feature_penalties.rs"]
 mod lesson;
-use lesson::{DEGREE, LAMBDA};
+use illustrations::DEGREE;
+
+/// The default of the slider `lambda`.
+const LAMBDA: f64 = 0.1;
 
 const PAGE: &str = "18_feature_penalties";
 
@@ -17,7 +21,8 @@ fn few(seed: u64) -> Result<Dataset> {
 /// The validation errors of plain ridge, of L1 and of L2.
 fn errors(seed: u64, factor: f64) -> Result<[f64; 3]> {
     let many = DATA_A.sample(43)?;
-    let predictions = lesson::predictions(&few(seed)?, &many.x, factor, LAMBDA)?;
+    let predictions =
+        illustrations::predictions(lesson::fit, &few(seed)?, &many.x, factor, LAMBDA)?;
     Ok(predictions.map(|prediction| mse(&prediction, &many.y).unwrap()))
 }
 
@@ -78,8 +83,9 @@ fn l2_is_ridge_on_standardised_features_and_l1_has_the_unit_of_y() -> Result<()>
 #[test]
 fn no_lambda_undoes_a_change_of_unit() -> Result<()> {
     let (data, x) = (few(42)?, DATA_A.sample(43)?.x);
-    let plain =
-        |factor, lambda| anyhow::Ok(lesson::predictions(&data, &x, factor, lambda)?[0].clone());
+    let plain = |factor, lambda| {
+        anyhow::Ok(illustrations::predictions(lesson::fit, &data, &x, factor, lambda)?[0].clone())
+    };
     let before = plain(1.0, LAMBDA)?;
     for power in -2..=30 {
         let gap = mse(&plain(10.0, 10f64.powi(power))?, &before)?;

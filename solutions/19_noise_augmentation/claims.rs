@@ -1,14 +1,32 @@
 use anyhow::Result;
 use candle_core::Tensor;
-use polyreg::{add_noise, least_squares, mse, normal, powers, ridge, rng};
+use lessons::l19_noise_augmentation::illustrations;
+use polyreg::{Dataset, add_noise, least_squares, mse, normal, powers, ridge, rng};
 
 use crate::page_says;
 
 #[path = "../19_noise_augmentation.rs"]
 mod lesson;
-use lesson::{DEGREE, S, noisy_fit, sample};
+use illustrations::sample;
+
+// The defaults of the sliders `degree` and `noise`.
+const DEGREE: usize = 9;
+const S: f64 = 0.2;
 
 const PAGE: &str = "19_noise_augmentation";
+
+/// The weights of a fit to noisy copies of `data`, as `main` makes it.
+fn noisy_fit(
+    data: &Dataset,
+    degree: usize,
+    copies: usize,
+    on_x: f64,
+    on_features: f64,
+) -> Result<Tensor> {
+    let (x_rng, feature_rng) = (&mut rng(1), &mut rng(2));
+    let noisy = lesson::augment(data, degree, copies, on_x, on_features, x_rng, feature_rng)?;
+    least_squares(&noisy.x, &noisy.y)
+}
 
 fn curve(weights: &Tensor) -> Result<Tensor> {
     Ok(powers(&sample(150, 43)?.x, weights.dim(0)? - 1)?.matmul(weights)?)

@@ -1,11 +1,12 @@
 use anyhow::Result;
+use lessons::l20_multiple_features::illustrations;
 use polyreg::{Dataset, least_squares, mse, values};
 
 use crate::page_says;
 
 #[path = "../20_multiple_features.rs"]
 mod lesson;
-use lesson::INTERACTION;
+use illustrations::INTERACTION;
 
 const PAGE: &str = "20_multiple_features";
 
@@ -25,9 +26,10 @@ fn test_error(train: &Dataset, test: &Dataset, terms: &[Vec<usize>]) -> Result<f
 
 #[test]
 fn one_product_does_what_no_powers_can() -> Result<()> {
-    let (all, test) = (lesson::terms(2, 2)?, lesson::cakes(INTERACTION, 43)?);
-    let error =
-        |seed, terms: &[Vec<usize>]| test_error(&lesson::cakes(INTERACTION, seed)?, &test, terms);
+    let (all, test) = (lesson::terms(2, 2)?, illustrations::cakes(INTERACTION, 43)?);
+    let error = |seed, terms: &[Vec<usize>]| {
+        test_error(&illustrations::cakes(INTERACTION, seed)?, &test, terms)
+    };
     let (without, with) = (error(42, &powers_only(2))?, error(42, &all)?);
     page_says(PAGE, &format!("the test error is {without:.2}"));
     page_says(PAGE, &format!("test error down to {with:.2}"));
@@ -41,7 +43,7 @@ fn one_product_does_what_no_powers_can() -> Result<()> {
 
 #[test]
 fn without_an_interaction_the_product_is_no_help() -> Result<()> {
-    let plain_cakes = |seed| lesson::cakes(0.0, seed);
+    let plain_cakes = |seed| illustrations::cakes(0.0, seed);
     let error = |terms: &[Vec<usize>]| test_error(&plain_cakes(42)?, &plain_cakes(43)?, terms);
     let ratio = error(&lesson::terms(2, 2)?)? / error(&powers_only(2))?;
     assert!((0.9..1.1).contains(&ratio), "{ratio}");
@@ -77,7 +79,7 @@ fn the_number_of_terms_grows_fast() -> Result<()> {
 #[test]
 fn the_sign_of_the_product_says_which_oven_wants_less_time() -> Result<()> {
     for interaction in [INTERACTION, -INTERACTION] {
-        let Dataset { x, y } = lesson::cakes(interaction, 42)?;
+        let Dataset { x, y } = illustrations::cakes(interaction, 42)?;
         let w = values(&least_squares(
             &lesson::features(&x, &lesson::terms(2, 2)?)?,
             &y,

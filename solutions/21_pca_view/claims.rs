@@ -1,5 +1,6 @@
 use anyhow::Result;
 use candle_core::Tensor;
+use lessons::l21_pca_view::illustrations;
 use polyreg::{Dataset, Polynomial, matrix, mse, values};
 
 use crate::page_says;
@@ -10,7 +11,7 @@ mod lesson;
 const PAGE: &str = "21_pca_view";
 
 fn days(seed: u64) -> Result<Dataset> {
-    lesson::days(1.0, lesson::DRAUGHT, seed)
+    illustrations::days(1.0, illustrations::DRAUGHT, seed)
 }
 
 /// The validation errors by degree, on two components and on all five inputs.
@@ -22,13 +23,13 @@ fn errors(train: &Dataset, held_out: &Dataset) -> Result<(Vec<f64>, Vec<f64>)> {
             y: data.y.clone(),
         })
     };
-    let on_two = lesson::validate(&reduce(train)?, &reduce(held_out)?)?;
-    Ok((on_two, lesson::validate(train, held_out)?))
+    let on_two = illustrations::validate(&reduce(train)?, &reduce(held_out)?)?;
+    Ok((on_two, illustrations::validate(train, held_out)?))
 }
 
 fn best_degree(errors: &[f64]) -> usize {
     let best = (0..errors.len()).min_by(|&i, &j| errors[i].total_cmp(&errors[j]));
-    lesson::DEGREES[best.unwrap()]
+    illustrations::DEGREES[best.unwrap()]
 }
 
 #[test]
@@ -71,8 +72,8 @@ fn the_view_suggests_degree_2_and_validation_picks_3() -> Result<()> {
 
 #[test]
 fn without_the_draught_validation_picks_degree_2() -> Result<()> {
-    let still_days = |seed| lesson::days(1.0, 0.0, seed);
-    let errors = lesson::validate(&still_days(42)?, &still_days(43)?)?;
+    let still_days = |seed| illustrations::days(1.0, 0.0, seed);
+    let errors = illustrations::validate(&still_days(42)?, &still_days(43)?)?;
     assert_eq!(best_degree(&errors), 2);
     Ok(())
 }
@@ -85,7 +86,7 @@ fn unexplained(x: &Tensor, y: &Tensor) -> Result<f64> {
 
 #[test]
 fn a_strong_sun_moves_the_u_to_the_second_component() -> Result<()> {
-    let Dataset { x, y } = lesson::days(4.0, lesson::DRAUGHT, 42)?;
+    let Dataset { x, y } = illustrations::days(4.0, illustrations::DRAUGHT, 42)?;
     let (directions, _) = lesson::components(&lesson::covariance(&x)?)?;
     let scores = lesson::project(&x, &x, &directions)?;
     let left = |j| unexplained(&scores.narrow(1, j, 1)?, &y);

@@ -1,5 +1,6 @@
 use anyhow::Result;
 use candle_core::Tensor;
+use lessons::l22_explain_the_model::illustrations;
 use polyreg::{Dataset, Surface, add_noise, products, rng, values};
 
 use crate::page_says;
@@ -10,7 +11,7 @@ mod lesson;
 const PAGE: &str = "22_explain_the_model";
 
 fn flats(seed: u64) -> Result<Dataset> {
-    lesson::flats(1.0, lesson::BEND, seed)
+    illustrations::flats(1.0, illustrations::BEND, seed)
 }
 
 /// The sizes of the raw weights, the standardised weights and the permutation importances.
@@ -19,7 +20,7 @@ fn measures(train: &Dataset, test: &Dataset, degree: usize) -> Result<[Vec<f64>;
     Ok([
         values(&fit.weights.abs()?)?.split_off(1),
         lesson::weight_importance(&products(&train.x, &fit.terms)?, &fit.weights)?,
-        lesson::permutation_importance(&fit, test, &lesson::shuffles(test)?)?,
+        lesson::permutation_importance(&fit, test, &illustrations::shuffles(test)?)?,
     ])
 }
 
@@ -48,7 +49,7 @@ fn raw_weights_mislead_and_the_other_measures_agree() -> Result<()> {
 
 #[test]
 fn only_raw_weights_depend_on_the_units() -> Result<()> {
-    let in_millimetres = |seed| lesson::flats(1000.0, lesson::BEND, seed);
+    let in_millimetres = |seed| illustrations::flats(1000.0, illustrations::BEND, seed);
     let before = measures(&flats(42)?, &flats(43)?, 1)?;
     let mut after = measures(&in_millimetres(42)?, &in_millimetres(43)?, 1)?;
     after[0][2] *= 1000.0;
@@ -76,7 +77,10 @@ fn age_matters_at_degree_2_but_less_than_its_weights_say() -> Result<()> {
 #[test]
 fn only_a_model_that_can_bend_notices_the_bend() -> Result<()> {
     let of_age = |bend, degree| -> Result<f64> {
-        let (train, test) = (lesson::flats(1.0, bend, 42)?, lesson::flats(1.0, bend, 43)?);
+        let (train, test) = (
+            illustrations::flats(1.0, bend, 42)?,
+            illustrations::flats(1.0, bend, 43)?,
+        );
         Ok(measures(&train, &test, degree)?[2][3])
     };
     assert!((of_age(0.12, 2)? / of_age(0.06, 2)? - 4.0).abs() < 0.3);

@@ -2,6 +2,7 @@ use std::f64::consts::TAU;
 
 use anyhow::Result;
 use candle_core::Tensor;
+use lessons::l23_real_data::illustrations;
 use polyreg::{
     CO2_CSV, Dataset, Interval, Polynomial, chebyshev, column, least_squares, linspace, mse,
     powers, values,
@@ -21,7 +22,12 @@ fn as_of(year: f64) -> Result<(Dataset, Dataset)> {
 /// The degree that does best on the ten years before `today`, and its miss there.
 fn validated(today: f64) -> Result<(usize, f64)> {
     let (train, held_out) = lesson::split(&as_of(today)?.0, today - 10.0)?;
-    let misses = lesson::DEGREES.map(|d| (d, lesson::miss(&train, d, &held_out).unwrap()));
+    let misses = illustrations::DEGREES.map(|d| {
+        (
+            d,
+            illustrations::rmse(lesson::forecast, &train, d, &held_out).unwrap(),
+        )
+    });
     Ok(misses
         .into_iter()
         .min_by(|a, b| a.1.total_cmp(&b.1))
@@ -35,7 +41,7 @@ fn gaps_are_left_out_because_zeros_ruin_the_fit() -> Result<()> {
     page_says(PAGE, &format!("its {weeks} weeks, {gaps} have no reading"));
     let zeros = lesson::parse(&CO2_CSV.replace(",\n", ",0\n"))?;
     let (past, _) = lesson::split(&zeros, 1990.0)?;
-    assert!(lesson::miss(&past, 3, &past)? > 50.0);
+    assert!(illustrations::rmse(lesson::forecast, &past, 3, &past)? > 50.0);
     Ok(())
 }
 
@@ -49,10 +55,10 @@ fn only_later_years_warn_of_a_high_degree() -> Result<()> {
 
     let (past, _) = as_of(1990.0)?;
     let (early, late) = lesson::split(&past, 1980.0)?;
-    assert!(lesson::miss(&early, 9, &late)? > 1000.0);
+    assert!(illustrations::rmse(lesson::forecast, &early, 9, &late)? > 1000.0);
     let at_random = |seed| {
-        let (train, held_out) = lesson::shuffled_split(&past, early.x.dim(0)?, seed)?;
-        lesson::miss(&train, 9, &held_out)
+        let (train, held_out) = illustrations::shuffled_split(&past, early.x.dim(0)?, seed)?;
+        illustrations::rmse(lesson::forecast, &train, 9, &held_out)
     };
     page_says(PAGE, &format!("degree 9 misses by {:.2}", at_random(42)?));
     assert!((100..120).all(|seed| at_random(seed).unwrap() < 0.8));
@@ -62,7 +68,7 @@ fn only_later_years_warn_of_a_high_degree() -> Result<()> {
 #[test]
 fn a_good_fit_can_extrapolate_wildly() -> Result<()> {
     let (past, future) = as_of(1990.0)?;
-    let miss = |degree, data| lesson::miss(&past, degree, data);
+    let miss = |degree, data| illustrations::rmse(lesson::forecast, &past, degree, data);
     page_says(
         PAGE,
         &format!("a typical miss of {:.2} ppm", miss(3, &past)?),
@@ -127,6 +133,6 @@ fn degree_25_leaves_the_seasons_over() -> Result<()> {
     let y = (&y - Polynomial::fit(&x, &y, 25)?.predict(&x)?)?;
     let before = mse(&y.zeros_like()?, &y)?.sqrt();
     let left = Dataset { x, y };
-    assert!(lesson::miss(&left, 1, &left)? < before / 2.5);
+    assert!(illustrations::rmse(lesson::forecast, &left, 1, &left)? < before / 2.5);
     Ok(())
 }

@@ -1,4 +1,5 @@
 use anyhow::Result;
+use lessons::l24_uncertainty::illustrations;
 use polyreg::{DATA_A, Recipe, column, least_squares, linspace, powers, values};
 
 use crate::page_says;
@@ -20,7 +21,13 @@ fn mean(numbers: &[f64]) -> f64 {
 
 /// How often the bands hold the curve, and a new point, in per cent over the grid of `main`.
 fn covered(n: usize, degree: usize) -> Result<[f64; 2]> {
-    let shares = lesson::coverage(rows(n), degree, &linspace(-2.5, 2.5, 41)?)?;
+    let shares = illustrations::coverage(
+        lesson::standard_errors,
+        lesson::bands,
+        rows(n),
+        degree,
+        &linspace(-2.5, 2.5, 41)?,
+    )?;
     Ok(shares.map(|share| mean(&share)))
 }
 
@@ -31,10 +38,10 @@ fn bands(n: usize, degree: usize, seed: u64, x: &[f64], resamples: usize) -> Res
     let fit = values(&at.matmul(&least_squares(&features, &data.y)?)?)?;
     let (s, mut errors) = lesson::standard_errors(&features, &data.y, &at)?;
     if resamples > 0 {
-        let resamples = lesson::resamples(n, resamples, seed);
+        let resamples = illustrations::resamples(n, resamples, seed);
         errors = lesson::bootstrap(&features, &data.y, &at, &resamples)?;
     }
-    lesson::bands(&fit, &errors, s, lesson::t_95(n - degree - 1))
+    lesson::bands(&fit, &errors, s, illustrations::t_95(n - degree - 1))
 }
 
 fn halves(band: &Band) -> Vec<f64> {
@@ -55,9 +62,12 @@ fn t_is_students() {
         (46, 2.012896),
         (199, 1.971957),
     ] {
-        assert!((lesson::t_95(spare) - t).abs() < 1e-3);
+        assert!((illustrations::t_95(spare) - t).abs() < 1e-3);
     }
-    page_says(PAGE, &format!("{:.2} when $n - p = 46$", lesson::t_95(46)));
+    page_says(
+        PAGE,
+        &format!("{:.2} when $n - p = 46$", illustrations::t_95(46)),
+    );
 }
 
 #[test]
@@ -73,7 +83,13 @@ fn the_band_covers_95_per_cent_unless_the_degree_is_too_low() -> Result<()> {
     assert!(low_curve < 50.0);
 
     // It is right only near where the best parabola crosses the cubic.
-    let [shares, _] = lesson::coverage(rows(50), 2, &column(&[-2.5, -1.97, -1.1, 0.0])?)?;
+    let [shares, _] = illustrations::coverage(
+        lesson::standard_errors,
+        lesson::bands,
+        rows(50),
+        2,
+        &column(&[-2.5, -1.97, -1.1, 0.0])?,
+    )?;
     assert!(shares[1] > 95.0 && shares[3] > 95.0 && shares[0] < 5.0 && shares[2] < 5.0);
     Ok(())
 }

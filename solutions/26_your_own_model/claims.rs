@@ -2,7 +2,9 @@ use std::{cell::Cell, f64::consts::PI, sync::LazyLock};
 
 use anyhow::Result;
 use candle_core::Tensor;
-use lessons::l26_your_own_model::{Contest, HIDDEN_PASS_MARK, PASS_MARK, PUBLIC_SEED};
+use lessons::l26_your_own_model::{
+    Contest, HIDDEN_PASS_MARK, PASS_MARK, PUBLIC_SEED, illustrations,
+};
 use polyreg::{
     Dataset, Puzzle, Scaler, Surface, elastic_net, least_squares, mse, products, rng, terms,
     with_ones,
@@ -87,6 +89,13 @@ fn always(diagnosis: &str, methods: &[Method]) {
     }
 }
 
+/// The errors on `training` and on `fresh` of every term up to `degree`.
+fn plain_errors(training: &Dataset, fresh: &Dataset, degree: usize) -> Result<[f64; 2]> {
+    let model = Surface::fit(&training.x, &training.y, degree)?;
+    let error = |data: &Dataset| mse(&model.predict(&data.x)?, &data.y);
+    Ok([error(training)?, error(fresh)?])
+}
+
 #[test]
 fn sound_methods_always_pass() {
     always(
@@ -141,7 +150,7 @@ fn the_public_answers_are_worth_nothing_on_hidden_seeds() -> Result<()> {
 
 #[test]
 fn the_page_has_the_rules_and_the_errors() -> Result<()> {
-    assert_eq!(lesson::PASS_MARK, PASS_MARK);
+    assert_eq!(illustrations::PASS_MARK, PASS_MARK);
     page_says(PAGE, &format!("at most {PASS_MARK} times"));
     page_says(PAGE, &format!("allows {HIDDEN_PASS_MARK}"));
     for degree in 2..=4 {
@@ -150,8 +159,8 @@ fn the_page_has_the_rules_and_the_errors() -> Result<()> {
             &format!("{} at degree {degree}", terms(4, degree)?.len()),
         );
     }
-    let (training, fresh, floor) = lesson::draw(120, lesson::SEED)?;
-    let plain = |degree| lesson::plain(&training, &fresh, degree);
+    let (training, fresh, floor) = illustrations::draw(120, illustrations::SEED)?;
+    let plain = |degree| plain_errors(&training, &fresh, degree);
     let ([_, line], [seen, unseen]) = (plain(1)?, plain(4)?);
     let ours = mse(&lesson::predict(&training, &fresh.x)?, &fresh.y)?;
     page_says(PAGE, &format!("a line has an error of {line:.0}"));
@@ -166,8 +175,8 @@ fn the_page_has_the_rules_and_the_errors() -> Result<()> {
     let ([seen_2, unseen_2], [seen_3, unseen_3]) = (plain(2)?, plain(3)?);
     assert!(floor < seen_3 && seen_3 < seen_2 && unseen < unseen_2 && unseen_2 < unseen_3);
 
-    let (training, fresh, floor) = lesson::draw(400, lesson::SEED)?;
-    let [low, high] = [2, 4].map(|degree| lesson::plain(&training, &fresh, degree).unwrap()[1]);
+    let (training, fresh, floor) = illustrations::draw(400, illustrations::SEED)?;
+    let [low, high] = [2, 4].map(|degree| plain_errors(&training, &fresh, degree).unwrap()[1]);
     page_says(PAGE, &format!("falls to {high:.2}"));
     page_says(PAGE, &format!("stays at {low:.2}"));
     assert!(high < PASS_MARK * floor);
@@ -194,7 +203,7 @@ fn the_lasso_passes_where_ridge_cannot_and_a_wave_beats_both() -> Result<()> {
 #[test]
 fn an_input_that_acts_through_a_product_can_look_useless() -> Result<()> {
     // Over many rows, input 3 has no more of a trend than the useless input 2.
-    let (rows, ..) = lesson::draw(20_000, lesson::SEED)?;
+    let (rows, ..) = illustrations::draw(20_000, illustrations::SEED)?;
     let total = mse(&the_mean(&rows, &rows.x)?, &rows.y)?;
     let left = |inputs: &[usize], degree| {
         let x = inputs.iter().map(|&j| rows.x.narrow(1, j, 1).unwrap());

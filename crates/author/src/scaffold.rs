@@ -1,4 +1,4 @@
-//! Adds a lesson: a small one that works, with every part in its place.
+//! Adds a small lesson that already works, for an author to change.
 
 use anyhow::{Result, ensure};
 use course::{Course, Part, Side};
@@ -12,11 +12,13 @@ macro_rules! template {
     };
 }
 
-/// What an author writes, and its first text. `LESSON_ID` and `LESSON_NUMBER` are filled in.
-pub const PARTS: [(Part, &str); 9] = [
+/// The files that an author writes, each with the text that it starts with. `LESSON_ID` and
+/// `LESSON_NUMBER` in that text are replaced.
+pub const PARTS: [(Part, &str); 10] = [
     (Part::Page, template!("page.md")),
     (Part::Settings, template!("lesson.toml")),
     (Part::Probes, template!("probes.rs.txt")),
+    (Part::Illustrations, template!("illustrations.rs.txt")),
     (Part::Answer(Side::Solutions), template!("solution.rs.txt")),
     (Part::Second, template!("second.rs.txt")),
     (Part::Wrong, template!("wrong.toml")),

@@ -8,8 +8,9 @@ use crate::wrong::Catalogue;
 
 /// The first line of a step's body. What follows it on that line is the learner's prompt.
 const MARKER: &str = "// Step: ";
-/// rustfmt would break a longer line, and the exercise would then count as edited.
-const ROOM: usize = 96;
+/// The longest `todo!()`. rustfmt would break a longer one, and the exercise would then count as
+/// edited.
+const LONGEST_TODO: usize = 96;
 
 /// The solution, with the body of each step replaced by a `todo!()`. A step that has a mistake
 /// marked `in_starter` keeps its body instead, with that mistake made in it.
@@ -18,10 +19,10 @@ pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
     let catalogue = Catalogue::load(lesson)?;
     for step in &lesson.steps {
         let name = &step.name;
-        let fault = catalogue.in_starter(name)?;
-        if let Some(fault) = fault {
-            let faulty = fault.applied_to(&source);
-            source = faulty.with_context(|| format!("the mistake `{}`", fault.id))?;
+        let mistake = catalogue.in_starter(name)?;
+        if let Some(mistake) = mistake {
+            let faulty = mistake.applied_to(&source);
+            source = faulty.with_context(|| format!("the mistake `{}`", mistake.id))?;
         }
         let function = Outline::of(&source).bytes_of(name);
         let function = function.with_context(|| format!("the solution has no `fn {name}`"))?;
@@ -33,7 +34,7 @@ pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
             .lines()
             .next()
             .unwrap_or_default();
-        if fault.is_some() {
+        if mistake.is_some() {
             let rest = &source[body.start + MARKER.len() + prompt.len()..];
             source = [&source[..body.start], rest.trim_start()].concat();
             continue;
@@ -43,7 +44,7 @@ pub(crate) fn starter(lesson: &Lesson, solution: &str) -> Result<String> {
             .replace('}', "}}");
         let todo = format!("todo!({message:?})");
         ensure!(
-            todo.chars().count() <= ROOM,
+            todo.chars().count() <= LONGEST_TODO,
             "the prompt of `{name}` is too long for one line of the starter"
         );
         source.replace_range(body, &format!("{todo}\n}}"));

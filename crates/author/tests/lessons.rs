@@ -13,7 +13,7 @@ use author::{
     same_but_for_drift, scaffold,
     wrong::Catalogue,
 };
-use checker::{Status, Verdict, snapshot};
+use checker::{Outline, Status, Verdict, snapshot};
 use course::{Course, Lesson, Part, Side, Tolerance};
 use record::Value;
 
@@ -61,8 +61,12 @@ fn every_lesson_has_all_its_parts() {
     for lesson in lessons() {
         let id = &lesson.id;
         for (part, _) in scaffold::PARTS {
+            let is_optional = part == Part::Illustrations;
             let part = part.of(id);
-            assert!(course.root.join(&part).is_file(), "{part} is missing");
+            assert!(
+                is_optional || course.root.join(&part).is_file(),
+                "{part} is missing"
+            );
         }
         let page = fs::read_to_string(lesson.path(Part::Page)).unwrap();
         let headings = [
@@ -108,6 +112,56 @@ fn every_lesson_has_all_its_parts() {
         let mut mistakes = Catalogue::load(lesson).unwrap().mistakes;
         mistakes.dedup_by(|a, b| a.id == b.id);
         assert!(mistakes.len() >= 3, "{id} needs three named mistakes");
+    }
+}
+
+const END_OF_STEPS: &str = "\n\n// The steps end here.";
+const MOST_GIVEN_LINES: usize = 35;
+
+#[test]
+fn an_exercise_ends_soon_after_its_last_step() {
+    for lesson in lessons() {
+        let (id, starter) = (&lesson.id, lesson.read(Part::Starter).unwrap());
+        let outline = Outline::of(&starter);
+        let end_of = |name: &str| outline.bytes_of(name).unwrap().end;
+        let steps_end = lesson
+            .steps
+            .iter()
+            .map(|step| end_of(&step.name))
+            .max()
+            .unwrap();
+        assert!(
+            starter[steps_end..].starts_with(END_OF_STEPS),
+            "{id}: the last step must be followed by {END_OF_STEPS:?}"
+        );
+        // In lesson 25, reading the pipeline is part of the learner's work.
+        let work_end = match id.as_str() {
+            "25_find_the_leak" => end_of("pipeline"),
+            _ => steps_end,
+        };
+        let given = starter[work_end..].lines().count() - 1;
+        assert!(
+            given <= MOST_GIVEN_LINES,
+            "{id} has {given} lines after the learner's work: move some to {}",
+            Part::Illustrations.of(id)
+        );
+    }
+}
+
+/// A generic function would be compiled again each time that a learner saves.
+#[test]
+fn no_illustration_is_generic() {
+    for lesson in lessons() {
+        let source = lesson.read(Part::Illustrations).unwrap_or_default();
+        for function in Outline::of(&source).functions {
+            let head = &source[function.head];
+            assert!(
+                head.starts_with(&format!("fn {}(", function.name)) && !head.contains("impl "),
+                "{}: `{}` is generic: take a step as a `fn(…)` or a `&dyn Fn(…)`",
+                lesson.id,
+                function.name
+            );
+        }
     }
 }
 

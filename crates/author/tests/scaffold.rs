@@ -29,6 +29,11 @@ fn a_new_lesson_works_end_to_end_and_renewing_spares_an_edited_exercise() {
             .read("crates/lessons/99_splines/99_residuals.svg")
             .starts_with("<svg")
     );
+    assert!(
+        course
+            .read("crates/lessons/99_splines/99_largest.svg")
+            .contains("largest residual")
+    );
     let (clean, said) = author(&course, &["audit", "splines", "--seeds", "2"]);
     assert!(
         clean && said.contains("0 false verdicts") && said.contains("0 missed"),

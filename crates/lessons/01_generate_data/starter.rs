@@ -30,6 +30,8 @@ pub fn plot(x: &[f64], y: &[f64], truth: &[f64]) -> Result<Figure> {
     todo!("step `plot`: a figure with two series")
 }
 
+// The steps end here. `main` runs them, and you may change it as you like.
+
 fn main() -> Result<()> {
     let sigma = slider("noise", 0.2..=10.0, 1.2);
     let n = slider("rows", 5..=600, 150);

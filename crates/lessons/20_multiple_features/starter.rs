@@ -3,9 +3,8 @@
 use anyhow::Result;
 use candle_core::{DType, Device, Tensor};
 use figure::{Figure, Role, Series, slider};
-use polyreg::{
-    Dataset, Surface, add_noise, column, least_squares, linspace, matrix, mse, rng, uniform, values,
-};
+use lessons::l20_multiple_features::illustrations::{self, INTERACTION, OVENS, cakes};
+use polyreg::{Surface, column, least_squares, linspace, matrix, mse, values};
 
 /// Every product of at most `degree` of the inputs `0..inputs`, once each.
 ///
@@ -34,86 +33,33 @@ pub fn plot(surface: &Surface, grid: &[f64], levels: &[f64]) -> Result<Figure> {
     todo!("step `plot`: for each level, build the rows to predict at, and draw one line")
 }
 
-/// A cool oven, the recipe's, and a hot one.
-pub const OVENS: [f64; 3] = [-1.0, 0.0, 1.0];
-const CAKES_PER_OVEN: usize = 30;
-
-/// The true weight of ab.
-pub const INTERACTION: f64 = -2.2;
-
-/// Cakes baked for a time a in an oven b, oven by oven, and their scores.
-pub fn cakes(interaction: f64, seed: u64) -> Result<Dataset> {
-    let mut rng = rng(seed);
-    let (mut x, mut y) = (Vec::new(), Vec::new());
-    for b in OVENS {
-        for a in values(&uniform(&mut rng, -1.0, 1.0, CAKES_PER_OVEN)?)? {
-            x.extend([a, b]);
-            y.push(7.0 + 0.4 * a + 0.3 * b - 1.5 * a * a + interaction * a * b - 0.8 * b * b);
-        }
-    }
-    Ok(Dataset {
-        x: matrix(&x, y.len(), 2)?,
-        y: add_noise(&column(&y)?, 0.4, &mut rng)?,
-    })
-}
+// The steps end here. `main` runs them, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/20_multiple_features/illustrations.rs`.
 
 fn main() -> Result<()> {
     let interaction = slider("interaction", -2.5..=2.5, INTERACTION);
     let power = slider("power", 2..=8, 2);
 
+    let (train, test) = (cakes(interaction, 42)?, cakes(interaction, 43)?);
+    let grid = values(&linspace(-1.0, 1.0, 41)?)?;
+    // Fits these terms to the cakes, and draws the fit over them.
+    let fit = |terms: Vec<Vec<usize>>, title: &str| -> Result<Figure> {
+        let weights = least_squares(&features(&train.x, &terms)?, &train.y)?;
+        let surface = Surface { terms, weights };
+        println!("{title}");
+        println!("  terms      {:?}", surface.terms);
+        println!("  weights    {:.2?}", values(&surface.weights)?);
+        let error = mse(&surface.predict(&test.x)?, &test.y)?;
+        println!("  test error {error:.2}");
+        illustrations::with_cakes(plot(&surface, &grid, &OVENS)?, &train, title)
+    };
+
     // The powers of a up to `power`, and b and b².
     let mut unmixed = terms(2, power)?;
     unmixed.retain(|term| !term.contains(&1) || term.len() <= 2 && !term.contains(&0));
     let title = "Powers alone: one shape for every oven";
-    bake(unmixed, interaction, title)?.save("20_powers_only")?;
+    fit(unmixed, title)?.save("20_powers_only")?;
     let title = "With ab: the shape can change with the oven";
-    bake(terms(2, 2)?, interaction, title)?.save("20_with_products")?;
-    growth()?.save("20_term_count")
-}
-
-/// Fits these terms to the cakes, and draws the fit over them.
-fn bake(terms: Vec<Vec<usize>>, interaction: f64, title: &str) -> Result<Figure> {
-    let (train, test) = (cakes(interaction, 42)?, cakes(interaction, 43)?);
-    let weights = least_squares(&features(&train.x, &terms)?, &train.y)?;
-    let surface = Surface { terms, weights };
-    println!("{title}");
-    println!("  terms      {:?}", surface.terms);
-    println!("  weights    {:.2?}", values(&surface.weights)?);
-    let error = mse(&surface.predict(&test.x)?, &test.y)?;
-    println!("  test error {error:.2}");
-
-    let grid = values(&linspace(-1.0, 1.0, 41)?)?;
-    let mut figure = plot(&surface, &grid, &OVENS)?.y_range(0.5, 8.5);
-    figure.title = title.into();
-    let (times, scores) = (values(&train.x.narrow(1, 0, 1)?)?, values(&train.y)?);
-    let ovens = std::iter::zip(times.chunks(CAKES_PER_OVEN), scores.chunks(CAKES_PER_OVEN));
-    let colours = [(0, 114, 178), (213, 94, 0), (0, 158, 115)];
-    for ((times, scores), (red, green, blue)) in ovens.zip(colours) {
-        let points = Series::points(Role::Data, times, scores).label("");
-        figure = figure.with(points.colour(red, green, blue));
-    }
-    Ok(figure)
-}
-
-fn growth() -> Result<Figure> {
-    let mut figure = Figure::new("The number of terms grows fast")
-        .x_label("inputs")
-        .y_label("terms")
-        .log_y();
-    let inputs: Vec<f64> = (1..=30).map(f64::from).collect();
-    println!("With 30 inputs, and as few rows as terms");
-    for degree in [1, 2, 3, 5] {
-        let mut counts = Vec::new();
-        for k in 1..=30 {
-            counts.push(term_count(k, degree)? as f64);
-        }
-        let (p, megabytes) = (counts[29], 8e-6 * counts[29] * counts[29]);
-        println!("  degree {degree}: {p:6} terms, {megabytes:9.2} MB of features");
-        figure = figure.with(Series::line(
-            Role::numbered("degree", degree),
-            &inputs,
-            &counts,
-        ));
-    }
-    Ok(figure)
+    fit(terms(2, 2)?, title)?.save("20_with_products")?;
+    illustrations::growth(term_count)
 }

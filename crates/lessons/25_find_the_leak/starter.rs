@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use candle_core::Tensor;
-use figure::{Figure, Role, Series, slider};
+use figure::slider;
+use lessons::l25_find_the_leak::illustrations;
 use polyreg::{
     Dataset, Rng, Scaler, add_noise, column, folds, mse, permutation, products, ridge, rng, terms,
     uniform, values, with_ones,
@@ -42,7 +43,7 @@ pub fn score(data: &Dataset, folds: &[Vec<usize>], lambda: f64) -> Result<f64> {
     Ok(total / folds.len() as f64)
 }
 
-// Everything from here on is sound.
+// The steps end here. The pipeline below calls them, and everything from here on is sound.
 
 /// The deviation of the gauge's readings, in megapascals.
 pub const SIGMA: f64 = 2.0;
@@ -96,6 +97,9 @@ pub fn pipeline(n: usize, seed: u64) -> Result<Outcome> {
 pub const ROWS: usize = 60;
 pub const SEED: u64 = 1;
 
+// `main` runs the pipeline, and you may change it as you like.
+// Its `illustrations` are in `crates/lessons/25_find_the_leak/illustrations.rs`.
+
 fn main() -> Result<()> {
     let outcome = pipeline(slider("rows", 56..=240, ROWS), slider("seed", 0..=99, SEED))?;
     let (test, later, floor) = (outcome.test, outcome.later, SIGMA * SIGMA);
@@ -104,23 +108,6 @@ fn main() -> Result<()> {
     println!("On later batches it is {:.2}", mse(&later.0, &later.1)?);
     println!("The gauge's noise alone costs {floor:.2}");
 
-    Figure::new("Choosing λ")
-        .x_label("λ")
-        .y_label("mean squared error")
-        .log_x()
-        .log_y()
-        .with(Series::line(Role::ValidationError, &LAMBDAS, &outcome.scores).with_dots())
-        .with(Series::horizontal(Role::Note, floor).label("noise floor"))
-        .save("25_scores")?;
-
-    let misses = |role, (predicted, measured): &(Tensor, Tensor)| {
-        let miss = values(&(predicted - measured)?)?;
-        anyhow::Ok(Series::points(role, &values(predicted)?, &miss))
-    };
-    Figure::new("Do the test rows miss as the later batches do?")
-        .x_label("predicted strength, MPa")
-        .y_label("predicted − measured, MPa")
-        .with(misses(Role::named("later batches"), &later)?.colour(190, 196, 204))
-        .with(misses(Role::TestData, &test)?.label("test rows"))
-        .save("25_misses")
+    illustrations::scores(&LAMBDAS, &outcome.scores, floor)?;
+    illustrations::misses(&test, &later)
 }

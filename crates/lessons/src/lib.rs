@@ -1,10 +1,18 @@
-//! For each lesson, the inputs that its steps are called with: one probe for each step, named as
-//! the step is. The build script finds each lesson's `probes.rs`.
+//! A module for each lesson, which the build script makes from the files in the lesson's folder.
+//!
+//! - `probes.rs` has the inputs that the steps are called with: one probe for each step, with the
+//!   step's name.
+//! - `illustrations.rs` has the data and the plots that the lesson's `main` asks for. They are
+//!   compiled once here, and not each time that a learner saves, so none of them is generic.
+//!
+//! Learners can read and call all of this, so it must not contain the answer to any step.
 
-// A probe spells out its step's signature, and is clearer without an alias for it.
+// These functions spell out a step's signature, and are often clearer without an alias for it.
 #![allow(clippy::type_complexity)]
-// A handout may lack every lesson that uses one of the shared inputs.
+// A handout may lack every lesson that uses one of the shared functions.
 #[allow(dead_code)]
 mod inputs;
+#[allow(dead_code)]
+mod series;
 
 include!(concat!(env!("OUT_DIR"), "/lessons.rs"));

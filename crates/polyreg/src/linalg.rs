@@ -1,6 +1,7 @@
 //! The linear algebra that candle lacks.
 //!
-//! It is written out in this crate, because a library for it would slow every learner's first build.
+//! It is written out in this crate, because a library for it would slow every learner's first
+//! build.
 
 use std::iter::zip;
 

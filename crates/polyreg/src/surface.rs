@@ -38,7 +38,8 @@ pub fn terms(inputs: usize, degree: usize) -> Result<Vec<Vec<usize>>> {
     Ok(terms)
 }
 
-/// The `(n, terms.len())` feature matrix of the `(n, k)` inputs `x`: a column for each of [`terms`].
+/// The `(n, terms.len())` feature matrix of the `(n, k)` inputs `x`: a column for each of
+/// [`terms`].
 ///
 /// ```
 /// use polyreg::{matrix, products, terms, values};
