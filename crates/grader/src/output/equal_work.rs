@@ -23,15 +23,23 @@ const SHARE_WITH_SOLUTION: usize = 75;
 /// Whether the likeness is with the solutions, and the places of the students in the class.
 type Who = (bool, Vec<usize>);
 
-/// Of each function but `main`.
-fn fingerprints(source: &str) -> Vec<Fingerprint> {
-    let functions = items(source)
-        .into_iter()
-        .filter(|it| it.function_name().is_some_and(|name| name != "main"));
-    functions
-        .filter(|it| !it.is_placeholder())
-        .map(|it| it.fingerprint())
-        .collect()
+/// Of each step, and of the functions that the steps call. The other functions only serve `main`,
+/// and may have come with an earlier version of the starter.
+fn fingerprints(lesson: &Lesson, source: &str) -> Vec<Fingerprint> {
+    let mut others = items(source);
+    let mut names: Vec<&str> = lesson.steps.iter().map(|step| &*step.name).collect();
+    let mut found = Vec::new();
+    while let Some(name) = names.pop() {
+        for function in others.extract_if(.., |it| it.function_name() == Some(name)) {
+            let calls = function
+                .tokens
+                .windows(3)
+                .filter(|it| it[0].text != "." && it[2].text == "(");
+            names.extend(calls.map(|it| it[1].text));
+            found.extend((!function.is_placeholder()).then(|| function.fingerprint()));
+        }
+    }
+    found
 }
 
 /// Each likeness, as its students and a sentence that says how much is equal.
@@ -42,12 +50,13 @@ pub fn likenesses(
 ) -> Result<Vec<(Vec<usize>, String)>> {
     let mut alike: BTreeMap<Who, (Vec<String>, usize)> = BTreeMap::new();
     for (place, lesson) in lessons.iter().enumerate() {
-        let given = fingerprints(&lesson.read(Part::Starter)?);
-        let solved = fingerprints(&lesson.read(Part::Answer(Side::Solutions))?);
+        let given = fingerprints(lesson, &lesson.read(Part::Starter)?);
+        let solved = fingerprints(lesson, &lesson.read(Part::Answer(Side::Solutions))?);
         let mut holders: HashMap<Fingerprint, Vec<usize>> = HashMap::new();
         let mut written = vec![0; book.students.len()];
         for (i, grade) in book.students.iter().enumerate() {
             let own = fingerprints(
+                lesson,
                 grade.lessons[place]
                     .sha256
                     .as_ref()
@@ -139,4 +148,14 @@ fn shared(
             .map(|i| ((true, vec![i]), as_solved[i])),
     );
     shared
+}
+
+#[test]
+fn only_the_steps_and_their_helpers_are_compared() {
+    let course = course::Course::find().unwrap();
+    let steps = "pub fn grid() { gap(1).map(2) } fn gap() { half(gap()) } fn half() { 1 }";
+    let given = "fn main() { map(grid()) } fn map() { 2 }";
+    let prints = |source: &str| fingerprints(&course.lessons[0], source);
+    assert_eq!(prints(steps).len(), 3);
+    assert_eq!(prints(&format!("{given} {steps}")), prints(steps));
 }
