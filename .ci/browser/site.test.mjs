@@ -148,7 +148,7 @@ inEachBrowser((visit) => {
     assert((await page.$eval("#sheet", (sheet) => sheet.scrollTop)) > 200);
 
     save(`${right.replace("fn main()", "fn draw()")} fn main() { draw().unwrap(); panic!() }`);
-    await sees(page, "#plots", "did not get to its end");
+    await sees(page, "#plots", "did not reach its end");
     const [reason, sliders] = [await box(page, "#plots > p"), await box(page, "#sliders")];
     assert(reason.y >= sliders.y + sliders.height);
 

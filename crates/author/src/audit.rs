@@ -8,7 +8,7 @@ use cli::author::Audit;
 use course::{Lesson, Part, Side, Suspects};
 use plumbing::{cores, parallel_map};
 
-use crate::{Studio, generate::reference_run, mutants};
+use crate::{mutants, studio::Studio};
 
 /// Prints a line for each lesson and each fault. Returns whether there was no fault.
 pub fn run(studio: &Studio, options: &Audit) -> Result<bool> {
@@ -43,7 +43,7 @@ fn running_time(studio: &Studio, lesson: &Lesson) -> Result<Duration> {
     let program = studio.compile(lesson, &lesson.read(Part::Answer(Side::Solutions))?)?;
     let start = Instant::now();
     for step in &lesson.steps {
-        reference_run(studio, &program, &step.name, None)?;
+        studio.reference_run(&program, &step.name, None)?;
     }
     Ok(start.elapsed())
 }
@@ -58,13 +58,14 @@ fn unfairness(studio: &Studio, lesson: &Lesson, seeds: u64) -> Result<Vec<String
     let seeds: Vec<u64> = (1..=seeds).collect();
     let mut faults = Vec::new();
     for step in &lesson.steps {
-        let public = reference_run(studio, &first, &step.name, None)?;
+        let public = studio.reference_run(&first, &step.name, None)?;
         let found = parallel_map(&seeds, cores(), |&seed| -> Result<_> {
             let place = format!("`{}`, seed {seed}", step.name);
-            let expected = reference_run(studio, &first, &step.name, Some(seed))
+            let expected = studio
+                .reference_run(&first, &step.name, Some(seed))
                 .context(place.clone())?
                 .cases;
-            let run = studio.bench.run(&second, &step.name, Some(seed))?;
+            let run = studio.run(&second, &step.name, Some(seed))?;
             if step_status(step, &expected, &run) != Status::Passed {
                 let mismatch = compare::first_mismatch(&expected, &run.cases, step.tolerance);
                 let why = mismatch.map_or(format!("{:?}", run.ending), |found| {

@@ -6,13 +6,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use checker::{Ending, Outline, Picture, Program, Run, snapshot};
-use course::{Course, Lesson, Part, Side, Tolerance};
+use checker::{Picture, build::Program, snapshot};
+use course::{Course, Lesson, Part, Side, Step, Tolerance};
 use plumbing::files;
-use record::{Case, MAIN};
+use record::{Call, Case, MAIN};
+use source::Outline;
 
 pub use crate::indexes::indexes;
-use crate::{Studio, clues::clues, same_but_for_drift, starter::starter, wrong};
+use crate::{drift::same_but_for_drift, starter::starter, studio::Studio, wrong};
 
 const SNAPSHOT_HEADER: &str = "---\nsource: crates/author/tests/lessons.rs\n---\n";
 /// For plots and wrong answers, whose numbers need not be well conditioned.
@@ -87,8 +88,8 @@ pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
     let program = studio.compile(lesson, &solution)?;
     let (mut generated, mut references) = (Vec::new(), Vec::new());
     for step in &lesson.steps {
-        let run = reference_run(studio, &program, &step.name, None)?;
-        if let Some(function) = run.handed_over(step) {
+        let run = studio.reference_run(&program, &step.name, None)?;
+        if let Some(function) = run.forbidden_call(step) {
             bail!("`{}` calls `{function}`, which it forbids", step.name);
         }
         generated.push(Generated::snapshot(
@@ -99,7 +100,7 @@ pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
         ));
         references.push(run);
     }
-    let main = reference_run(studio, &program, MAIN, None)?;
+    let main = studio.reference_run(&program, MAIN, None)?;
     let drift = (!lesson.plots_show_rounding).then_some(LOOSE);
     generated.push(Generated::snapshot(
         lesson,
@@ -107,19 +108,10 @@ pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
         &json(&main.cases)?,
         drift,
     ));
-    let (fingerprints, pairs) = wrong::fingerprints(studio, lesson, &solution, &references)?;
-    let calls: Vec<usize> = references.iter().map(|run| run.cases.len()).collect();
-    for (step, clues) in lesson
-        .steps
-        .iter()
-        .zip(clues(studio, lesson, &program, &calls, &pairs)?)
-    {
-        generated.push(Generated {
-            path: lesson.path(Part::Snapshot(&snapshot::clues_name(&step.name))),
-            content: serde_json::to_string(&clues)?,
-            kind: Kind::Snapshot(Some(LOOSE)),
-        });
+    for step in &lesson.steps {
+        generated.push(further_results(studio, lesson, &program, step)?);
     }
+    let fingerprints = wrong::fingerprints(studio, lesson, &solution, &references)?;
     let entries: Result<Vec<_>, _> = fingerprints.iter().map(serde_json::to_string).collect();
     generated.push(Generated::snapshot(
         lesson,
@@ -130,26 +122,28 @@ pub fn snapshots(studio: &Studio, lesson: &Lesson) -> Result<Vec<Generated>> {
     Ok(generated)
 }
 
-/// A run that has to finish, and to record something.
-pub(crate) fn reference_run(
+/// A step's results on more seeds, against which the search checks an edit. The inputs are left out.
+fn further_results(
     studio: &Studio,
+    lesson: &Lesson,
     program: &Program,
-    step: &str,
-    hidden_seed: Option<u64>,
-) -> Result<Run> {
-    let run = studio.bench.run(program, step, hidden_seed)?;
-    let finished = matches!(run.ending, Ending::Finished);
-    ensure!(
-        finished,
-        "`{step}` did not finish: {:?}\n{}",
-        run.ending,
-        run.output
-    );
-    ensure!(
-        !run.cases.is_empty(),
-        "`{step}` recorded nothing: a probe must call its step, and `main` must save a figure"
-    );
-    Ok(run)
+    step: &Step,
+) -> Result<Generated> {
+    let mut entries = Vec::new();
+    for seed in snapshot::FURTHER_SEEDS {
+        let mut cases = studio.reference_run(program, &step.name, Some(seed))?.cases;
+        cases
+            .iter_mut()
+            .for_each(|case| case.call = Call::default());
+        entries.push(serde_json::to_string(&cases)?);
+    }
+    let name = snapshot::further_name(&step.name);
+    Ok(Generated::snapshot(
+        lesson,
+        &name,
+        &entries,
+        Some(step.tolerance),
+    ))
 }
 
 fn json(cases: &[Case]) -> Result<Vec<String>> {

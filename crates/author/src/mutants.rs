@@ -4,13 +4,15 @@
 use std::{collections::BTreeSet, fmt, ops::AddAssign};
 
 use anyhow::{Context, Result};
-use checker::{Program, Specimen, Status, snapshot, step_status};
+use checker::{Status, build::Program, snapshot, step_status};
 use course::{Lesson, Part, Side, Step, Suspects};
+use explain::{StepCode, variants};
 use plumbing::{cores, parallel_map};
-use record::Case;
+use record::{Case, Request};
+use sandbox::Cancel;
 use source::{Edit, line_at};
 
-use crate::{Studio, generate::reference_run, wrong::Catalogue};
+use crate::{studio::Studio, wrong::Catalogue};
 
 /// A mutant that passes is run on the inputs of this many hidden seeds.
 const SEEDS: u64 = 8;
@@ -19,7 +21,7 @@ const EVERYDAY: i32 = 1;
 const EDITS_IN_A_PROGRAM: usize = 500;
 
 #[derive(Clone, Copy)]
-enum Fate {
+enum Class {
     Caught,
     /// It passes, and is listed as changing no result.
     Equivalent,
@@ -27,11 +29,13 @@ enum Fate {
     Alike,
     /// It passes, and either fails on hidden inputs or lacks its reason.
     Missed,
+    /// It was stopped for taking much longer than the solution, so its result is not known.
+    TooSlow,
 }
 
-/// How many edits there were, and how many met each fate. The rest do not compile.
+/// How many edits there were, and how many are in each class. The rest do not compile.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally(usize, [usize; 4]);
+pub(crate) struct Tally(usize, [usize; 5]);
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
@@ -44,12 +48,12 @@ impl AddAssign for Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(all, fates @ [caught, equivalent, alike, missed]) = *self;
+        let Self(all, classes @ [caught, equivalent, alike, missed, too_slow]) = *self;
         write!(
             f,
             "{all} mutants: {caught} caught, {equivalent} equivalent, {alike} alike on every input \
-             tried, {missed} missed, {} do not compile",
-            all - fates.iter().sum::<usize>()
+             tried, {missed} missed, {too_slow} stopped as too slow, {} do not compile",
+            all - classes.iter().sum::<usize>()
         )
     }
 }
@@ -76,9 +80,9 @@ pub(crate) fn try_all(studio: &Studio, lesson: &Lesson, most: Option<usize>) -> 
     for step in &lesson.steps {
         let standard = Standard::new(studio, lesson, step, &program)?;
         for part in [reference, Part::Second] {
-            let specimen = Specimen::new(lesson, &step.name, &lesson.read(part)?);
-            let specimen = specimen.context("a solution does not parse")?;
-            let edits = specimen.tree.edits();
+            let code = StepCode::new(lesson, &step.name, &lesson.read(part)?, &Cancel::default());
+            let code = code.context("a solution does not parse")?;
+            let edits = code.tree.edits(&|| false);
             let count = most.unwrap_or(edits.len()).min(edits.len());
             let numbers: Vec<usize> = (0..count)
                 .map(|i| 1 + (2 * i + 1) * edits.len() / (2 * count))
@@ -87,7 +91,7 @@ pub(crate) fn try_all(studio: &Studio, lesson: &Lesson, most: Option<usize>) -> 
                 .chunks(EDITS_IN_A_PROGRAM.min(count.div_ceil(cores()).max(50)))
                 .collect();
             let outcomes = parallel_map(&shares, cores(), |share| {
-                standard.outcomes(studio, &specimen, &edits, share)
+                standard.outcomes(studio, &code, &edits, share)
             });
             findings.tally.0 += count;
             for (number, outcome) in outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat() {
@@ -97,32 +101,33 @@ pub(crate) fn try_all(studio: &Studio, lesson: &Lesson, most: Option<usize>) -> 
                     format!(
                         "{owner}{}: {}",
                         step.name,
-                        described(edit, specimen.tree.source())
+                        described(edit, code.tree.source())
                     )
                 };
-                let fate = match outcome {
-                    Outcome::Fails => Fate::Caught,
+                let class = match outcome {
+                    Outcome::Fails => Class::Caught,
+                    Outcome::TooSlow => Class::TooSlow,
                     _ if listed.contains(&name()) => {
                         unused.remove(&name());
-                        Fate::Equivalent
+                        Class::Equivalent
                     }
                     Outcome::FailsOnSeed(seed) => {
                         findings
                             .faults
                             .push(format!("passes, but not on seed {seed}: {}", name()));
-                        Fate::Missed
+                        Class::Missed
                     }
 
                     Outcome::Passes if part == reference && edit.cost <= EVERYDAY => {
                         findings.faults.push(format!("missed {}", name()));
-                        Fate::Missed
+                        Class::Missed
                     }
                     Outcome::Passes => {
                         findings.unexplained.push(format!("alike {}", name()));
-                        Fate::Alike
+                        Class::Alike
                     }
                 };
-                findings.tally.1[fate as usize] += 1;
+                findings.tally.1[class as usize] += 1;
             }
         }
     }
@@ -156,6 +161,7 @@ fn described(edit: &Edit, source: &str) -> String {
 #[derive(Clone, Copy)]
 enum Outcome {
     Fails,
+    TooSlow,
     FailsOnSeed(u64),
     Passes,
 }
@@ -172,7 +178,7 @@ impl<'a> Standard<'a> {
         for seed in (1..=SEEDS).map(Some) {
             records.push((
                 seed,
-                reference_run(studio, solution, &step.name, seed)?.cases,
+                studio.reference_run(solution, &step.name, seed)?.cases,
             ));
         }
         Ok(Self { step, records })
@@ -182,37 +188,36 @@ impl<'a> Standard<'a> {
     fn outcomes(
         &self,
         studio: &Studio,
-        specimen: &Specimen,
+        code: &StepCode,
         edits: &[Edit],
         numbers: &[usize],
     ) -> Result<Vec<(usize, Outcome)>> {
-        let (bench, name, mut outcomes) = (&studio.bench, &self.step.name, Vec::new());
-        for variants in bench.variants(specimen, edits, numbers.into())? {
-            let mut standing: Vec<_> = variants.numbers.iter().map(|&it| [it, 0]).collect();
-            // Most fail on the first input, which spares them the rest.
-            let stages = self
-                .records
-                .iter()
-                .map(|(seed, cases)| (None, *seed, &cases[..]));
-            for (calls, seed, cases) in [(Some(1), None, &self.records[0].1[..1])]
-                .into_iter()
-                .chain(stages)
-            {
-                let runs = bench.run_trials(&variants, name, &standing, calls, seed)?;
-                for (trial, run) in std::mem::take(&mut standing).into_iter().zip(runs) {
-                    match (step_status(self.step, cases, &run), calls) {
-                        (Status::Passed, _) => standing.push(trial),
-                        // A run that is cut short is not known to have finished.
-                        (Status::Crashed, Some(calls)) if run.cases.len() == calls => {
-                            standing.push(trial)
-                        }
+        let (harness, name, mut outcomes) = (&studio.harness, &self.step.name, Vec::new());
+        for variants in variants::build(harness, code, edits, numbers.into())? {
+            let time_limits = Some(variants::time_limits(
+                &variants.run_unedited(harness, name)?,
+            ));
+            let mut remaining: Vec<_> = variants.numbers.iter().map(|&it| [it, 0]).collect();
+            // Most mutants fail on the first input, so that is tried by itself first.
+            let stages = self.records.iter().map(|(seed, cases)| (*seed, &cases[..]));
+            for (seed, cases) in [(None, &self.records[0].1[..1])].into_iter().chain(stages) {
+                let request = Request {
+                    calls: Some(cases.len()),
+                    time_limits,
+                    ..Request::new(name, seed)
+                };
+                let runs = variants.run(harness, &request, &remaining)?;
+                for (trial, run) in std::mem::take(&mut remaining).into_iter().zip(runs) {
+                    match step_status(self.step, cases, &run) {
+                        Status::Passed => remaining.push(trial),
+                        Status::TimedOut => outcomes.push((trial[0], Outcome::TooSlow)),
                         _ => outcomes
                             .push((trial[0], seed.map_or(Outcome::Fails, Outcome::FailsOnSeed))),
                     }
                 }
             }
             outcomes.extend(
-                standing
+                remaining
                     .into_iter()
                     .map(|[number, _]| (number, Outcome::Passes)),
             );

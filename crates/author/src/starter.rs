@@ -1,8 +1,8 @@
 //! Derives a starter from a solution.
 
 use anyhow::{Context, Result, ensure};
-use checker::Outline;
 use course::Lesson;
+use source::Outline;
 
 use crate::wrong::Catalogue;
 

@@ -1,14 +1,15 @@
 //! A lesson's known wrong answers, kept as small edits of its solution.
 
 use anyhow::{Context, Result, bail, ensure};
-use checker::{Ending, Fingerprint, Outline, Pair, Run, Specimen, Status, compare, step_status};
+use checker::{Ending, Fingerprint, Run, Status, compare, step_status};
 use course::{Lesson, Part, Step};
+use explain::{StepCode, variants};
 use plumbing::files;
-use record::Case;
+use record::{Case, Request};
 use serde::Deserialize;
-use source::Edit;
+use source::{Edit, Outline};
 
-use crate::Studio;
+use crate::studio::Studio;
 
 const CONVENTION: &str = "Some books do it your way, but this course does not.";
 /// All that is said of a mistake in the starter, since finding it is the exercise.
@@ -112,102 +113,44 @@ impl Mistake {
     }
 }
 
-/// The run of each list of mistakes, made together in the solution. All are built as one program.
-/// `None` for those that do not apply, compile or end by themselves.
+/// The run of the solution with each mistake in it. All are built as one program. `None` for those
+/// that do not apply, do not compile or do not end by themselves.
 fn runs(
     studio: &Studio,
     lesson: &Lesson,
     solution: &str,
-    answers: &[Vec<&Mistake>],
+    mistakes: &[Mistake],
 ) -> Result<Vec<Option<Run>>> {
-    let (outline, specimen) = (Outline::of(solution), Specimen::whole(lesson, solution));
-    let specimen = specimen.context("the solution does not parse")?;
-    let edit = |mistakes: &Vec<&Mistake>| {
-        let body = outline.function(&mistakes[0].step)?.body.clone();
-        let make = |source: String, mistake: &&Mistake| mistake.applied_to(&source).ok();
-        let wrong = mistakes.iter().try_fold(solution.to_owned(), make)?;
+    let (outline, code) = (Outline::of(solution), StepCode::whole(lesson, solution));
+    let code = code.context("the solution does not parse")?;
+    let edit = |(index, mistake): (usize, &Mistake)| {
+        let (body, wrong) = (
+            outline.function(&mistake.step)?.body.clone(),
+            mistake.applied_to(solution).ok()?,
+        );
         let new = wrong
             .strip_prefix(&solution[..body.start])?
             .strip_suffix(&solution[body.end..])?;
-        Some(Edit::of_body(body, new.into()))
+        Some((index, Edit::of_body(body, new.into())))
     };
-    let (places, edits): (Vec<usize>, Vec<Edit>) = answers
-        .iter()
-        .enumerate()
-        .filter_map(|(i, it)| Some((i, edit(it)?)))
-        .unzip();
-    let mut runs = vec![None; answers.len()];
-    for variants in studio
-        .bench
-        .variants(&specimen, &edits, (1..=edits.len()).collect())?
-    {
+    let (indices, edits): (Vec<usize>, Vec<Edit>) =
+        mistakes.iter().enumerate().filter_map(edit).unzip();
+    let mut runs = vec![None; mistakes.len()];
+    for variants in variants::build(&studio.harness, &code, &edits, (1..=edits.len()).collect())? {
         for step in &lesson.steps {
             let own = variants
                 .numbers
                 .iter()
-                .filter(|&&it| answers[places[it - 1]][0].step == step.name);
+                .filter(|&&it| mistakes[indices[it - 1]].step == step.name);
             let trials: Vec<_> = own.map(|&it| [it, 0]).collect();
-            let made = studio
-                .bench
-                .run_trials(&variants, &step.name, &trials, None, None)?;
+            let made = variants.run(&studio.harness, &Request::new(&step.name, None), &trials)?;
             for ([number, _], run) in trials.into_iter().zip(made) {
                 let has_ended = matches!(run.ending, Ending::Finished | Ending::Stopped(_));
-                runs[places[number - 1]] = has_ended.then_some(run);
+                runs[indices[number - 1]] = has_ended.then_some(run);
             }
         }
     }
     Ok(runs)
-}
-
-/// The fingerprints of the known mistakes, and of any two of them that can be told from the rest.
-pub(crate) fn fingerprints(
-    studio: &Studio,
-    lesson: &Lesson,
-    solution: &str,
-    references: &[Run],
-) -> Result<(Vec<Fingerprint>, Vec<Pair>)> {
-    let catalogue = Catalogue::load(lesson)?;
-    let mut answers: Vec<Vec<&Mistake>> = catalogue.mistakes.iter().map(|it| vec![it]).collect();
-    let named: Vec<&Mistake> = catalogue
-        .mistakes
-        .iter()
-        .filter(|it| it.message.is_some())
-        .collect();
-    for (i, first) in named.iter().enumerate() {
-        let others = named[i + 1..].iter().filter(|it| it.step == first.step);
-        answers.extend(others.map(|second| vec![*first, *second]));
-    }
-    let mut runs = runs(studio, lesson, solution, &answers)?;
-    let pair_runs = runs.split_off(catalogue.mistakes.len());
-    let known = singles(studio, lesson, solution, references, &catalogue, runs)?;
-
-    let mut pairs: Vec<Pair> = Vec::new();
-    for (two, run) in answers[catalogue.mistakes.len()..].iter().zip(pair_runs) {
-        let (step, reference) = reference_of(lesson, references, two[0])?;
-        let Some(values) = run
-            .filter(|run| !run.cases.is_empty())
-            .as_ref()
-            .map(Fingerprint::values_of)
-        else {
-            continue;
-        };
-        let first = Fingerprint {
-            id: two[0].id.clone(),
-            step: step.name.clone(),
-            message: String::new(),
-            values: Pair::kept(&values).into(),
-        };
-        let others = known.iter().chain(pairs.iter().map(|pair| &pair.first));
-        let right = Fingerprint::values_of(reference);
-        let mut others = others.map(|other| &other.values).chain([&right]);
-        let is_new = !others.any(|other| first.matches(step, Pair::kept(other)));
-        drop(others);
-        if is_new {
-            let second = two[1].id.clone();
-            pairs.push(Pair { first, second });
-        }
-    }
-    Ok((known, pairs))
 }
 
 fn reference_of<'a>(
@@ -221,23 +164,23 @@ fn reference_of<'a>(
         .context("there is no such step")
 }
 
-/// It is an error if a wrong answer passes, or would get another's name.
-fn singles(
+/// The fingerprints of the known mistakes. It is an error if one passes, or would get another's name.
+pub(crate) fn fingerprints(
     studio: &Studio,
     lesson: &Lesson,
     solution: &str,
     references: &[Run],
-    catalogue: &Catalogue,
-    runs: Vec<Option<Run>>,
 ) -> Result<Vec<Fingerprint>> {
+    let catalogue = Catalogue::load(lesson)?;
+    let runs = runs(studio, lesson, solution, &catalogue.mistakes)?;
     let mut known: Vec<Fingerprint> = Vec::new();
     for (mistake, run) in catalogue.mistakes.iter().zip(runs) {
         let add = || {
             let (step, reference) = reference_of(lesson, references, mistake)?;
-            // By itself it has the usual limits, and tells why if it does not compile.
+            // When it is built by itself, an error says why it does not compile.
             let alone = || {
                 let program = studio.compile(lesson, &mistake.applied_to(solution)?)?;
-                studio.bench.run(&program, &step.name, None)
+                studio.run(&program, &step.name, None)
             };
             let run = run.map_or_else(alone, Ok)?;
             must_fail(step, &reference.cases, &run)?;

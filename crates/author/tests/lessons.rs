@@ -13,9 +13,10 @@ use author::{
     same_but_for_drift, scaffold,
     wrong::Catalogue,
 };
-use checker::{Outline, Status, Verdict, snapshot};
+use checker::{Status, Verdict, build::Profile, snapshot};
 use course::{Course, Lesson, Part, Side, Tolerance};
 use record::Value;
+use source::Outline;
 
 static STUDIO: LazyLock<Studio> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -35,11 +36,13 @@ fn lessons() -> Vec<&'static Lesson> {
 }
 
 fn check(lesson: &Lesson, source: &str) -> Verdict {
-    STUDIO
-        .bench
-        .check(lesson, Side::Exercises, source.as_bytes())
-        .unwrap()
-        .verdict
+    check_with(lesson, source, Profile::Full)
+}
+
+fn check_with(lesson: &Lesson, source: &str, profile: Profile) -> Verdict {
+    let answer = (Side::Exercises, source.as_bytes());
+    let checked = checker::check::check(&STUDIO.harness, lesson, answer, profile, &|_| {});
+    checked.unwrap().verdict
 }
 
 /// A terminal and a page both show these as they are, so Markdown's emphasis would stay asterisks.
@@ -391,12 +394,7 @@ fn check_wrong_answers(one_in: usize) {
             let mut only_its_step = lesson.clone();
             only_its_step.steps.retain(|step| step.name == mistake.step);
             let source = mistake.applied_to(&solution).unwrap();
-            let checked =
-                STUDIO
-                    .bench
-                    .brief()
-                    .check(&only_its_step, Side::Exercises, source.as_bytes());
-            let verdict = checked.unwrap().verdict;
+            let verdict = check_with(&only_its_step, &source, Profile::Fast);
             assert!(!verdict.passed());
             assert_eq!(
                 verdict.steps[0].mistake(),

@@ -12,7 +12,7 @@ const LONGEST_SENTENCE: usize = 1500;
 const VARIES: &str = "Its results differ between runs on the same input. Look for randomness that \
     does not come from the arguments, such as `Tensor::randn` or `rand::rng()`.";
 const READ_STDIN: &str = "It read from standard input (stdin), where nobody types during a check.";
-/// How the sandbox's refusals read.
+/// The words of an error that comes from the sandbox.
 const REFUSALS: [&str; 2] = ["Permission denied", "Function not implemented"];
 const SANDBOXED: &str = "\nA step may use files only in its own folder, `std::env::temp_dir()`, and \
     may start no program and open no connection. `main` may.";
@@ -27,12 +27,13 @@ pub enum Cause {
     /// In this function, or with `None` outside every function.
     CompileError(Option<String>),
     Blocked {
-        callee: String,
-        /// Whether it was seen to fail with the reference's callee too.
+        /// The failing steps that it calls. There is at least one.
+        callees: Vec<String>,
+        /// Whether it was seen to fail with the solution's versions of them too.
         wrong_anyway: bool,
     },
-    /// To this library function.
-    HandedOver(String),
+    /// The step called this library function, which does its job for it.
+    Delegated(String),
     /// One for each wrong part of the result.
     Differs(Vec<Difference>),
     Stopped(Stop),
@@ -50,7 +51,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn new(file: &str, source: &str, line: usize) -> Option<Self> {
+    pub fn new(file: &str, source: &str, line: usize) -> Option<Self> {
         let code = source.lines().nth(line.checked_sub(1)?)?;
         Some(Self {
             file: file.into(),
@@ -71,7 +72,7 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) fn new(case: usize, call: &Call) -> Self {
+    pub fn new(case: usize, call: &Call) -> Self {
         let argument = |(name, value): &(String, Value)| format!("{name} = {}", value.preview());
         Self {
             case,
@@ -96,34 +97,31 @@ pub struct Known {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub cause: Cause,
-    /// Those that give the same results as the step does.
-    pub known: Vec<Known>,
+    /// The mistake that gives the same results as the step does.
+    pub known: Option<Known>,
     pub place: Option<Place>,
     pub input: Option<Input>,
     pub varies: bool,
     pub read_stdin: bool,
-    /// As a fingerprint has them.
-    pub(crate) results: Vec<Value>,
 }
 
 impl From<Cause> for Diagnosis {
     fn from(cause: Cause) -> Self {
         Self {
             cause,
-            known: Vec::new(),
+            known: None,
             place: None,
             input: None,
             varies: false,
             read_stdin: false,
-            results: Vec::new(),
         }
     }
 }
 
 impl Diagnosis {
-    /// The id of the known mistake, be it the lesson's or one that any plot can have.
+    /// The id of the known mistake: one of the lesson's, or one that any plot can have.
     pub fn mistake(&self) -> Option<&str> {
-        let known = self.known.first().map(|known| known.id.as_str());
+        let known = self.known.as_ref().map(|known| known.id.as_str());
         known.or_else(|| {
             self.differences()
                 .iter()
@@ -131,7 +129,7 @@ impl Diagnosis {
         })
     }
 
-    /// Why it probably went wrong, in sentences to stand out.
+    /// Why it probably went wrong, in sentences that are shown prominently.
     pub fn explanations(&self) -> Vec<String> {
         let known = self.known.iter().map(|known| known.message.clone());
         known.chain(self.varies.then(|| VARIES.into())).collect()
@@ -156,16 +154,15 @@ impl Diagnosis {
                 format!("`{step}` calls `{helper}`, which does not compile.")
             }
             Cause::Blocked {
-                callee,
+                callees,
                 wrong_anyway,
-            } => match wrong_anyway {
-                false => format!("It calls `{callee}`, which has to pass first."),
-                true => format!(
-                    "It calls `{callee}`, which has to pass first. Given a right `{callee}`, it \
-                     still does not pass."
-                ),
-            },
-            Cause::HandedOver(function) => handed_over(step, function),
+            } => {
+                let callee = callees.first().map_or("", String::as_str);
+                let anyway = format!(" Given a right `{callee}`, it still does not pass.");
+                let anyway = if *wrong_anyway { &anyway } else { "" };
+                format!("It calls `{callee}`, which has to pass first.{anyway}")
+            }
+            Cause::Delegated(function) => delegated(step, function),
             Cause::Differs(differences) => {
                 let sentences: Vec<_> = differences.iter().map(Difference::sentence).collect();
                 format!("`{step}`: {}", sentences.join("\nAlso, "))
@@ -219,7 +216,7 @@ impl Diagnosis {
     }
 }
 
-fn handed_over(step: &str, function: &str) -> String {
+fn delegated(step: &str, function: &str) -> String {
     let owner = match function.starts_with("Tensor::") {
         true => "candle_core",
         false => "polyreg",

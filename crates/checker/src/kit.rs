@@ -2,14 +2,16 @@
 //!
 //! Cargo builds them once. Each answer then needs only one call of rustc, which saves cargo's
 //! start-up and keeps a broken lesson from affecting any other. A kit is a folder of its own, named
-//! after its sources, so it cannot go stale and a sandbox can be given it and nothing more.
+//! after the content of its sources. So it is never out of date, and a sandbox needs only that folder.
 
 use std::{
+    collections::BTreeMap,
     env,
     ffi::OsString,
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::SystemTime,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -18,7 +20,7 @@ use launcher::with_only_progress;
 use plumbing::{Digest, files};
 use serde::Deserialize;
 
-use crate::{Toolchain, cargo, platform, toolchain::flags};
+use crate::toolchain::{Toolchain, cargo, flags};
 
 /// What an answer can `use`: the dependencies of `exercises/Cargo.toml`, and our entry point's.
 const CRATES: [&str; 9] = [
@@ -36,6 +38,8 @@ const CRATES: [&str; 9] = [
 const LIBRARY_FILES: [&str; 2] = ["rlib", "rmeta"];
 /// All of [`CRATES`] as one shared library, which links much faster than they do one by one.
 const RUNTIME: &str = "polylings_runtime";
+/// Whether answers link to that library. Elsewhere they link statically, which is slower.
+const HAS_RUNTIME: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 /// That library's own code.
 const PRECOMPILED: &str = include_str!("../assets/precompiled.rs");
 /// The folder with that library and Rust's own, which is all that a compiled answer needs to read.
@@ -47,7 +51,6 @@ const KITS_KEPT: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Kit {
     pub folder: PathBuf,
-    pub(crate) course_folder: PathBuf,
     pub toolchain: Toolchain,
     /// Changes with the toolchain and with anything that answers are linked to.
     pub key: String,
@@ -57,23 +60,19 @@ impl Kit {
     /// The kit for the course as it is now. It may not be built yet.
     pub fn locate(course: &Course) -> Result<Self> {
         let toolchain = Toolchain::find(course)?;
-        let mut digest = Digest::default();
-        digest.add(LAYOUT);
-        digest.add(PRECOMPILED);
-        digest.add(&toolchain.identity);
-        for source in course.library_sources()? {
-            digest.add(
-                source
-                    .strip_prefix(&course.root)?
-                    .as_os_str()
-                    .as_encoded_bytes(),
-            );
-            digest.add_files(&source)?;
+        let kits = course.target_folder().join("polylings-kits");
+        let mut sources = BTreeMap::new();
+        for file in course.library_sources()? {
+            let name = file.strip_prefix(&course.root)?.display().to_string();
+            sources.insert(name, Digest::of(files::read(&file)?));
         }
-        let key = digest.key();
+        redate_changed_sources(&course.root, &sources, &kits.join("sources.json"))?;
+        let key = Digest::of(format!(
+            "{LAYOUT} {PRECOMPILED} {} {sources:?}",
+            toolchain.identity
+        ));
         Ok(Self {
-            folder: course.target_folder().join("polylings-kits").join(&key),
-            course_folder: course.root.clone(),
+            folder: kits.join(&key),
             toolchain,
             key,
         })
@@ -107,6 +106,10 @@ impl Kit {
         }
         eprintln!("Preparing the lessons' libraries.");
         let libraries = build_libraries(course)?;
+        ensure!(
+            Self::locate(course)?.key == self.key,
+            "the course's libraries changed while they were built: try again"
+        );
         forget_old_kits(kits)?;
         let staging = kits.join("staging");
         files::create_folder(&staging)?;
@@ -119,7 +122,7 @@ impl Kit {
             };
             link_or_copy(&path, &staging.join(name))?;
         }
-        if platform::SHARED_RUNTIME {
+        if HAS_RUNTIME {
             self.link_runtime(course, &staging)?;
         }
         Ok(fs::rename(staging, &self.folder)?)
@@ -149,7 +152,7 @@ impl Kit {
                 "--out-dir",
                 SHARED,
             ])
-            // Binding its symbols now spares every run the look-ups.
+            // With its symbols bound now, no run has to look them up.
             .arg("-Clink-arg=-Wl,-Bsymbolic")
             .arg(&source)
             .current_dir(staging)
@@ -181,7 +184,7 @@ impl Kit {
     /// rustc, set to compile a program that starts with [`Kit::prelude`].
     pub(crate) fn rustc(&self) -> Command {
         let mut command = self.rustc_in(&self.folder);
-        if platform::SHARED_RUNTIME {
+        if HAS_RUNTIME {
             let library = self.shared_folder().join(format!("lib{RUNTIME}.so"));
             command.arg("--extern").arg(pair(RUNTIME, &library));
             command.arg("-Cprefer-dynamic");
@@ -191,21 +194,51 @@ impl Kit {
 
     /// What a program needs in its source to be linked against this kit.
     pub(crate) fn prelude(&self) -> String {
-        match platform::SHARED_RUNTIME {
+        match HAS_RUNTIME {
             true => format!("extern crate {RUNTIME} as _;"),
             false => String::new(),
         }
     }
 
-    /// Lets a compiled answer find the shared libraries.
-    pub(crate) fn equip(&self, command: &mut Command) -> Result<()> {
-        if platform::SHARED_RUNTIME {
+    /// A compiled answer, set to find the shared libraries and to get none of the user's variables.
+    pub(crate) fn command(&self, program: &Path) -> Result<Command> {
+        let mut command = Command::new(program);
+        command.env_clear();
+        // A Windows program cannot start without this one.
+        command.envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+        if HAS_RUNTIME {
             let folders = env::join_paths([self.shared_folder()]);
             let folders = folders.context("the course cannot be under a path with a colon")?;
             command.env("LD_LIBRARY_PATH", folders);
         }
-        Ok(())
+        Ok(command)
     }
+}
+
+/// Cargo decides by dates what to build again, but an archive or a restored backup can give a
+/// changed file an old date. So each source whose digest differs from the one in `record` is given
+/// the present date.
+fn redate_changed_sources(
+    root: &Path,
+    sources: &BTreeMap<String, String>,
+    record: &Path,
+) -> Result<()> {
+    let text = fs::read_to_string(record).unwrap_or_default();
+    let before = serde_json::from_str::<BTreeMap<String, String>>(&text).ok();
+    if before.as_ref() == Some(sources) {
+        return Ok(());
+    }
+    for (name, digest) in sources {
+        if before
+            .as_ref()
+            .is_some_and(|it| it.get(name) != Some(digest))
+        {
+            let file = File::options().append(true).open(root.join(name));
+            file.and_then(|file| file.set_modified(SystemTime::now()))
+                .with_context(|| format!("could not set the date of {name}"))?;
+        }
+    }
+    files::write(record, serde_json::to_string(sources)?)
 }
 
 fn link_or_copy(from: &Path, to: &Path) -> Result<()> {

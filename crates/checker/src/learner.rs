@@ -1,35 +1,39 @@
-//! A learner's checks. Verdicts are remembered, so progress follows from the files and an unchanged
-//! lesson is not built again.
+//! Checks a learner's files. Verdicts are cached, so progress follows from the files alone, and an
+//! unchanged lesson is not built again.
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::PathBuf,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{fs, io::ErrorKind, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use course::{Course, Lesson, Part, Side};
 use plumbing::{cores, files, parallel_map};
-use record::MAIN;
-use source::line_at;
+use record::{MAIN, Request};
+use sandbox::Cancel;
+use source::{Outline, line_at};
 
 use crate::{
-    Cause, Diagnosis, Expected, Judgement, Kit, Memo, Outline, Picture, Place, Program, Run,
-    Specimen, Status, StepVerdict, Trace, Verdict, Workbench, conditions, memory, snapshot,
+    build::{Profile, Program, build},
+    cache::{self, Entry, Key},
+    check::{Judgement, check},
+    diagnosis::{Cause, Diagnosis, Place},
+    harness::Harness,
+    kit::Kit,
+    picture::Picture,
+    run::{Run, run},
+    verdict::{Status, StepVerdict, Verdict},
 };
 
 pub struct Checker<'a> {
     pub course: &'a Course,
     pub side: Side,
-    bench: Workbench,
+    harness: Harness,
 }
 
-/// A lesson's settings and answer, as they were at one moment.
-struct Reading {
-    conditions: String,
-    lesson: Lesson,
-    source: Option<Vec<u8>>,
+/// A lesson's settings and the learner's file, as they were at one moment.
+pub struct Answer {
+    pub lesson: Lesson,
+    /// `None` if the file is missing.
+    pub source: Option<Vec<u8>>,
+    pub key: Key,
 }
 
 impl<'a> Checker<'a> {
@@ -42,25 +46,24 @@ impl<'a> Checker<'a> {
         Ok(Self {
             course,
             side,
-            bench: Workbench::new(Kit::locate(course)?, scratch),
+            harness: Harness::for_user(Kit::locate(course)?, &scratch),
         })
     }
 
-    /// Makes checks fail with [`Cancelled`](crate::Cancelled) once `flag` is set.
-    pub fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.bench.cancel = flag;
-        self
-    }
-
-    /// Tells `listener` of a fresh verdict before `main` has run, and of compile errors before the
-    /// other steps have. The verdict that is returned has the same status.
-    pub fn foretelling(mut self, listener: impl Fn(&Verdict) + Send + Sync + 'static) -> Self {
-        self.bench.listener = Some(Arc::new(listener));
+    /// Once `cancel` is set, its work fails with `Cancelled`.
+    pub fn cancelled_by(mut self, cancel: Cancel) -> Self {
+        self.harness = self.harness.cancelled_by(cancel);
         self
     }
 
     pub fn kit(&self) -> &Kit {
-        &self.bench.kit
+        self.harness.kit()
+    }
+
+    /// The harness, after its libraries have been built.
+    pub fn harness(&self) -> Result<&Harness> {
+        self.kit().build(self.course)?;
+        Ok(&self.harness)
     }
 
     pub fn verdicts(&self, lessons: &[&Lesson]) -> Result<Vec<Verdict>> {
@@ -68,181 +71,166 @@ impl<'a> Checker<'a> {
         verdicts.into_iter().collect()
     }
 
+    pub fn all_verdicts(&self) -> Result<Vec<Verdict>> {
+        self.verdicts(&Vec::from_iter(&self.course.lessons))
+    }
+
     /// The verdict on a lesson's file as it is now.
     pub fn verdict(&self, lesson: &Lesson) -> Result<Verdict> {
-        Ok(self.judged(lesson)?.1.as_told(lesson))
+        Ok(self.check(lesson, &|_| {})?.1)
     }
 
-    /// The same with suspect lines and traced values, which take up to five seconds to find.
-    pub fn investigate(&self, lesson: &Lesson) -> Result<Verdict> {
-        Ok(self.investigated(lesson)?.as_told(lesson))
-    }
-
-    pub(crate) fn investigated(&self, lesson: &Lesson) -> Result<Verdict> {
-        // Not the verdict's own lock, for which a new save must not have to wait.
-        let _searching = files::lock(&self.folder(lesson).with_extension("search"))?;
-        let (reading, mut verdict) = self.judged(lesson)?;
-        if let (Some(source), true) = (&reading.source, verdict.awaits_investigation()) {
-            let expected = Expected::load(&reading.lesson)?;
-            self.bench.kit.build(self.course)?;
-            self.bench
-                .investigate(&expected, self.side, source, &mut verdict)?;
-            let _lock = files::lock(&self.folder(lesson).with_extension("lock"))?;
-            if let Some(known) = self.memo(&reading).recall() {
-                let verdict = verdict.clone();
-                self.memo(&reading).keep(&Judgement { verdict, ..known })?;
-            }
+    /// The same, with the answer that it is for. See [`check`] for `on_early_verdict`.
+    pub fn check(
+        &self,
+        lesson: &Lesson,
+        on_early_verdict: &dyn Fn(&Verdict),
+    ) -> Result<(Answer, Verdict)> {
+        let _lock = files::lock(&self.state(lesson, "lock"))?;
+        let answer = self.read(lesson)?;
+        let has_plots = |verdict: &Verdict| verdict.figures.iter().all(|path| path.is_file());
+        if let Some(verdict) = self
+            .entry(lesson, "verdict")
+            .get(&answer.key)
+            .filter(has_plots)
+        {
+            return Ok((answer, verdict));
         }
-        Ok(verdict)
-    }
-
-    /// The values in a step on the first input that it fails on, or else on the first of all.
-    /// `None` if it does not compile.
-    pub fn trace(&self, lesson: &Lesson, step: &str) -> Result<Option<Trace>> {
-        let (Reading { lesson, source, .. }, verdict) = self.judged(lesson)?;
-        let found = verdict.steps.iter().find(|it| it.name == step);
-        let found = found.filter(|it| it.status != Status::CompileError);
-        let (Some(found), Some(source)) = (found, source) else {
-            return Ok(None);
+        let mut judgement = self.judge(&answer, on_early_verdict)?;
+        judgement.verdict.figures = self.draw(lesson, &judgement.pictures)?;
+        // The snapshots may have changed while they were read.
+        let is_reliable =
+            !judgement.was_interrupted && self.conditions(lesson)? == answer.key.conditions;
+        let key = if is_reliable {
+            &answer.key
+        } else {
+            &Key::default()
         };
-        self.bench.kit.build(self.course)?;
-        let source = verdict.compiling_part(&source);
-        let Some(specimen) = Specimen::new(&lesson, step, &source) else {
-            return Ok(None);
-        };
-        let input = found.diagnosis.as_ref().and_then(|it| it.input.as_ref());
-        let (cases, clues) = (
-            snapshot::cases(&lesson, step)?,
-            snapshot::clues(&lesson, step)?,
-        );
-        self.bench.trace_of(
-            &specimen,
-            &cases,
-            &clues,
-            input.map_or(0, |input| input.case),
-        )
+        self.entry(lesson, "pictures")
+            .put(key, &judgement.pictures)?;
+        self.entry(lesson, "verdict").put(key, &judgement.verdict)?;
+        Ok((answer, judgement.verdict))
     }
 
     /// Whether the lesson's file, as it is now, has been seen to pass. This builds nothing.
     pub fn known_to_pass(&self, lesson: &Lesson) -> bool {
-        let known = self
-            .read(lesson)
-            .ok()
-            .and_then(|reading| self.memo(&reading).verdict());
-        known.is_some_and(|verdict| verdict.passed())
+        let answer = self.read(lesson).ok();
+        let verdict = answer.and_then(|it| self.entry(lesson, "verdict").get(&it.key));
+        verdict.is_some_and(|verdict: Verdict| verdict.passed())
     }
 
     /// The plots that go with the lesson's latest verdict.
-    pub fn pictures(&self, lesson: &Lesson) -> Result<Vec<Picture>> {
-        memory::pictures_in(&self.folder(lesson).with_extension("json"))
+    pub fn pictures(&self, lesson: &Lesson) -> Vec<Picture> {
+        let latest = self.entry(lesson, "pictures").latest();
+        latest.map(|(_, pictures)| pictures).unwrap_or_default()
     }
 
-    /// The lesson's program as its file is now, for [`run_main`](Self::run_main). `None` if `main`
-    /// is not written out or does not compile. Keep it until the file changes.
+    /// The lesson's program as its file is now, for [`run_main`](Self::run_main). `None` if the
+    /// file is missing or `main` does not compile.
     pub fn experiment(&self, lesson: &Lesson) -> Result<Option<Program>> {
         let Some(source) = self.read(lesson)?.source else {
             return Ok(None);
         };
-        self.bench.kit.build(self.course)?;
-        let build = self.bench.compile(lesson, self.side, &source)?;
-        Ok(build.program.filter(|_| !build.broken.contains(MAIN)))
+        let build = build(
+            self.harness()?,
+            lesson,
+            (self.side, &source),
+            Profile::Full,
+            &drop,
+        )?;
+        Ok(build.program_for(MAIN).cloned())
     }
 
-    /// Runs `main` under the usual limits, with these environment variables.
-    pub fn run_main(&self, program: &Program, variables: &[(&str, String)]) -> Result<Run> {
-        self.bench.run_with(program, MAIN, variables)
+    /// `sliders` is the environment variable that sets them.
+    pub fn run_main(&self, program: &Program, sliders: Option<(String, String)>) -> Result<Run> {
+        let request = Request {
+            sliders,
+            ..Request::new(MAIN, None)
+        };
+        run(&self.harness, program, &request)
     }
 
-    fn judged(&self, lesson: &Lesson) -> Result<(Reading, Verdict)> {
-        let _lock = files::lock(&self.folder(lesson).with_extension("lock"))?;
-        let reading = self.read(lesson)?;
-        let known = self.memo(&reading).verdict();
-        let verdict = match known.filter(|it| it.figures.iter().all(|path| path.is_file())) {
-            Some(verdict) => verdict,
-            None => {
-                let mut judgement = self.judge(&reading)?;
-                self.draw(lesson, &mut judgement)?;
-                // The snapshots may have changed while they were read.
-                judgement.by_accident |= self.conditions(lesson)? != reading.conditions;
-                self.memo(&reading).keep(&judgement)?;
-                judgement.verdict
+    /// The place for one kind of cached result about a lesson.
+    pub fn entry(&self, lesson: &Lesson, kind: &str) -> Entry {
+        Entry(self.state(lesson, &format!("{kind}.json")))
+    }
+
+    /// A path for the lesson's temporary files, with this extension.
+    pub fn state(&self, lesson: &Lesson, extension: &str) -> PathBuf {
+        let folder = self.course.state_folder().join(self.side.folder());
+        folder.join(&lesson.id).with_extension(extension)
+    }
+
+    fn judge(&self, answer: &Answer, on_early_verdict: &dyn Fn(&Verdict)) -> Result<Judgement> {
+        let (lesson, starter) = (&answer.lesson, answer.lesson.read(Part::Starter)?);
+        let verdict = match &answer.source {
+            None => self.missing(lesson),
+            Some(source) if source == starter.as_bytes() => self.untouched(lesson, &starter),
+            Some(source) => {
+                let folder = self.state(lesson, "build");
+                // An exercise is edited again and again, and a solution is checked once.
+                let profile = match self.side {
+                    Side::Exercises => Profile::Incremental(&folder),
+                    Side::Solutions => Profile::Full,
+                };
+                return check(
+                    self.harness()?,
+                    lesson,
+                    (self.side, source),
+                    profile,
+                    on_early_verdict,
+                );
             }
         };
-        Ok((reading, verdict))
+        Ok(Judgement {
+            verdict,
+            pictures: Vec::new(),
+            was_interrupted: false,
+        })
     }
 
-    fn judge(&self, Reading { lesson, source, .. }: &Reading) -> Result<Judgement> {
-        let starter = lesson.read(Part::Starter)?;
-        match source {
-            None => Ok(self.missing(lesson).into()),
-            Some(source) if source == starter.as_bytes() => {
-                Ok(self.untouched(lesson, &starter).into())
-            }
-            Some(source) => {
-                self.bench.kit.build(self.course)?;
-                let bench = Workbench {
-                    // Answers are edited again and again; solutions are checked once.
-                    incremental: (self.side == Side::Exercises)
-                        .then(|| self.folder(lesson).with_extension("build")),
-                    // All at once, since which step is the slow one is not known beforehand.
-                    jobs: lesson.steps.len() + 1,
-                    ..self.bench.clone()
-                };
-                bench.check(lesson, self.side, source)
-            }
-        }
-    }
-
-    /// The settings are read anew, since a `Course` may be long-lived.
-    fn read(&self, lesson: &Lesson) -> Result<Reading> {
-        let path = lesson.path(Part::Answer(self.side));
-        Ok(Reading {
-            conditions: self.conditions(lesson)?,
+    /// The settings are read again, since they may have changed while `watch` or the site runs.
+    fn read(&self, lesson: &Lesson) -> Result<Answer> {
+        let (conditions, path) = (
+            self.conditions(lesson)?,
+            lesson.path(Part::Answer(self.side)),
+        );
+        let source = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            read => Some(read.with_context(|| format!("could not read {}", path.display()))?),
+        };
+        Ok(Answer {
             lesson: lesson.reloaded()?,
-            source: match fs::read(&path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => None,
-                read => Some(read.with_context(|| format!("could not read {}", path.display()))?),
+            key: Key {
+                conditions,
+                source: String::from_utf8_lossy(source.as_deref().unwrap_or(b"\0missing")).into(),
             },
+            source,
         })
     }
 
     fn conditions(&self, lesson: &Lesson) -> Result<String> {
-        // Verdicts hold the paths of their plots.
-        conditions(
-            &self.bench,
-            lesson,
-            self.course.root.as_os_str().as_encoded_bytes(),
-        )
+        // A verdict holds the paths of its plots, so it depends on the course's folder too.
+        let root = self.course.root.as_os_str().as_encoded_bytes();
+        cache::conditions(&self.harness, lesson, root)
     }
 
-    fn memo<'r>(&self, reading: &'r Reading) -> Memo<'r> {
-        Memo {
-            path: self.folder(&reading.lesson).with_extension("json"),
-            conditions: &reading.conditions,
-            source: reading.source.as_deref().unwrap_or(b"\0missing"),
-        }
-    }
-
-    fn folder(&self, lesson: &Lesson) -> PathBuf {
-        let state = self.course.state_folder();
-        state.join(self.side.folder()).join(&lesson.id)
-    }
-
-    fn draw(&self, lesson: &Lesson, judgement: &mut Judgement) -> Result<()> {
-        let folder = self.folder(lesson);
-        // Plots of an earlier run must not pass for this one's.
+    /// Replaces the lesson's earlier plots, and returns the new files.
+    fn draw(&self, lesson: &Lesson, pictures: &[Picture]) -> Result<Vec<PathBuf>> {
+        let folder = self.state(lesson, "");
         if folder.exists() {
             fs::remove_dir_all(&folder)
                 .with_context(|| format!("could not clear {}", folder.display()))?;
         }
-        for picture in &judgement.pictures {
+        let mut paths = Vec::new();
+        for picture in pictures {
             if let Some(figure) = &picture.yours {
                 let path = folder.join(format!("{}.svg", picture.name));
                 files::write(&path, figure.to_svg()?)?;
-                judgement.verdict.figures.push(path);
+                paths.push(path);
             }
         }
-        Ok(())
+        Ok(paths)
     }
 
     fn missing(&self, lesson: &Lesson) -> Verdict {
@@ -263,13 +251,11 @@ impl<'a> Checker<'a> {
             let bytes = outline.bytes_of(&step.name).unwrap_or_default();
             let todo = starter[bytes.clone()].find("todo!");
             let line = line_at(starter, bytes.start + todo.unwrap_or_default());
-            StepVerdict {
-                diagnosis: Some(Diagnosis {
-                    place: Place::new(&lesson.file(self.side), starter, line),
-                    ..todo.map_or(Cause::Unmended, |_| Cause::Todo).into()
-                }),
-                ..StepVerdict::new(&step.name, Status::Todo)
-            }
+            let diagnosis = Diagnosis {
+                place: Place::new(&lesson.file(self.side), starter, line),
+                ..todo.map_or(Cause::Unmended, |_| Cause::Todo).into()
+            };
+            StepVerdict::new(&step.name, Status::Todo, Some(diagnosis))
         });
         Verdict::new(lesson, steps.collect(), String::new())
     }

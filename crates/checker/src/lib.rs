@@ -1,61 +1,39 @@
-//! Builds one answer, runs it under limits, compares its record and explains the difference.
+//! Builds an answer, runs it under limits, and judges what it recorded.
 //!
 //! ```text
-//! answer file → compile → run each step → record → compare with the snapshot → verdict
+//! answer file → build → run each step → record → compare with the snapshot → verdict
 //! ```
 //!
-//! [`Checker`] does all of it for a learner, and remembers verdicts. [`Workbench`] offers the
-//! stages one by one, for grading and for authors' tools.
+//! [`Checker`] does all of this for a learner's files, and caches the verdicts. Other tools call
+//! the stages themselves. Finding the faulty line is the job of the `explain` crate.
 
-mod batch;
-mod clues;
+pub mod build;
+pub mod cache;
+pub mod check;
 pub mod compare;
-mod compile;
-mod diagnose;
 mod diagnosis;
 mod expected;
-pub mod hints;
-mod investigate;
+pub mod grading;
+mod harness;
 mod judge;
 mod kit;
 mod learner;
-mod memory;
 mod mistake;
 mod picture;
-pub mod platform;
 mod private;
-mod process;
 mod run;
-#[cfg(all(
-    target_os = "linux",
-    any(target_arch = "x86_64", target_arch = "aarch64")
-))]
-pub mod sandbox;
-mod search;
 pub mod snapshot;
 mod toolchain;
-mod trace;
-mod unblock;
-mod variants;
 mod verdict;
-mod workbench;
 
-pub use clues::{Clues, Numbers, Pair};
-pub use compile::{Build, Program};
 pub use diagnosis::{Cause, Diagnosis, Input, Known, Place};
 pub use expected::Expected;
-pub use judge::{Judgement, step_status};
+pub use harness::Harness;
+pub use judge::{StepRuns, judge, step_status};
 pub use kit::Kit;
-pub use learner::Checker;
-pub use memory::{Memo, conditions};
+pub use learner::{Answer, Checker};
 pub use mistake::Fingerprint;
 pub use picture::Picture;
-pub use private::PrivatePaths;
-pub use process::{Cancelled, Limits};
-pub use run::{Ending, Run};
-pub use source::Outline;
+pub use run::{Ending, Run, run, run_many};
 pub use toolchain::{Toolchain, cargo};
-pub use trace::{Trace, TracedLine, TracedValue, Tracer};
-pub use variants::{Specimen, Variants};
-pub use verdict::{Status, StepVerdict, Suspect, Verdict};
-pub use workbench::{Confinement, Guard, Phase, Workbench};
+pub use verdict::{Status, StepVerdict, Verdict};

@@ -4,12 +4,17 @@ use course::{Step, Tolerance};
 use record::{Case, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Known, Run, compare};
+use crate::{
+    compare,
+    diagnosis::Known,
+    run::{Ending, Run},
+};
 
 /// Longer lists are sampled, which keeps the snapshots small.
 const MOST_NUMBERS: usize = 32;
 /// A wrong answer is often less well conditioned than the right one.
 const SLACK: f64 = 1e-6;
+const ONE_OF_MANY: &str = "Several mistakes give this result. Check for this common one first.";
 
 /// What one wrong version of a step returns on the public inputs, and what to tell its author.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,10 +70,24 @@ impl Fingerprint {
         exact.or(only.copied()).map(Self::known)
     }
 
-    pub(crate) fn known(&self) -> Known {
+    fn known(&self) -> Known {
+        let message = match self.has_many_causes() {
+            true => format!("{ONE_OF_MANY} {}", self.message),
+            false => self.message.clone(),
+        };
         Known {
             id: self.id.clone(),
-            message: self.message.clone(),
+            message,
+        }
+    }
+
+    /// Whether the results are only an error, or only one number such as 0 or NaN. Quite different
+    /// mistakes give such results, so they do not prove this one.
+    fn has_many_causes(&self) -> bool {
+        let numbers: Vec<f64> = self.values.iter().flat_map(Value::numbers).collect();
+        match &numbers[..] {
+            [] => matches!(self.values[..], [Value::Exact(_) | Value::Nothing]),
+            [first, rest @ ..] => rest.iter().all(|it| it.total_cmp(first).is_eq()),
         }
     }
 

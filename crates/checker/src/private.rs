@@ -5,20 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::Kit;
+use course::Course;
 
-/// Folders as text may spell them, each with what is shown in its place.
-#[derive(Clone, Default)]
+use crate::kit::Kit;
+
+/// Each spelling of a private folder, with what is shown in its place.
+#[derive(Clone)]
 pub struct PrivatePaths(Vec<(String, &'static str)>);
 
 impl PrivatePaths {
-    /// Every folder that the compiler or a program can come to name.
-    pub fn around(kit: &Kit, scratch: &Path) -> Self {
+    /// Every folder that the compiler or a program might print.
+    pub fn around(course: &Course, kit: &Kit, scratch: &Path) -> Self {
         let above = |path: &Path, steps| path.ancestors().nth(steps).map(PathBuf::from);
         let folders = [
             (Some(scratch.into()), "/scratch"),
             (above(&kit.folder, 2), "/build"),
-            (Some(kit.course_folder.clone()), "/course"),
+            (Some(course.root.clone()), "/course"),
             (
                 above(&kit.toolchain.rustc, 2).filter(|it| it.join("lib/rustlib").is_dir()),
                 "/rust",
@@ -42,7 +44,7 @@ impl PrivatePaths {
                 spellings.extend(all.map(|spelling| (spelling, shown)));
             }
         }
-        // A folder goes before those that it is in.
+        // A folder is replaced before the folders that contain it.
         spellings.sort_by(|(a, _), (b, _)| (b.len(), b).cmp(&(a.len(), a)));
         spellings.dedup_by(|(a, _), (b, _)| a == b);
         Self(spellings)

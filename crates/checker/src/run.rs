@@ -1,26 +1,23 @@
-//! Runs one step of a compiled answer, in a process of its own, and reads its record.
+//! The one place that runs a compiled answer, and reads what it recorded.
 
 use std::{
     collections::BTreeSet,
-    env,
     fs::File,
     io::{Read, Seek, Write},
-    mem,
     path::Path,
-    process::Command,
+    time::Duration,
 };
 
 use anyhow::Result;
 use course::Step;
 use figure::Slider;
 use plumbing::text::{abridged, printable};
-use record::{
-    ANSWER_VARIABLE, Call, Case, EVENTS_FILE, Event, MAIN, Note, SEED_VARIABLE, STEP_VARIABLE, Stop,
-};
+use record::{Call, Case, EVENTS_FILE, Event, Note, REQUEST_VARIABLE, Request, Stop};
+use sandbox::{Ended, Exit, Limits};
 
 use crate::{
-    Limits, Phase, Program, Workbench, platform,
-    process::{Ended, Exit},
+    build::Program,
+    harness::{Harness, Process},
 };
 
 const OUTPUT_LINES: usize = 24;
@@ -30,153 +27,172 @@ pub enum Ending {
     Finished,
     /// By a panic or an error.
     Stopped(Stop),
-    /// With a sentence that says how.
+    /// These two have a sentence that says how.
     TimedOut(String),
     Crashed(String),
 }
 
+/// What one probe, or `main`, recorded.
 #[derive(Clone, Debug)]
 pub struct Run {
     /// The calls that returned.
     pub cases: Vec<Case>,
-    /// The call that did not.
-    unfinished: Option<Call>,
+    /// The call that has not returned yet.
+    pending: Option<Call>,
     pub ending: Ending,
-    pub core_calls: BTreeSet<String>,
-    /// What it printed: short, and safe to show.
+    /// The `polyreg` functions that the step called.
+    core_calls: BTreeSet<String>,
+    /// What the process printed: short, and safe to show.
     pub output: String,
     pub read_stdin: bool,
-    /// Whether it was killed or held up, which need not happen again.
-    pub(crate) by_accident: bool,
-    /// The values on its way, if it was traced.
-    pub(crate) notes: Vec<Note>,
-    /// Those that `main` asked for, each once.
+    /// Whether the system killed the process or kept it waiting. Another run may end differently.
+    pub was_interrupted: bool,
+    /// Whether a call took longer than the request allowed.
+    pub exceeded_call_time: bool,
+    pub score: Option<String>,
+    /// The CPU time of each call, if this was the only run of its process.
+    pub times: Vec<Duration>,
+    /// The step's values, if it was traced.
+    pub notes: Vec<Note>,
+    /// The sliders that `main` asked for, each once.
     pub sliders: Vec<Slider>,
 }
 
-impl Workbench {
-    /// Runs a step, or [`MAIN`], on the public inputs or on those of `hidden_seed`.
-    pub fn run(&self, program: &Program, step: &str, hidden_seed: Option<u64>) -> Result<Run> {
-        let seed = hidden_seed.map(|seed| (SEED_VARIABLE, seed.to_string()));
-        self.run_with(program, step, seed.as_slice())
+/// Carries out a request for a single run.
+pub fn run(harness: &Harness, program: &Program, request: &Request) -> Result<Run> {
+    let first = run_many(harness, program, request)?.remove(0);
+    // A machine that is short of memory kills processes at random.
+    if first.was_interrupted && matches!(first.ending, Ending::Crashed(_)) {
+        return Ok(run_many(harness, program, request)?.remove(0));
     }
+    Ok(first)
+}
 
-    pub(crate) fn run_with(
-        &self,
-        program: &Program,
-        step: &str,
-        variables: &[(&str, String)],
-    ) -> Result<Run> {
-        match self.run_once(program, step, variables)? {
-            // A machine that is short of memory kills at random.
-            (_, Exit::Killed(_)) => Ok(self.run_once(program, step, variables)?.0.remove(0)),
-            (mut runs, _) => Ok(runs.remove(0)),
-        }
-    }
+/// Carries out `request` in one process. It returns at least one run, and lacks the later ones if
+/// the process ends early.
+pub fn run_many(harness: &Harness, program: &Program, request: &Request) -> Result<Vec<Run>> {
+    let process = match request.is_for_main() {
+        true => Process::Main,
+        false => Process::Step,
+    };
+    let (folder, limits) = (harness.new_folder(process)?, process.limits());
+    // We share this file's position with the child, which shows whether it read from it.
+    let mut stdin = tempfile::tempfile_in(folder.path())?;
+    stdin.write_all(b"\n")?;
+    stdin.rewind()?;
+    // A backtrace gives a step's error its line. `main` would print all of it.
+    let wants_backtrace = program.is_full && process == Process::Step;
 
-    /// The first run is the process's own. One follows for each trial that began.
-    pub(crate) fn run_once(
-        &self,
-        program: &Program,
-        step: &str,
-        variables: &[(&str, String)],
-    ) -> Result<(Vec<Run>, Exit)> {
-        let scratch = self.new_run_scratch()?;
-        // We share this file's position with the child, which shows whether it read from it.
-        let mut stdin = tempfile::tempfile_in(scratch.path())?;
-        stdin.write_all(b"\n")?;
-        stdin.rewind()?;
+    let mut command = harness.kit().command(&program.executable)?;
+    command
+        .env(REQUEST_VARIABLE, request.to_json()?)
+        .envs(request.sliders.clone())
+        .envs(wants_backtrace.then_some(("RUST_LIB_BACKTRACE", "1")))
+        // These two are as in `.cargo/config.toml`.
+        .env("RAYON_NUM_THREADS", "1")
+        .env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=256")
+        .stdin(stdin.try_clone()?);
+    let ended = harness.execute(process, command, folder.path())?;
 
-        let mut command = Command::new(&program.executable);
-        let kept = platform::KEPT_VARIABLES.iter();
-        command
-            .env_clear()
-            .envs(kept.filter_map(|name| Some((name, env::var_os(name)?))))
-            .envs(program.place.map(|i| (ANSWER_VARIABLE, i.to_string())))
-            .env(STEP_VARIABLE, step)
-            .envs(variables.iter().cloned())
-            // As `.cargo/config.toml` has them.
-            .env("RAYON_NUM_THREADS", "1")
-            .env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=256")
-            // A step's errors then know the line that they came from. `main` would print it all.
-            .envs((self.thorough && step != MAIN).then_some(("RUST_LIB_BACKTRACE", "1")))
-            .stdin(stdin.try_clone()?);
-        self.kit.equip(&mut command)?;
-        let limits = match step {
-            // No verdict depends on `main`, so nobody should wait long for it.
-            MAIN => Limits {
-                cpu_seconds: 2,
-                wall_seconds: 3,
-                ..self.step_limits
-            },
-            _ => self.step_limits,
-        };
-        let ended = self.execute(command, Phase::Run, scratch.path(), &limits)?;
-
-        let blank = Run {
-            cases: Vec::new(),
-            unfinished: None,
-            ending: early_ending(&ended, &limits),
-            core_calls: BTreeSet::new(),
-            output: abridged(&printable(&ended.output), OUTPUT_LINES),
-            read_stdin: stdin.stream_position()? > 0,
-            by_accident: matches!(ended.exit, Exit::Killed(_) | Exit::Stalled),
-            notes: Vec::new(),
-            sliders: Vec::new(),
-        };
-        let events = read_events(&scratch.path().join(EVENTS_FILE), limits.file_bytes);
-        let events = self.private.hide(events);
-        let (mut runs, mut run) = (Vec::new(), blank.clone());
-        for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
-            match event {
-                Event::Trial => runs.push(mem::replace(&mut run, blank.clone())),
-                // A later trial may have ended the process.
-                Event::Finished if !runs.is_empty() => run.ending = Ending::Finished,
-                _ => run.apply(event, &ended),
+    let empty = Run {
+        cases: Vec::new(),
+        pending: None,
+        ending: early_ending(&ended, &limits),
+        core_calls: BTreeSet::new(),
+        output: abridged(&printable(&ended.output), OUTPUT_LINES),
+        read_stdin: stdin.stream_position()? > 0,
+        was_interrupted: false,
+        exceeded_call_time: false,
+        score: None,
+        times: Vec::new(),
+        notes: Vec::new(),
+        sliders: Vec::new(),
+    };
+    let events = read_events(&folder.path().join(EVENTS_FILE), limits.file_bytes);
+    let events = harness.hide_paths(events);
+    let mut runs = Vec::new();
+    for event in events.lines().map_while(|line| Event::from_line(line).ok()) {
+        harness.cancel().check()?;
+        match event {
+            Event::Began if runs.len() < request.runs() => runs.push(empty.clone()),
+            // A single run counts as finished only if its process also ends well.
+            Event::Finished if request.runs() == 1 && ended.exit != Exit::Code(0) => {}
+            _ => {
+                if let Some(run) = runs.last_mut() {
+                    run.apply(event);
+                }
             }
         }
-        runs.push(run);
-        Ok((runs, ended.exit))
     }
+    let mut last = runs.pop().unwrap_or(empty);
+    last.was_interrupted = matches!(ended.exit, Exit::Killed(_) | Exit::Stalled);
+    runs.push(last);
+    Ok(runs)
 }
 
 impl Run {
-    /// The function that it called, of those that would do the step's job for it.
-    pub fn handed_over<'a>(&self, step: &'a Step) -> Option<&'a String> {
+    pub fn finished(&self) -> bool {
+        matches!(self.ending, Ending::Finished)
+    }
+
+    /// A function that it called, of those that would do the step's job for it.
+    pub fn forbidden_call<'a>(&self, step: &'a Step) -> Option<&'a String> {
         let mut forbidden = step.forbids.iter();
         forbidden.find(|function| self.core_calls.contains(*function))
     }
 
-    /// For a run of `main`: what it printed, and why it ended early if it did.
-    pub fn output_of_main(&self) -> String {
-        let ending = match &self.ending {
-            Ending::Finished => String::new(),
-            Ending::Stopped(stop) => format!("`main` panicked: {}", abridged(&stop.message, 4)),
-            Ending::TimedOut(how) | Ending::Crashed(how) => format!("`main` did not return. {how}"),
-        };
-        printable(format!("{}\n{ending}", self.output).trim_matches('\n'))
+    /// Whether it reached a `todo!()` or an `unimplemented!()`.
+    pub fn reached_todo(&self) -> bool {
+        let starts = ["not yet implemented", "not implemented"];
+        matches!(&self.ending, Ending::Stopped(stop)
+            if stop.panicked && starts.iter().any(|start| stop.message.starts_with(start)))
     }
 
-    fn apply(&mut self, event: Event, ended: &Ended) {
+    /// For a run of `main`: why it did not reach its end.
+    pub fn why_main_stopped(&self) -> Option<String> {
+        let reason = match &self.ending {
+            Ending::Finished => return None,
+            _ if self.reached_todo() => {
+                "It can draw all its plots once the steps are written.".into()
+            }
+            Ending::Stopped(stop) => format!("It panicked: {}", abridged(&stop.message, 4)),
+            Ending::TimedOut(how) | Ending::Crashed(how) => how.clone(),
+        };
+        Some(printable(&format!(
+            "`main` did not reach its end. {reason}"
+        )))
+    }
+
+    fn apply(&mut self, event: Event) {
         match event {
-            Event::Calling(call) => self.unfinished = Some(call),
+            Event::Began => {}
+            Event::Calling(call) => self.pending = Some(call),
             Event::Returned { value, core_calls } => {
-                let call = self.unfinished.take().unwrap_or_default();
+                let call = self.pending.take().unwrap_or_default();
                 self.cases.push(Case { call, value });
                 self.core_calls.extend(core_calls);
             }
+            Event::Took(time) => self.times.push(time),
+            Event::Scored(text) => self.score = Some(printable(&abridged(&text, 4))),
+            Event::Noted(note) => self.notes.push(note),
             Event::Slider(slider) => {
                 if self.sliders.iter().all(|known| known.name != slider.name) {
                     self.sliders.push(slider);
                 }
             }
             Event::Stopped(stop) => self.ending = Ending::Stopped(stop),
+            Event::OutOfTime => {
+                self.exceeded_call_time = true;
+                self.ending = Ending::TimedOut("It was stopped because it took too long.".into());
+            }
+            Event::NotCompiled(name) => {
+                self.ending =
+                    Ending::Crashed(format!("It calls `{name}`, which does not compile."));
+            }
             Event::ProbeFailed(cause) => {
                 self.ending = Ending::Crashed(format!("The checker's call failed: {cause}"));
             }
-            Event::Finished if ended.exit == Exit::Code(0) => self.ending = Ending::Finished,
-            Event::Noted(note) => self.notes.push(note),
-            Event::Finished | Event::Trial => {}
+            Event::Finished => self.ending = Ending::Finished,
         }
     }
 }
@@ -223,7 +239,7 @@ fn early_ending(ended: &Ended, limits: &Limits) -> Ending {
         Exit::Code(code) => Ending::Crashed(format!(
             "It ended the program with exit code {code} before it returned a result."
         )),
-        Exit::Breach(limit) => Ending::Crashed(limit.clone()),
+        Exit::Violation(limit) => Ending::Crashed(limit.clone()),
         Exit::Killed(how) => Ending::Crashed(format!("It was ended by the system ({how}).")),
     }
 }

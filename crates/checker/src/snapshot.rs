@@ -1,7 +1,7 @@
 //! Reads a lesson's insta snapshots.
 //!
 //! They hold full-precision JSON and are compared as numbers, so no `INSTA_*` variable and no
-//! drift in a last digit has a say in a verdict.
+//! difference in a last digit affects a verdict.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use course::{Lesson, Part};
 use record::Case;
 
-use crate::{Clues, Fingerprint};
+use crate::mistake::Fingerprint;
 
 /// The snapshot that holds a lesson's [`Fingerprint`]s. The others are named after their steps.
 pub const MISTAKES: &str = "mistakes";
@@ -25,13 +25,17 @@ pub fn fingerprints(lesson: &Lesson) -> Result<Vec<Fingerprint>> {
     })
 }
 
-/// The name of the snapshot that holds a step's [`Clues`].
-pub fn clues_name(step: &str) -> String {
-    format!("{step}-clues")
+/// The seeds of further inputs, on which a proposed edit has to pass too. A grader's seeds come
+/// from its secret, so these reveal nothing about them.
+pub const FURTHER_SEEDS: [u64; 2] = [1, 2];
+
+/// The name of the snapshot that holds a step's results on the inputs of the [`FURTHER_SEEDS`].
+pub fn further_name(step: &str) -> String {
+    format!("{step}-seeds")
 }
 
-pub fn clues(lesson: &Lesson, step: &str) -> Result<Clues> {
-    load(&lesson.path(Part::Snapshot(&clues_name(step))), |text| {
+pub fn further_cases(lesson: &Lesson, step: &str) -> Result<Vec<Vec<Case>>> {
+    load(&lesson.path(Part::Snapshot(&further_name(step))), |text| {
         serde_json::from_str(text)
     })
 }

@@ -11,16 +11,16 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use course::Course;
 
-/// The cargo that started us, or else the one on the path, set to run in the course's folder.
+/// Cargo, set to run in the course's folder.
 pub fn cargo(course: &Course) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut command = Command::new(launcher::cargo());
     command.current_dir(&course.root);
     command
 }
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
-    /// The compiler itself: rustup's stand-in would slow every check.
+    /// The compiler itself: going through rustup's proxy would slow every check.
     pub rustc: PathBuf,
     /// Changes when the compiler or its flags do.
     pub(crate) identity: String,
@@ -34,7 +34,7 @@ impl Toolchain {
             let identity = ask(course, &rustc, "-vV")?;
             return Ok(Self::new(rustc, identity));
         }
-        // Starting rustc to ask takes longer than all the rest of a check with nothing to do.
+        // Starting rustc to ask for its folder takes longer than a whole check with a cached verdict.
         let cargo = env::var_os("CARGO").map(PathBuf::from);
         let around_cargo = cargo.and_then(|cargo| Self::in_sysroot(cargo.parent()?.parent()?));
         if let Some(toolchain) = around_cargo {

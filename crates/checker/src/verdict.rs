@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use course::{Lesson, Step, Suspects};
-use plumbing::text::without_colour;
+use course::{Lesson, Step};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use crate::{Cause, Diagnosis, Place, Trace, compile::as_text};
+use crate::diagnosis::{Cause, Diagnosis};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,20 +35,6 @@ impl Status {
     }
 }
 
-/// A line on which a small edit was seen to make a step pass.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Suspect {
-    pub place: Place,
-    /// It tells the kind of the edit, and not the edit.
-    pub question: String,
-    /// Whether it takes the other suspect's edit too.
-    pub is_one_of_two: bool,
-    /// The code on that line which the edit changes.
-    pub(crate) part: String,
-    /// The lines before and after, as in a diff.
-    pub(crate) edit: Vec<String>,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StepVerdict {
     pub name: String,
@@ -59,25 +43,19 @@ pub struct StepVerdict {
     pub diagnosis: Option<Diagnosis>,
     /// What the step printed, if it did not pass.
     pub output: String,
-    /// Best first. These, or failing them the trace, come of an investigation.
-    pub suspects: Vec<Suspect>,
-    pub trace: Option<Trace>,
+    /// How good its result is, if the step has a pass mark. It is shown before all else.
+    pub score: Option<String>,
 }
 
 impl StepVerdict {
-    pub(crate) fn new(name: &str, status: Status) -> Self {
+    pub(crate) fn new(name: &str, status: Status, diagnosis: Option<Diagnosis>) -> Self {
         Self {
             name: name.into(),
             status,
-            diagnosis: None,
+            diagnosis,
             output: String::new(),
-            suspects: Vec::new(),
-            trace: None,
+            score: None,
         }
-    }
-
-    pub(crate) fn set(&mut self, status: Status, cause: Cause) {
-        (self.status, self.diagnosis) = (status, Some(cause.into()));
     }
 
     pub fn cause(&self) -> Option<&Cause> {
@@ -94,7 +72,7 @@ impl StepVerdict {
         self.diagnosis.as_ref()?.mistake()
     }
 
-    /// The diagnosis as plain text: sentences, then indented lines of evidence.
+    /// The score and the diagnosis as plain text: sentences, then indented lines of evidence.
     pub fn message(&self) -> String {
         let lines = |it: &Diagnosis| {
             [
@@ -103,41 +81,34 @@ impl StepVerdict {
                 it.evidence(),
             ]
         };
-        let lines: Vec<_> = self.diagnosis.iter().flat_map(lines).flatten().collect();
-        lines.join("\n")
+        let mut all = Vec::from_iter(self.score.clone());
+        all.extend(self.diagnosis.iter().flat_map(lines).flatten());
+        all.join("\n")
     }
 
-    /// For each suspect, the sentence that goes before its line of code.
-    pub fn pointers(&self) -> impl Iterator<Item = (String, &Suspect)> {
-        self.suspects.iter().enumerate().map(|(i, suspect)| {
-            let (name, line) = (&self.name, suspect.place.line);
-            let sentence = match (i, suspect.is_one_of_two) {
-                (0, false) => format!(
-                    "In `{name}`, look at line {line}: one change there makes the step pass."
-                ),
-                (0, true) => format!(
-                    "In `{name}`, two changes together make the step pass. One is on line {line}."
-                ),
-                (_, false) => format!("A change on line {line} would do it too."),
-                (_, true) => format!("The other is on line {line}."),
-            };
-            (sentence, suspect)
-        })
+    /// The index of the first input on which it fails, or 0 if there is none.
+    pub fn failing_case(&self) -> usize {
+        let input = self.diagnosis.as_ref().and_then(|it| it.input.as_ref());
+        input.map_or(0, |input| input.case)
     }
 
-    /// Whether it ran, and went wrong by itself.
-    pub(crate) fn has_a_slip(&self) -> bool {
+    /// Whether the fault is in its own code, which compiles.
+    pub fn is_wrong(&self) -> bool {
         matches!(
             self.cause(),
-            Some(Cause::Differs(_) | Cause::Stopped(_) | Cause::NoResult(_))
+            Some(Cause::Differs(_) | Cause::Stopped(_) | Cause::NoResult(_) | Cause::Unmended)
         )
     }
 
-    /// The one or two suspects whose edits are the likeliest way to pass.
-    pub(crate) fn best_repair(&self) -> &[Suspect] {
-        match &self.suspects[..] {
-            [first, ..] if !first.is_one_of_two => &self.suspects[..1],
-            all => all,
+    /// The step to work on has the lowest: one that does not compile, then one that is wrong, and
+    /// then one that is not written.
+    pub fn priority(&self) -> u8 {
+        match self.status {
+            Status::CompileError => 0,
+            Status::Failed | Status::Crashed | Status::TimedOut => 1,
+            Status::Todo => 2,
+            Status::Blocked => 3,
+            Status::Passed => 4,
         }
     }
 }
@@ -155,9 +126,8 @@ pub struct Verdict {
     pub output: String,
     /// The answer's plots, once they are drawn to files.
     pub figures: Vec<PathBuf>,
-    pub(crate) is_investigated: bool,
-    /// An answer with errors, without the functions that do not compile.
-    pub(crate) salvaged: Option<String>,
+    /// If the answer has errors: its source, with stubs for the functions that do not compile.
+    pub stubbed_source: Option<String>,
 }
 
 impl Verdict {
@@ -171,8 +141,7 @@ impl Verdict {
             steps,
             output: String::new(),
             figures: Vec::new(),
-            is_investigated: false,
-            salvaged: None,
+            stubbed_source: None,
         };
         if verdict.message.is_empty() {
             verdict.status = verdict
@@ -184,83 +153,25 @@ impl Verdict {
 
     /// For a file of which nothing has been run.
     pub(crate) fn unbuilt(lesson: &Lesson, message: String) -> Self {
-        let step = |step: &Step| StepVerdict {
-            diagnosis: Some(Cause::CompileError(None).into()),
-            ..StepVerdict::new(&step.name, Status::CompileError)
-        };
+        let cause = || Some(Cause::CompileError(None).into());
+        let step = |step: &Step| StepVerdict::new(&step.name, Status::CompileError, cause());
         Self::new(lesson, lesson.steps.iter().map(step).collect(), message)
-    }
-
-    /// As much of the answer's `source` as compiles.
-    pub(crate) fn compiling_part(&self, source: &[u8]) -> String {
-        self.salvaged.clone().unwrap_or_else(|| as_text(source))
     }
 
     pub fn passed(&self) -> bool {
         self.status == Status::Passed
     }
 
-    /// Whether any step could be run, or at least be told apart from the others.
+    /// False if a compile error outside the functions kept every step from being judged.
     pub fn has_steps_to_show(&self) -> bool {
         let is_unbuilt =
             |step: &StepVerdict| matches!(step.cause(), Some(Cause::CompileError(None)));
         !self.steps.iter().all(is_unbuilt)
     }
 
-    /// The step to work on: the first that does not compile, or else that is wrong, or else that is
-    /// not written.
+    /// The step to work on.
     pub fn current_step(&self) -> Option<&StepVerdict> {
-        let urgency = |step: &&StepVerdict| match step.status {
-            Status::CompileError => 0,
-            Status::Todo => 2,
-            Status::Blocked => 3,
-            _ => 1,
-        };
-        let open = self
-            .steps
-            .iter()
-            .filter(|step| step.status != Status::Passed);
-        open.min_by_key(urgency)
-    }
-
-    /// Whether an investigation could add to it.
-    pub fn awaits_investigation(&self) -> bool {
-        !self.is_investigated && self.steps.iter().any(StepVerdict::has_a_slip)
-    }
-
-    /// Without what the lesson keeps for a hint.
-    pub fn as_told(mut self, lesson: &Lesson) -> Self {
-        for step in self
-            .steps
-            .iter_mut()
-            .filter(|_| lesson.suspects != Suspects::Shown)
-        {
-            (step.suspects, step.trace) = (Vec::new(), None);
-        }
-        self
-    }
-
-    /// As `check --json` prints it.
-    pub fn to_json(&self) -> Value {
-        let suspect = |it: &Suspect| json!({"line": it.place.line, "question": it.question});
-        let step = |step: &StepVerdict| {
-            json!({
-                "name": step.name,
-                "status": step.status,
-                "message": step.message(),
-                "mistake": step.mistake(),
-                "output": step.output,
-                "suspects": step.suspects.iter().map(suspect).collect::<Value>(),
-            })
-        };
-        json!({
-            "id": self.id,
-            "status": self.status,
-            "message": without_colour(&self.message),
-            "warnings": without_colour(&self.warnings),
-            "steps": self.steps.iter().map(step).collect::<Value>(),
-            "output": self.output,
-            "figures": self.figures.iter().map(|path| path.to_string_lossy()).collect::<Value>(),
-        })
+        let first = self.steps.iter().min_by_key(|step| step.priority());
+        first.filter(|step| step.status != Status::Passed)
     }
 }

@@ -36,9 +36,6 @@ pub struct Play {
     /// Run the reference answers in place of yours
     #[arg(long)]
     pub solutions: bool,
-    /// Open each lesson that standard input names, and end when that does
-    #[arg(long, hide = true)]
-    pub for_watch: bool,
 }
 
 #[derive(Args)]

@@ -1,43 +1,21 @@
-//! What sets a handout apart from a clone.
+//! Sets up a handout that was just unpacked.
 
-use std::{fs, path::Path};
+use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use plumbing::files;
-use serde::Deserialize;
 
-use crate::{Course, Lesson, Part, Side, layout};
-
-/// What the instructor chose.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Settings {
-    hints_show_edits: bool,
-}
-
-impl Settings {
-    /// `None` in a clone.
-    pub(crate) fn load(root: &Path) -> Result<Option<Self>> {
-        let path = root.join(layout::HANDOUT_SETTINGS);
-        if !path.exists() {
-            return Ok(None);
-        }
-        toml::from_str(&files::read_text(&path)?)
-            .map(Some)
-            .with_context(|| format!("could not understand {}", path.display()))
-    }
-}
+use crate::{
+    course::Course,
+    layout::{self, Part, Side},
+    lesson::Lesson,
+};
 
 impl Course {
-    /// Whether the last hint may show the edit that mends a step, and not only its line.
-    pub fn hints_show_edits(&self) -> bool {
-        self.handout.as_ref().is_none_or(|it| it.hints_show_edits)
-    }
-
     /// Finishes the unpacking of a handout, and does nothing at other times. Returns the ids of
     /// answers whose lessons came with an earlier handout that this one cannot check.
     ///
-    /// A zip replaces files, so it holds no answer and cannot know which lessons are there already.
+    /// Unpacking replaces files, so the zip holds no answer files and no list of them.
     pub fn finish_unpacking(&self) -> Result<Vec<String>> {
         let waiting = self.root.join(layout::UNPACKED_MANIFEST);
         if !waiting.exists() {
@@ -59,9 +37,6 @@ impl Course {
             );
         }
         files::write(&self.manifest(Side::Exercises), manifest)?;
-        // Cargo goes by times, and to it the lessons that were unpacked look older than its build.
-        let finder = self.root.join(layout::LESSON_FINDER);
-        files::write(&finder, files::read(&finder)?)?;
         fs::remove_file(&waiting)?;
         ids.retain(|id| self.lessons.iter().all(|lesson| lesson.id != *id));
         Ok(ids)

@@ -8,15 +8,8 @@
 
 mod parts;
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
-use anyhow::Result;
-use plumbing::files;
-
-use crate::{Course, Lesson};
 pub(crate) use parts::SETTINGS;
 pub use parts::{LESSONS, Part, Side};
 
@@ -24,8 +17,6 @@ pub use parts::{LESSONS, Part, Side};
 pub const HANDOUT_SETTINGS: &str = "handout.toml";
 /// The exercises' manifest without its binaries, from when a handout is unpacked to its first use.
 pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
-/// The build script that finds the lessons' probes.
-pub(crate) const LESSON_FINDER: &str = "crates/lessons/build.rs";
 /// In a handout, the blank files of written answers, which go to `exercises/` on its first use.
 pub const QUESTIONS: &str = "crates/lessons/questions";
 /// The worked examples. Each one's name starts with its lesson's number.
@@ -50,78 +41,11 @@ pub fn root_above(folder: &Path) -> Option<&Path> {
         .find(|above| above.join(LESSONS).is_dir())
 }
 
-impl Lesson {
-    pub fn path(&self, part: Part) -> PathBuf {
-        self.root.join(part.of(&self.id))
-    }
-
-    pub fn read(&self, part: Part) -> Result<String> {
-        files::read_text(&self.path(part))
-    }
-
-    /// The answer's path from the course's folder.
-    pub fn file(&self, side: Side) -> String {
-        Part::Answer(side).of(&self.id)
-    }
-
-    pub fn page(&self) -> String {
-        Part::Page.of(&self.id)
-    }
-
-    /// The module of the `lessons` crate that holds its probes.
-    pub fn module(&self) -> String {
-        format!("l{}", self.id)
-    }
-}
-
-impl Course {
-    /// False in a handout.
-    pub fn has_solutions(&self) -> bool {
-        self.root.join(Side::Solutions.folder()).is_dir()
-    }
-
-    pub fn manifest(&self, side: Side) -> PathBuf {
-        self.root.join(side.folder()).join("Cargo.toml")
-    }
-
-    /// Copies of the starters that a learner may have been given before: by the last handout, and
-    /// by one of version 0.1.
-    pub(crate) fn earlier_starters(&self, lesson: &Lesson) -> [PathBuf; 2] {
-        let id = &lesson.id;
-        [
-            self.state_folder().join(format!("starters/{id}.rs")),
-            self.root
-                .join(format!("crates/course/lessons/{id}/starter.rs")),
-        ]
-    }
-
-    /// Where cargo builds.
-    pub fn target_folder(&self) -> PathBuf {
-        self.root
-            .join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
-    }
-
-    /// For what can be made again: verdicts, plots and the report.
-    pub fn state_folder(&self) -> PathBuf {
-        self.root.join("target").join("polylings")
-    }
-
-    /// What the learner chose in the lessons' questions, which `cargo clean` must not take.
-    pub fn questions_file(&self) -> PathBuf {
-        self.root.join(".questions.json")
-    }
-
-    /// The files and folders that the [`LIBRARIES`] are built from.
-    pub fn library_sources(&self) -> Result<Vec<PathBuf>> {
-        let mut sources = Vec::new();
-        for folder in files::entries(&self.root.join(LESSONS))? {
-            sources.extend(["probes.rs", "illustrations.rs"].map(|file| folder.join(file)));
-        }
-        for name in LIBRARIES {
-            sources.extend(["Cargo.toml", "src"].map(|part| self.root.join(name).join(part)));
-        }
-        sources.extend(["Cargo.toml", "Cargo.lock"].map(|file| self.root.join(file)));
-        sources.retain(|path| path.exists());
-        Ok(sources)
-    }
+/// Whether this file of a library, given by its path from the course's folder, is used to build it.
+pub(crate) fn is_compiled(path: &Path) -> bool {
+    let is_in = |folder: &str| path.iter().any(|part| part == folder);
+    let is_code = path.extension().is_some_and(|end| end == "rs") && !path.ends_with("starter.rs");
+    let is_beside_the_library = is_in("tests") || is_in("examples");
+    !is_beside_the_library
+        && (is_in("src") || is_code || path.file_stem() == Some("Cargo".as_ref()))
 }

@@ -6,7 +6,10 @@ use anyhow::{Context, Result};
 use plumbing::files;
 use serde::Deserialize;
 
-use crate::{Part, Tolerance};
+use crate::{
+    layout::{Part, Side},
+    tolerance::Tolerance,
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,9 +38,9 @@ pub enum Suspects {
     /// The line comes with the verdict.
     #[default]
     Shown,
-    /// Finding the line is the exercise, so it waits for a hint.
+    /// Finding the line is the exercise, so it is given only in a hint.
     OnHint,
-    /// There is no one right answer to edit towards.
+    /// The step has no single right answer, so no line can be blamed.
     Never,
 }
 
@@ -51,7 +54,7 @@ pub struct Step {
     pub forbids: Vec<String>,
     #[serde(default)]
     pub tolerance: Tolerance,
-    /// From a nudge to nearly the answer.
+    /// From the most general to the most direct.
     pub hints: Vec<String>,
 }
 
@@ -70,6 +73,28 @@ impl Lesson {
     /// The lesson as its settings are now.
     pub fn reloaded(&self) -> Result<Self> {
         Self::load(&self.root, &self.id)
+    }
+
+    pub fn path(&self, part: Part) -> PathBuf {
+        self.root.join(part.of(&self.id))
+    }
+
+    pub fn read(&self, part: Part) -> Result<String> {
+        files::read_text(&self.path(part))
+    }
+
+    /// The answer's path from the course's folder.
+    pub fn file(&self, side: Side) -> String {
+        Part::Answer(side).of(&self.id)
+    }
+
+    pub fn page(&self) -> String {
+        Part::Page.of(&self.id)
+    }
+
+    /// The module of the `lessons` crate that holds its probes.
+    pub fn module(&self) -> String {
+        format!("l{}", self.id)
     }
 
     pub fn has_step(&self, name: &str) -> bool {

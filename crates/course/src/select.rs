@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use plumbing::text::printable;
 
-use crate::{Course, Lesson};
+use crate::{course::Course, lesson::Lesson};
 
 impl Course {
     /// The lessons that these words name, once each and in course order. No words means all.

@@ -1,42 +1,39 @@
 //! Starts the course's programs, each of which is built on first use.
 
-mod freshness;
-
 use std::{
     env,
+    ffi::OsString,
     io::{self, IsTerminal, stderr},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Command, Stdio},
 };
-
-use freshness::Stamp;
 
 /// Where cargo puts the program of this name: beside the one that is running.
 pub fn program(name: &str) -> io::Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX)))
 }
 
-/// Builds these `packages` of the course at `root`, unless `program` is up to date.
-pub fn ensure_built(root: &Path, program: &Path, packages: &[&str]) -> io::Result<()> {
-    let launcher = env::current_exe()?;
-    let stamp = Stamp::of(root, &launcher, program);
-    if stamp.is_fresh() {
-        return Ok(());
-    }
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    with_only_progress(cargo.arg("build"))
+/// Has cargo build these `packages` of the course, unless they are up to date.
+pub fn build(packages: &[&str]) -> io::Result<()> {
+    let status = with_only_progress(Command::new(cargo()).arg("build"))
         .args(packages.iter().map(|name| format!("--package={name}")))
-        .stdin(Stdio::null());
-    stamp.renew_by(|| match cargo.status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(_) => Err(io::Error::other(
+        .stdin(Stdio::null())
+        .status()
+        .map_err(|error| io::Error::other(format!("could not run `cargo`: {error}")))?;
+    match status.success() {
+        true => Ok(()),
+        false => Err(io::Error::other(
             "the course did not build: see cargo's message",
         )),
-        Err(error) => Err(io::Error::other(format!("could not run `cargo`: {error}"))),
-    })
+    }
 }
 
-/// Becomes `command`, so that a signal meant for us reaches it. Returns only if it cannot start.
+/// The cargo that started us, or else the one on the path.
+pub fn cargo() -> OsString {
+    env::var_os("CARGO").unwrap_or("cargo".into())
+}
+
+/// Replaces this process by `command`, so that a signal meant for us reaches it. Returns only if it cannot start.
 pub fn hand_over(command: &mut Command) -> io::Error {
     #[cfg(unix)]
     let error = std::os::unix::process::CommandExt::exec(command);

@@ -28,9 +28,13 @@ fn launch() -> io::Result<Infallible> {
     let own_folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
     let root = Path::new(&own_folder).ancestors().nth(2);
     let root = root.ok_or_else(|| io::Error::other("run this as `cargo xtask`"))?;
-    let xtask = launcher::program("xtask")?;
-    let mut packages = vec!["xtask"];
-    if !xtask.exists() {
+    // `fit` is so quick that a second call of cargo, from `xtask`, would be much of its time.
+    let fit = launcher::program("polylings-fit")?;
+    let (program, mut packages) = match env::args_os().nth(1) {
+        Some(command) if command == "fit" && fit.exists() => (fit, vec!["fit"]),
+        _ => (launcher::program("xtask")?, vec!["xtask"]),
+    };
+    if !program.exists() {
         if needs_candle() {
             eprintln!("{}", welcome::first_lesson(root)?);
             packages.push("lessons");
@@ -38,9 +42,9 @@ fn launch() -> io::Result<Infallible> {
             eprintln!("Building the course's commands. That is needed only once.");
         }
     }
-    launcher::ensure_built(root, &xtask, &packages)?;
+    launcher::build(&packages)?;
     Err(launcher::hand_over(
-        Command::new(xtask).args(env::args_os().skip(1)),
+        Command::new(program).args(env::args_os().skip(1)),
     ))
 }
 

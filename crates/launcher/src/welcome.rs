@@ -13,7 +13,7 @@ pub fn first_lesson(root: &Path) -> io::Result<String> {
         .min();
     let id = first.ok_or_else(|| io::Error::other("this course has no lessons"))?;
     let (page, answer) = (Part::Page.of(&id), Part::Answer(Side::Exercises).of(&id));
-    // A handout gets its answer files from `xtask`, which is minutes away.
+    // In a handout, `xtask` writes the answer files, but it takes minutes to build.
     if root.join(&answer).symlink_metadata().is_err() {
         fs::write(
             root.join(&answer),

@@ -3,7 +3,7 @@ use candle_core::Tensor;
 use figure::Figure;
 use polyreg::{Dataset, Puzzle, Rng, Surface, matrix, mse, normal, rng};
 
-use probe::{Probe, call, fields};
+use probe::{Probe, call, fields, score};
 
 const TRAINING_ROWS: usize = 120;
 const FRESH_ROWS: usize = 400;
@@ -130,12 +130,11 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>, probe: &mut Probe)
     call!(probe, label, all_rounds(training, x), |errors| {
         let errors = errors?;
         let Errors { training, fresh } = errors;
-        println!(
-            "In noise floors, your error is {training:.2} on training rows and {fresh:.2} on fresh rows."
-        );
-        println!(
-            "On fresh rows a line has {line:.2}, plain degree 4 has {quartic:.2}, and {pass_mark} passes."
-        );
+        score(format!(
+            "Your error on fresh rows is {fresh:.2} times the noise floor. The pass mark is \
+             {pass_mark} or less.\nOn the training rows it is {training:.2} times the floor. For \
+             comparison, on fresh rows a line has {line:.2} and plain degree 4 has {quartic:.2}."
+        ))?;
         Ok(fields! { "the judgement of your model" => errors.diagnosis(pass_mark) })
     })
 }

@@ -1,6 +1,7 @@
 //! A verdict.
 
-use checker::{Diagnosis, Status, StepVerdict, Trace, Verdict};
+use checker::{Diagnosis, Status, StepVerdict, Verdict};
+use explain::{Findings, StepFindings, Trace};
 use plumbing::text::without_colour;
 
 use crate::escape;
@@ -32,13 +33,13 @@ fn folded(summary: &str, text: &str) -> String {
     }
 }
 
-fn step(step: &StepVerdict) -> String {
+fn step(step: &StepVerdict, found: Option<&StepFindings>) -> String {
     let (badge, name) = (badge(step.status), escape(&step.name));
     let mut html = format!("<li>{badge} <code>{name}</code>");
     for cause in step.diagnosis.iter().flat_map(Diagnosis::explanations) {
         html += &format!("<p class=\"mistake\">{}</p>", prose(&cause));
     }
-    for (sentence, suspect) in step.pointers() {
+    for (sentence, suspect) in found.into_iter().flat_map(StepFindings::pointers) {
         html += &format!(
             "<div class=\"suspect\"><p>{}</p><pre>{} | {}</pre><p>{}</p></div>",
             prose(&sentence),
@@ -53,8 +54,10 @@ fn step(step: &StepVerdict) -> String {
         }
         html += &preformatted(&diagnosis.evidence().join("\n"));
     }
-    if let Some(values) = &step.trace {
-        let open = if step.suspects.is_empty() {
+    if let Some(found) = found
+        && let Some(values) = &found.trace
+    {
+        let open = if found.suspects.is_empty() {
             " open"
         } else {
             ""
@@ -80,33 +83,28 @@ fn trace(trace: &Trace) -> String {
         html += &format!("{:3} | {}\n", line.number, escape(&line.code));
         let indent = " ".repeat(line.code.len() - line.code.trim_start().len());
         for value in &line.values {
-            let (class, mark) = if value.is_reached {
-                ("reached", Trace::MARK)
-            } else {
-                ("traced", '→')
-            };
-            html += &format!(
-                "      {indent}<em class=\"{class}\">{mark} {}</em>\n",
-                escape(&value.text)
-            );
+            let value = escape(value);
+            html += &format!("      {indent}<em class=\"traced\">→ {value}</em>\n");
         }
     }
-    format!(
-        "<pre>{html}{}</pre><p class=\"faint\">{}</p>",
-        escape(&trace.ending),
-        Trace::LEGEND
-    )
+    format!("<pre>{html}{}</pre>", escape(&trace.ending))
 }
 
-/// The compiler's errors, and each step with its diagnosis.
-pub fn verdict(verdict: &Verdict) -> String {
+/// The scores, the compiler's errors, and each step with its diagnosis.
+pub fn verdict(verdict: &Verdict, findings: &Findings) -> String {
     let errors = preformatted(&without_colour(&verdict.message));
     if !verdict.has_steps_to_show() {
         return errors;
     }
-    let steps: String = verdict.steps.iter().map(step).collect();
+    let (mut scores, mut steps) = (String::new(), String::new());
+    for one in &verdict.steps {
+        steps += &step(one, findings.of(&one.name));
+        if let Some(score) = &one.score {
+            scores += &format!("<p class=\"score\">{}</p>", prose(score));
+        }
+    }
     format!(
-        "{errors}<ol class=\"steps\">{steps}</ol>{}",
+        "{scores}{errors}<ol class=\"steps\">{steps}</ol>{}",
         folded("What <code>main</code> printed", &verdict.output)
     )
 }

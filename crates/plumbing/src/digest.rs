@@ -11,12 +11,16 @@ use crate::files;
 pub struct Digest(Vec<u8>);
 
 impl Digest {
+    pub fn of(bytes: impl AsRef<[u8]>) -> String {
+        format!("{:032x}", xxh3_128(bytes.as_ref()))
+    }
+
     pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
         self.0.extend(xxh3_128(bytes.as_ref()).to_le_bytes());
     }
 
-    /// The content of every file at or below `path`. Times are no guide: a checkout or an editor
-    /// can put back an older one.
+    /// The content of every file at or below `path`. Dates are not used, since a checkout or an
+    /// editor can restore an older one.
     pub fn add_files(&mut self, path: &Path) -> Result<()> {
         for file in files::below(path)? {
             self.add(file.strip_prefix(path)?.as_os_str().as_encoded_bytes());
@@ -26,6 +30,6 @@ impl Digest {
     }
 
     pub fn key(&self) -> String {
-        format!("{:032x}", xxh3_128(&self.0))
+        Self::of(&self.0)
     }
 }

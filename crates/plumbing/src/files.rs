@@ -61,3 +61,21 @@ pub fn below(path: &Path) -> Result<Vec<PathBuf>> {
     let nested: Result<Vec<_>> = entries(path)?.iter().map(|entry| below(entry)).collect();
     Ok(nested?.concat())
 }
+
+/// The files of [`below`] that are sources.
+pub fn sources_below(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = below(path)?;
+    files.retain(|file| is_source(file) && file.exists());
+    Ok(files)
+}
+
+/// Whether the file has a name of the form `stem.extension`. The lock files, swap files and
+/// backups that editors leave, such as `.#loss.rs`, `.loss.rs.swp` and `loss.rs~`, do not.
+pub fn is_source(file: &Path) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+    let is_word = |text: &str| !text.is_empty() && text.chars().all(is_plain);
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.split_once('.').is_some_and(|(stem, extension)| {
+        is_word(stem) && extension.chars().all(char::is_alphanumeric)
+    })
+}

@@ -3,18 +3,21 @@
 //! It calls one step on the checker's inputs and writes down what comes back. It holds no
 //! expected value and reaches no verdict.
 
+mod events;
 #[doc(hidden)]
 pub mod notes;
 mod probe;
 mod recorded;
 mod serve;
 mod stop;
-mod trials;
+mod switches;
+mod timer;
 
-pub use probe::{Probe, viewed};
+pub use probe::{Probe, score, viewed};
 pub use recorded::Recorded;
 pub use serve::{Answer, serve};
-pub use trials::edit;
+pub use stop::not_compiled;
+pub use switches::edit;
 
 /// Glob-imported into an answer, where the answer's own `main` shadows it.
 pub mod fallback {
@@ -39,12 +42,4 @@ macro_rules! call {
             $crate::viewed(result, $view)
         })
     }};
-}
-
-/// Named parts of a result: `fields! { "weights" => weights, "losses" => losses }`.
-#[macro_export]
-macro_rules! fields {
-    ($($name:literal => $value:expr),* $(,)?) => {
-        record::Value::Fields(vec![$(($name.into(), $crate::Recorded::record(&$value))),*])
-    };
 }

@@ -1,4 +1,4 @@
-//! Notes the values of a traced step: the first turns at each place, and the last.
+//! Notes the values of a traced step: the first turns at each trace point, and the last.
 
 use std::{
     collections::BTreeMap,
@@ -8,21 +8,21 @@ use std::{
 
 use record::{Event, Note, Value};
 
-use crate::{Recorded, serve::emit};
+use crate::{events::emit, recorded::Recorded};
 
 const FIRST_TURNS: usize = 3;
 const LONGEST_TEXT: usize = 200;
 
-/// The latest note of each place, while the traced call runs.
+/// The latest note of each trace point, while the traced call runs.
 static LATEST: Mutex<Option<BTreeMap<usize, Note>>> = Mutex::new(None);
 
 /// Notes a value in the best form that its type has.
 #[macro_export]
 macro_rules! note {
-    ($watch:expr, $value:expr, [$($counter:expr),*]) => {{
+    ($point:expr, $value:expr, [$($counter:expr),*]) => {{
         #[allow(unused_imports)]
         use $crate::notes::{AsData as _, AsNothing as _, AsText as _, Seen};
-        $crate::notes::note($watch, &[$(&$counter),*], &|| (&&&Seen(&$value)).seen());
+        $crate::notes::note($point, &[$(&$counter),*], &|| (&&&Seen(&$value)).seen());
     }};
 }
 
@@ -59,22 +59,22 @@ pub trait AsNothing {
 
 impl<T: ?Sized> AsNothing for Seen<'_, T> {}
 
-pub fn note(watch: usize, counters: &[&dyn Debug], value: &dyn Fn() -> Option<Value>) {
+pub fn note(point: usize, counters: &[&dyn Debug], value: &dyn Fn() -> Option<Value>) {
     let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(latest) = latest.as_mut()
         && let Some(value) = value()
     {
         let note = Note {
-            watch,
-            turn: latest.get(&watch).map_or(0, |before| before.turn + 1),
+            point,
+            turn: latest.get(&point).map_or(0, |before| before.turn + 1),
             counters: counters.iter().map(|it| format!("{it:?}")).collect(),
             value,
         };
-        // At once, so that they are there also if the step never returns.
+        // These are written at once, so that they are there even if the step never returns.
         if note.turn < FIRST_TURNS {
             let _ = emit(&Event::Noted(note.clone()));
         }
-        latest.insert(watch, note);
+        latest.insert(point, note);
     }
 }
 

@@ -7,23 +7,23 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use candle_core::Tensor;
 use polyreg::Rng;
 use rand::Rng as _;
-use record::{Call, Event, Value};
+use record::{Call, CallTimes, Event, Request, Value};
 
-use crate::{
-    Recorded, notes,
-    serve::{Orders, emit},
-    stop, trials,
-};
+use crate::{events::emit, notes, recorded::Recorded, stop, timer};
 
 /// Public inputs are written out in the probes, so that messages show easy numbers. For grading,
 /// the same probes run with a hidden seed, and these methods return other values.
 pub struct Probe {
     rng: Rng,
-    orders: Orders,
+    is_hidden: bool,
+    /// Whether this is the only run of its process. Only then are inputs and times recorded.
+    is_alone: bool,
+    most_calls: Option<usize>,
+    time_limits: Option<CallTimes>,
     calls_made: Cell<usize>,
 }
 
@@ -41,21 +41,20 @@ impl fmt::Display for Halted {
 }
 
 impl Probe {
-    pub(crate) fn new(orders: Orders) -> Self {
+    pub(crate) fn new(request: &Request, seed: Option<u64>) -> Self {
         Self {
-            rng: polyreg::rng(orders.hidden_seed.unwrap_or(0)),
-            orders,
+            rng: polyreg::rng(seed.unwrap_or(0)),
+            is_hidden: seed.is_some(),
+            is_alone: request.runs() == 1,
+            most_calls: request.calls,
+            time_limits: request.time_limits,
             calls_made: Cell::new(0),
         }
     }
 
     /// `public`, or `hidden` in a hidden run. Long runs of epochs are for the public one only.
     pub fn either<T>(&self, public: T, hidden: T) -> T {
-        if self.orders.hidden_seed.is_some() {
-            hidden
-        } else {
-            public
-        }
+        if self.is_hidden { hidden } else { public }
     }
 
     /// A generator for random inputs.
@@ -91,9 +90,9 @@ impl Probe {
         self.either(public, hidden)
     }
 
-    /// See [`call!`](crate::call). Trials are many, and the checker has their inputs already.
+    /// See [`call!`](crate::call).
     pub fn announce(&self, label: &str, inputs: &[(&str, &dyn Recorded)]) -> Result<()> {
-        if self.orders.are_trials {
+        if !self.is_alone {
             return Ok(());
         }
         let describe = |(argument, value): &(&str, &dyn Recorded)| {
@@ -109,7 +108,7 @@ impl Probe {
     /// See [`call!`](crate::call). It is not generic, since that would lengthen the first build.
     pub fn call(&self, step: &mut Step) -> Result<()> {
         let calls_made = self.calls_made.replace(self.calls_made.get() + 1);
-        let is_last = self.orders.most_calls == Some(calls_made + 1);
+        let is_last = self.most_calls == Some(calls_made + 1);
         if is_last {
             notes::begin();
         }
@@ -123,16 +122,33 @@ impl Probe {
             });
             value.map(|value| (value, core_calls))
         });
-        let event = match trials::in_time(calls_made, || catch_unwind(call)) {
+        let limit = self.time_limits.map(|limits| match calls_made {
+            0 => limits.first,
+            _ => limits.later,
+        });
+        let (result, time) = timer::timed(limit, || catch_unwind(call));
+        if self.is_alone {
+            emit(&Event::Took(time))?;
+        }
+        let event = match result {
             Ok(Ok((value, core_calls))) => Event::Returned { value, core_calls },
             Ok(Err(error)) => Event::Stopped(stop::from_error(&error)),
             Err(_) => Event::Stopped(stop::from_last_panic()),
         };
         notes::end();
         emit(&event)?;
-        ensure!(!is_last && matches!(event, Event::Returned { .. }), Halted);
+        ensure!(matches!(event, Event::Returned { .. }), Halted);
+        if is_last {
+            emit(&Event::Finished)?;
+            bail!(Halted);
+        }
         Ok(())
     }
+}
+
+/// Tells the learner how good a result is. It is shown before all else, whether or not the step passes.
+pub fn score(sentences: String) -> Result<()> {
+    emit(&Event::Scored(sentences))
 }
 
 /// Gives the closure `view` the type of its argument, which a direct call would not.

@@ -7,7 +7,13 @@ use rand::Rng as _;
 use rand_distr::StandardNormal;
 use record::Value;
 
-use crate::fields;
+/// Named parts of a result: `fields! { "weights" => weights, "losses" => losses }`.
+#[macro_export]
+macro_rules! fields {
+    ($($name:literal => $value:expr),* $(,)?) => {
+        record::Value::Fields(vec![$(($name.into(), $crate::Recorded::record(&$value))),*])
+    };
+}
 
 /// Something that a step can be given, or can return.
 pub trait Recorded {

@@ -2,16 +2,18 @@
 
 use std::{
     backtrace::Backtrace,
-    panic,
+    panic, process,
     sync::{Mutex, OnceLock},
 };
 
-use record::Stop;
+use record::{Event, Stop};
+
+use crate::events::emit;
 
 static ANSWER_FILE: OnceLock<&str> = OnceLock::new();
 static LAST_PANIC: Mutex<Option<Stop>> = Mutex::new(None);
 
-pub(crate) fn watch_panics(answer_file: &'static str, finds_lines: bool) {
+pub(crate) fn record_panics(answer_file: &'static str, finds_lines: bool) {
     ANSWER_FILE.get_or_init(|| answer_file);
     panic::set_hook(Box::new(move |info| {
         // A backtrace is slow to read, so take one only for a panic inside a library.
@@ -29,6 +31,12 @@ pub(crate) fn watch_panics(answer_file: &'static str, finds_lines: bool) {
             });
         }
     }));
+}
+
+/// The body of a function that replaces one which does not compile.
+pub fn not_compiled(function: &str) -> ! {
+    let _ = emit(&Event::NotCompiled(function.into()));
+    process::exit(1)
 }
 
 pub(crate) fn from_last_panic() -> Stop {

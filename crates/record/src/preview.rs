@@ -1,6 +1,6 @@
 //! Values in a few words, for messages.
 
-use crate::Value;
+use crate::value::Value;
 
 /// A value of up to this many numbers is shown whole, so that a call can be redone by hand.
 const WHOLE: usize = 48;

@@ -1,7 +1,7 @@
 //! A learner's compiled program, run again for each position of its sliders.
 
 use anyhow::Result;
-use checker::{Checker, Ending, Picture, Program, Run};
+use checker::{Checker, Picture, Run, build::Program};
 use course::{Lesson, Part};
 use figure::Slider;
 use pages::{escape, prose};
@@ -24,10 +24,10 @@ impl<'a> Experiment<'a> {
         let program = checker.experiment(lesson)?;
         let run = program
             .as_ref()
-            .map(|it| checker.run_main(it, &[]))
+            .map(|it| checker.run_main(it, None))
             .transpose()?;
         let passed = checker.verdict(lesson)?.passed();
-        let checked = checker.pictures(lesson)?;
+        let checked = checker.pictures(lesson);
         let pictures = match &run {
             // Whoever has passed may change `main` as they like, and has no target to meet. An
             // untouched starter is never run by a check, but its `main` may draw all the same.
@@ -51,16 +51,16 @@ impl<'a> Experiment<'a> {
             json["logarithmic"] = slider.is_logarithmic().into();
             json
         };
-        let ending = self.unmoved.as_ref().map(|run| &run.ending);
-        json!({"sliders": self.sliders.iter().map(described).collect::<Value>(), "ran": matches!(ending, Some(Ending::Finished))})
+        let ran = self.unmoved.as_ref().is_some_and(Run::finished);
+        json!({"sliders": self.sliders.iter().map(described).collect::<Value>(), "ran": ran})
     }
 
     /// The plots and the output, as HTML. It takes only its own sliders, and numbers in their range.
     pub fn run(&self, settings: &[(String, f64)]) -> Result<String> {
-        let (variable, value) = Slider::environment(&self.sliders, settings)?;
+        let variable = Slider::environment(&self.sliders, settings)?;
         match &self.program {
             Some(program) if !settings.is_empty() => {
-                let run = self.checker.run_main(program, &[(&variable, value)])?;
+                let run = self.checker.run_main(program, Some(variable))?;
                 let mut plots = plots(Picture::of_main(&[], &run.cases), &self.page)?;
                 // There may be room for only one, and it should be one that the sliders change.
                 plots.sort_by_key(|plot| self.unmoved_plots.contains(plot));
@@ -88,11 +88,8 @@ fn plots(mut pictures: Vec<Picture>, page: &str) -> Result<Vec<String>> {
 
 fn shown(plots: &[String], run: Option<&Run>) -> String {
     let mut html = String::new();
-    if let Some(why) = run.and_then(|run| why_it_stopped(&run.ending)) {
-        html += &format!(
-            "<p><code>main</code> did not get to its end. {}</p>",
-            prose(&why)
-        );
+    if let Some(why) = run.and_then(Run::why_main_stopped) {
+        html += &format!("<p>{}</p>", prose(&why));
     }
     html += &plots.concat();
     if let Some(run) = run.filter(|run| !run.output.is_empty()) {
@@ -102,15 +99,4 @@ fn shown(plots: &[String], run: Option<&Run>) -> String {
         );
     }
     html
-}
-
-fn why_it_stopped(ending: &Ending) -> Option<String> {
-    match ending {
-        Ending::Finished => None,
-        Ending::Stopped(stop) if stop.message.starts_with("not yet implemented") => {
-            Some("It draws its plots here once the steps are written.".into())
-        }
-        Ending::Stopped(stop) => Some(format!("It stopped with: {:.400}", stop.message)),
-        Ending::TimedOut(why) | Ending::Crashed(why) => Some(why.clone()),
-    }
 }

@@ -24,15 +24,14 @@ mod views;
 
 use std::{
     ffi::OsStr,
-    io::{ErrorKind, stdin},
+    io::ErrorKind,
     net::{Ipv4Addr, TcpListener},
-    process, thread,
 };
 
 use anyhow::{Context, Result, bail};
 use checker::Checker;
 use cli::lab::Play;
-use course::{Course, Lesson, Side};
+use course::{Course, Side};
 use plumbing::Digest;
 
 use crate::{live::Live, text::Place};
@@ -47,27 +46,13 @@ pub fn play(course: &Course, options: &Play) -> Result<()> {
     );
     let listener = listen(course, options.port)?;
     let origin = format!("http://{}", listener.local_addr()?);
-    let announce = |lesson: Option<&Lesson>| {
-        let path = lesson.map_or("/".into(), |it| frame::address(it, Place::Site));
-        println!("The site is at {origin}{path}");
-        if !options.no_open {
-            open_in_browser(format!("{origin}{path}"));
-        }
-    };
-    thread::scope(|scope| {
-        if options.for_watch {
-            scope.spawn(|| {
-                for word in stdin().lines().map_while(Result::ok) {
-                    announce(course.lesson(&word).ok());
-                }
-                process::exit(0)
-            });
-        } else {
-            announce(lesson);
-            println!("Press Ctrl+C to stop it.");
-        }
-        server::serve(&live, listener)
-    })
+    let path = lesson.map_or("/".into(), |it| frame::address(it, Place::Site));
+    println!("The site is at {origin}{path}");
+    if !options.no_open {
+        open_in_browser(format!("{origin}{path}"));
+    }
+    println!("Press Ctrl+C to stop it.");
+    server::serve(&live, listener)
 }
 
 pub fn report(course: &Course, solutions: bool, open: bool) -> Result<()> {

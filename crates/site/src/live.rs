@@ -3,16 +3,15 @@
 use std::{
     collections::BTreeMap,
     fs,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::Result;
-use checker::{Checker, Status, hints};
+use checker::{Checker, Status};
 use course::{Course, Lesson, Part, Side};
+use explain::hints;
 use plumbing::{Digest, cores, parallel_map};
+use sandbox::Cancel;
 use serde::Serialize;
 
 use crate::experiment::Experiment;
@@ -23,11 +22,11 @@ pub struct Live<'a> {
     saves: Mutex<BTreeMap<&'a str, Arc<Save<'a>>>>,
 }
 
-/// One version of a lesson's file. Work on it is called off when the next is seen.
+/// One version of a lesson's file. Work on it is cancelled when the next is seen.
 #[derive(Default)]
 struct Save<'a> {
     version: String,
-    outdated: Arc<AtomicBool>,
+    outdated: Cancel,
     experiment: Mutex<Option<Arc<Experiment<'a>>>>,
 }
 
@@ -64,7 +63,7 @@ impl<'a> Live<'a> {
 
     /// Its work on this lesson is cancelled by the next save.
     pub fn checker(&self, lesson: &'a Lesson) -> Result<Checker<'a>> {
-        let flag = Arc::clone(&self.save(lesson).outdated);
+        let flag = self.save(lesson).outdated.clone();
         Ok(Checker::new(self.course, self.side)?.cancelled_by(flag))
     }
 
@@ -99,7 +98,7 @@ impl<'a> Live<'a> {
         ));
         let (save, version) = (saves.entry(&lesson.id).or_default(), digest.key());
         if save.version != version {
-            save.outdated.store(true, Ordering::Relaxed);
+            save.outdated.set();
             *save = Arc::new(Save {
                 version,
                 ..Save::default()

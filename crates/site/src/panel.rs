@@ -1,8 +1,9 @@
 //! The verdict and the hints, for the panel beside a lesson.
 
 use anyhow::Result;
-use checker::{Checker, Status, Verdict, hints};
+use checker::{Checker, Status, Verdict};
 use course::{Course, Lesson};
+use explain::{Findings, explain, hints};
 use pages::{badge, escape, prose};
 use serde::Serialize;
 
@@ -28,20 +29,26 @@ struct Hints {
 
 impl Panel {
     pub fn quick(checker: &Checker, lesson: &Lesson) -> Result<Self> {
-        Ok(Self::of(checker.course, lesson, checker.verdict(lesson)?))
+        let verdict = checker.verdict(lesson)?;
+        Ok(Self::of(
+            checker.course,
+            lesson,
+            verdict,
+            &Findings::default(),
+        ))
     }
 
     /// With the suspect lines, the traced values and the hints.
     pub fn full(checker: &Checker, lesson: &Lesson) -> Result<Self> {
-        let mut verdict = checker.investigate(lesson)?;
-        for step in verdict
+        let (verdict, mut findings) = explain(checker, lesson)?;
+        for step in findings
             .steps
             .iter_mut()
             .filter(|it| !it.suspects.is_empty())
         {
-            step.trace = checker.trace(lesson, &step.name)?;
+            step.trace = explain::trace(checker, lesson, &step.name)?;
         }
-        let panel = Self::of(checker.course, lesson, verdict);
+        let panel = Self::of(checker.course, lesson, verdict, &findings);
         let given = hints::given(checker, lesson)?.map(|hints| Hints::of(&hints));
         Ok(Self {
             hints: Some(given.unwrap_or_default()),
@@ -49,7 +56,7 @@ impl Panel {
         })
     }
 
-    fn of(course: &Course, lesson: &Lesson, mut verdict: Verdict) -> Self {
+    fn of(course: &Course, lesson: &Lesson, mut verdict: Verdict, findings: &Findings) -> Self {
         // The experiment shows what `main` prints, wherever the sliders are.
         verdict.output.clear();
         let done = verdict
@@ -58,7 +65,7 @@ impl Panel {
             .filter(|it| it.status == Status::Passed);
         let next = views::next(course, lesson);
         let news = match hints::step(&verdict) {
-            Some(step) => prose(&match step.suspects.first() {
+            Some(step) => prose(&match findings.suspects(&step.name).first() {
                 Some(suspect) => format!("`{}` · look at line {}", step.name, suspect.place.line),
                 None => format!(
                     "`{}` · {} of {} steps pass",
@@ -73,7 +80,7 @@ impl Panel {
         Self {
             passed: verdict.passed(),
             status: format!("{} {news}", badge(verdict.status)),
-            verdict: pages::verdict(&verdict),
+            verdict: pages::verdict(&verdict, findings),
             next,
             hints: verdict.passed().then(Hints::default),
         }

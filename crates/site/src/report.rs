@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use checker::{Checker, Verdict};
 use course::{Lesson, Side};
+use explain::Findings;
 use pages::{badge, escape};
 use plumbing::{cores, files, parallel_map};
 
@@ -16,7 +17,7 @@ use crate::{
 
 pub fn write(checker: &Checker) -> Result<PathBuf> {
     let course = checker.course;
-    let verdicts = checker.verdicts(&course.lessons.iter().collect::<Vec<_>>())?;
+    let verdicts = checker.all_verdicts()?;
     let rows: Vec<(&Lesson, &Verdict)> = course.lessons.iter().zip(&verdicts).collect();
     let current = rows.iter().find(|row| !row.1.passed()).map(|row| row.0);
     let (title, file) = match checker.side {
@@ -60,8 +61,8 @@ fn section(
         badge(verdict.status),
         lesson.file(checker.side),
         if is_current { " open" } else { "" },
-        pages::verdict(verdict),
-        pages::pictures(&checker.pictures(lesson)?)?,
+        pages::verdict(verdict, &Findings::default()),
+        pages::pictures(&checker.pictures(lesson))?,
         id = lesson.id,
     ))
 }

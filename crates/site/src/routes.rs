@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use checker::hints;
 use course::Lesson;
+use explain::hints;
 use serde_json::{from_slice, to_string};
 
 use crate::{

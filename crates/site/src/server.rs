@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use checker::Cancelled;
+use sandbox::Cancelled;
 use tiny_http::{Header, Method, Request, Response, Server};
 
 use crate::{live::Live, routes, views};

@@ -32,7 +32,7 @@ pub(crate) fn of_function(sig: &Signature, body: &Block, owners: &[String]) -> B
     reader.used
 }
 
-/// For a macro, a constant or an import: pairs of its name and a name that it stands for.
+/// For a macro, a constant or an import: pairs of its name and a name that it uses.
 pub(crate) fn of_item(item: &Item, owners: &[String]) -> Vec<(String, String)> {
     let mut reader = Reader::new(owners);
     let name = match item {
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
         self.locals.truncate(outer);
     }
 
-    /// For a macro's body, which has no grammar: any word but a method or a library's item.
+    /// A macro's body cannot be parsed, so every word counts, except methods and libraries' items.
     fn read_tokens(&mut self, tokens: &TokenStream) {
         let mut is_qualified = false;
         for token in syntax::all_tokens(tokens) {

@@ -1,19 +1,22 @@
 //! Reads an answer's Rust: its functions, their calls, and the small edits that they allow.
 //!
-//! Text goes in and text comes out. Compiling and running it is the checker's job.
+//! Text goes in and text comes out. It compiles and runs nothing.
 
 mod calls;
 mod edits;
+mod guess;
 mod kind;
 mod outline;
+mod polyreg_items;
 mod reader;
 mod switch;
 mod syntax;
+mod trace_points;
 mod tree;
-mod watched;
 
 pub use edits::{Change, Edit, Slip};
-pub use outline::{Function, Outline, line_at};
+pub use outline::{Function, Outline, line_at, with_only};
 pub use switch::Rewritten;
+pub use syntax::ShouldStop;
+pub use trace_points::TracePoint;
 pub use tree::Tree;
-pub use watched::Watch;

@@ -9,7 +9,7 @@ use crate::{
     syntax::{self, bytes},
 };
 
-/// How a line begins that begins an item.
+/// A line that starts with one of these words starts an item.
 const ITEM_STARTS: [&str; 10] = [
     "pub ", "fn ", "use ", "const ", "static ", "struct ", "enum ", "impl", "type ", "mod ",
 ];
@@ -85,6 +85,27 @@ impl Outline {
         reached
     }
 
+    /// As [`with_only`], for the `source` that this is the outline of.
+    pub fn with_only(&self, source: &str, functions: &[String]) -> String {
+        let mut needed = BTreeSet::from_iter(functions.iter().cloned());
+        needed.extend(
+            functions
+                .iter()
+                .flat_map(|it| self.reached_from(it, |_| true)),
+        );
+        let mut text = source.to_owned();
+        for function in self.functions.iter().rev() {
+            // A method can be called without being named, as an operator is.
+            let is_needed = function.name.starts_with('.') || needed.contains(&function.name);
+            // The type behind `impl Trait` is taken from the body.
+            if !is_needed && !source[function.head.clone()].contains("-> impl") {
+                let lines = "\n".repeat(source[function.body.clone()].matches('\n').count());
+                text.replace_range(function.body.clone(), &format!("{{ loop {{}} {lines}}}"));
+            }
+        }
+        text
+    }
+
     fn add_text(&mut self, text: &str, offset: usize) -> Option<()> {
         syntax::with_tree(text, |file| {
             let owners = calls::owners(file);
@@ -127,11 +148,17 @@ impl Outline {
 
 /// The line of a byte, counting from 1.
 pub fn line_at(source: &str, byte: usize) -> usize {
-    let before = source.as_bytes().iter().take(byte);
-    1 + before.filter(|&&byte| byte == b'\n').count()
+    1 + source[..source.floor_char_boundary(byte)]
+        .matches('\n')
+        .count()
 }
 
-/// The text cut before each item, which takes the comments and attributes above it along.
+/// `source` with the same line numbers, but without the bodies that these `functions` do not need.
+pub fn with_only(source: &str, functions: &[String]) -> String {
+    Outline::of(source).with_only(source, functions)
+}
+
+/// Splits the text into items, each with the comments and attributes above it.
 fn pieces(source: &str) -> Vec<Range<usize>> {
     let (mut cuts, mut place, mut preamble) = (vec![0], 0, None);
     for line in source.split_inclusive('\n') {
@@ -213,6 +240,16 @@ mod tests {
         assert_eq!(text("b"), "fn b() {\n    if x {\n}");
         assert_eq!(text("c"), "fn c() { b() }");
         assert!(outline.calls("c", "b") && !outline.function("b").unwrap().parses);
+    }
+
+    #[test]
+    fn a_long_function_is_parsed() {
+        let source = format!(
+            "fn a() {{ {} b() }}",
+            "let x = (1.0 + 2.0) * 3.0;\n".repeat(2000)
+        );
+        let outline = Outline::of(&source);
+        assert!(outline.function("a").unwrap().parses && outline.calls("a", "b"));
     }
 
     #[test]

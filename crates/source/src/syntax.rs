@@ -5,21 +5,26 @@ use std::{ops::Range, thread};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{Expr, parse::ParseStream, spanned::Spanned};
 
-/// Parsing recurses, at worst once for each token. A long answer has a fifth as many.
-const MOST_TOKENS: usize = 10_000;
-/// Only what is used of it takes memory.
+/// About 4,000 lines. Parsing cannot be interrupted, so this bounds its time.
+const MOST_TOKENS: usize = 50_000;
+/// The parser recurses at worst once for each token of the statements that it is inside.
+const MOST_NESTED_TOKENS: usize = 10_000;
+/// Only the part of the stack that is used takes memory.
 const STACK_BYTES: usize = 512 << 20;
 
-/// `read` on the tree of `source`, if that parses.
+/// Long work asks this often, and returns early once it is true.
+pub type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// Calls `read` on the syntax tree of `source`. `None` if that does not parse, or is too large.
 ///
-/// It gets a thread of its own, at whose end proc-macro2 forgets the source.
+/// This runs on a new thread, since proc-macro2 keeps every source until its thread ends.
 pub(crate) fn with_tree<T: Send>(
     source: &str,
     read: impl FnOnce(&syn::File) -> T + Send,
 ) -> Option<T> {
     let parse = || {
         let tokens: TokenStream = source.parse().ok()?;
-        let file = is_short(&tokens).then(|| syn::parse2(tokens))?;
+        let file = is_within_limits(&tokens).then(|| syn::parse2(tokens))?;
         Some(read(&file.ok()?))
     };
     thread::scope(|scope| {
@@ -28,8 +33,24 @@ pub(crate) fn with_tree<T: Send>(
     })
 }
 
-fn is_short(tokens: &TokenStream) -> bool {
-    all_tokens(tokens).nth(MOST_TOKENS).is_none()
+fn is_within_limits(tokens: &TokenStream) -> bool {
+    all_tokens(tokens).nth(MOST_TOKENS).is_none() && is_shallow(tokens, 0)
+}
+
+/// `outer` counts the tokens of the unfinished statements around `tokens`.
+fn is_shallow(tokens: &TokenStream, outer: usize) -> bool {
+    let mut nested = outer;
+    tokens.clone().into_iter().all(|token| {
+        nested = match &token {
+            TokenTree::Punct(mark) if mark.as_char() == ';' => outer,
+            _ => nested + 1,
+        };
+        let is_inside_shallow = || match &token {
+            TokenTree::Group(group) => is_shallow(&group.stream(), nested),
+            _ => true,
+        };
+        nested <= MOST_NESTED_TOKENS && is_inside_shallow()
+    })
 }
 
 /// In order, with each group followed by its content.

@@ -1,8 +1,8 @@
-//! Some functions of an answer as a plain tree, whose nodes know their text, type and scope.
+//! Some functions of an answer as a plain tree, with the text, the kind and the scope of each node.
 
 use std::{ops::Range, sync::Arc};
 
-use crate::{kind::Kind, reader, syntax};
+use crate::kind::{Kind, among};
 
 pub(crate) type Id = usize;
 
@@ -13,7 +13,7 @@ pub(crate) enum Form {
     /// A constant, a variant or a function.
     Path,
     Literal,
-    /// With the operator's place. The children are the operands.
+    /// These three have the operator's bytes. Their children are the operands.
     Binary(Range<usize>),
     Assign(Range<usize>),
     Range(Range<usize>),
@@ -23,7 +23,7 @@ pub(crate) enum Form {
     Cast,
     Index,
     Try,
-    /// With the place of the name. The first child is what stands before the dot.
+    /// These three have the bytes of the name. The first child of a field or a method is its receiver.
     Field(Range<usize>),
     Method(Range<usize>),
     Call(Range<usize>),
@@ -63,7 +63,7 @@ pub(crate) struct Binding {
     pub is_reference: bool,
     pub is_mut: bool,
     pub is_counter: bool,
-    /// Before this byte rustc does not know what it holds, as with a new vector.
+    /// rustc does not know its full type before this byte. An example is an empty vector.
     pub is_typed_from: usize,
     /// Where its name is written. `None` for a constant.
     pub place: Option<usize>,
@@ -71,38 +71,28 @@ pub(crate) struct Binding {
 
 pub struct Tree {
     pub(crate) source: String,
-    /// Each comes before its children.
+    /// Each node comes before its children.
     pub(crate) nodes: Vec<Node>,
     pub(crate) bindings: Vec<Binding>,
 }
 
 impl Tree {
-    /// The bodies of the `functions`, which are named as in an [`Outline`](crate::Outline).
-    pub fn of(source: &str, functions: &[String]) -> Option<Self> {
-        let (nodes, bindings) = syntax::with_tree(source, |file| reader::read(file, functions))?;
-        let mut tree = Self {
-            source: source.into(),
-            nodes,
-            bindings,
-        };
-        tree.forget_what_is_used_up();
-        Some(tree)
-    }
-
-    /// Takes a variable out of scope once it has been moved, unless it can be filled again.
-    fn forget_what_is_used_up(&mut self) {
+    /// Takes a variable out of scope after it has been moved, unless it can be assigned again.
+    pub(crate) fn remove_moved_variables_from_scope(&mut self) {
+        // For each binding, the node up to which it cannot be used.
+        let mut moved_until = vec![0; self.bindings.len()];
         for id in 0..self.nodes.len() {
-            let is_variable = matches!(self.nodes[id].form, Form::Variable(_));
-            let gone = self
-                .consumed(id)
-                .find(|&it| is_variable && !self.bindings[it].is_mut);
-            let block = self
-                .ancestors(id)
-                .find(|&it| self.nodes[it].form == Form::Block);
-            if let (Some(gone), Some(block)) = (gone, block) {
-                for later in id + 1..self.inside(block).end {
-                    Arc::make_mut(&mut self.nodes[later].scope).retain(|&it| it != gone);
-                }
+            if self.nodes[id].scope.iter().any(|&it| id < moved_until[it]) {
+                Arc::make_mut(&mut self.nodes[id].scope).retain(|&it| id >= moved_until[it]);
+            }
+            if let Form::Variable(binding) = self.nodes[id].form
+                && !self.bindings[binding].is_mut
+                && self.moved(id).next().is_some()
+                && let Some(block) = self
+                    .ancestors(id)
+                    .find(|&it| self.nodes[it].form == Form::Block)
+            {
+                moved_until[binding] = moved_until[binding].max(self.inside(block).end);
             }
         }
     }
@@ -153,7 +143,7 @@ impl Tree {
         })
     }
 
-    /// Whether it is stored into, or stands for a place that may be.
+    /// Whether it is assigned to or changed, or is part of a place that is.
     pub(crate) fn is_written(&self, id: Id) -> bool {
         let Some(parent) = self.nodes[id].parent.filter(|_| self.is_first_child(id)) else {
             return false;
@@ -162,7 +152,7 @@ impl Tree {
             Form::Assign(_) => true,
             Form::Reference => self.text(parent).starts_with("&mut"),
             Form::Index | Form::Field(_) | Form::Paren | Form::Unary => self.is_written(parent),
-            // A call whose result is dropped is there for its effect.
+            // If the result of a method is dropped, the method must change its receiver.
             Form::Method(_) => {
                 let mut around = self
                     .ancestors(parent)
@@ -175,22 +165,37 @@ impl Tree {
         }
     }
 
-    /// The variables that it uses up.
-    pub(crate) fn consumed(&self, id: Id) -> impl Iterator<Item = usize> {
+    /// The variables that are moved inside it.
+    pub(crate) fn moved(&self, id: Id) -> impl Iterator<Item = usize> {
         let is_moved = |&(used, _): &(Id, usize)| {
             let (node, parent) = (&self.nodes[used], self.parent_form(used));
-            let is_base = matches!(
-                parent,
-                Some(Form::Method(_) | Form::Field(_) | Form::Index | Form::Assign(_))
-            );
-            let is_lent = parent == Some(&Form::Reference) || is_base && self.is_first_child(used);
-            !(is_lent || node.is_reference || node.kind.is_copy() || node.kind == Kind::Unknown)
+            let is_assigned = matches!(parent, Some(Form::Assign(_))) && self.is_first_child(used);
+            let is_borrowed = parent == Some(&Form::Reference) || self.is_base(used) || is_assigned;
+            !(is_borrowed || node.is_reference || node.kind.is_copy() || node.kind == Kind::Unknown)
         };
         self.variables(id)
             .filter(is_moved)
             .map(|(_, binding)| binding)
     }
 
+    /// Whether it is a call of one of these space-separated methods.
+    pub(crate) fn is_call_of(&self, id: Id, methods: &str) -> bool {
+        matches!(&self.nodes[id].form, Form::Method(name) if among(self.at(name), methods))
+    }
+
+    /// Whether a method is called on it.
+    pub(crate) fn is_receiver(&self, id: Id) -> bool {
+        matches!(self.parent_form(id), Some(Form::Method(_))) && self.is_first_child(id)
+    }
+
+    /// Whether a method is called on it, or a field or an item is taken from it.
+    pub(crate) fn is_base(&self, id: Id) -> bool {
+        let parent = self.parent_form(id);
+        matches!(parent, Some(Form::Method(_) | Form::Field(_) | Form::Index))
+            && self.is_first_child(id)
+    }
+
+    /// Whether it is a variable, a field or an item.
     pub(crate) fn is_place(&self, id: Id) -> bool {
         matches!(
             self.nodes[id].form,
@@ -198,20 +203,18 @@ impl Tree {
         )
     }
 
-    /// Whether it is a call that gives a `Result` or an `Option`, which its parent opens.
+    /// Whether it is a call that gives a `Result` or an `Option`, which its parent unwraps.
     pub(crate) fn is_wrapped(&self, id: Id) -> bool {
-        let opens = "unwrap expect context with_context unwrap_or ok_or";
-        let is_opened = match self.parent_form(id) {
+        let unwrapping = "unwrap expect context with_context unwrap_or ok_or";
+        let is_unwrapped = match self.parent_form(id) {
             Some(Form::Try) => true,
-            Some(Form::Method(name)) => {
-                self.is_first_child(id) && crate::kind::among(self.at(name), opens)
-            }
+            Some(Form::Method(name)) => self.is_first_child(id) && among(self.at(name), unwrapping),
             Some(Form::Paren) => self.nodes[id]
                 .parent
                 .is_some_and(|parent| self.is_wrapped(parent)),
-            // A closure that only passes on a call most often passes on a `Result`.
+            // If the body of a closure is just one call, that call usually gives a `Result`.
             Some(Form::Closure) => matches!(self.nodes[id].form, Form::Call(_)),
-            // What a function ends with, if it returns a `Result`.
+            // The last expression of a function that returns a `Result`.
             Some(Form::Block) if self.nodes[id].parent == Some(self.body(id)) => {
                 self.source[..self.nodes[self.body(id)].bytes.start]
                     .trim_end()
@@ -220,8 +223,8 @@ impl Tree {
             }
             _ => false,
         };
-        let is_optional = matches!(&self.nodes[id].form, Form::Method(name) if crate::kind::among(self.at(name), "first last pop get min_by max_by find position"));
-        is_opened
+        let is_optional = self.is_call_of(id, "first last pop get min_by max_by find position");
+        is_unwrapped
             || is_optional
             || ["Ok(", "Some("]
                 .iter()

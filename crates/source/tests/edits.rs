@@ -1,5 +1,7 @@
 //! Whatever the code, its edits are well formed.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use proptest::prelude::*;
 use source::{Slip, Tree};
 
@@ -23,7 +25,7 @@ fn function(body: &str) -> String {
 }
 
 fn tree(source: &str) -> Tree {
-    Tree::of(source, &["f".into()]).expect(source)
+    Tree::of(source, &["f".into()], &|| false).expect(source)
 }
 
 proptest! {
@@ -40,7 +42,7 @@ proptest! {
     ) {
         let source = function(&format!("let (mut sum, n) = (0.0, 3);\n{}", chosen.join("\n")));
         let (tree, mut numbered) = (tree(&source), Vec::new());
-        let edits = tree.edits();
+        let edits = tree.edits(&|| false);
         prop_assert!(edits.is_sorted_by_key(|edit| edit.cost));
         for (i, edit) in edits.iter().enumerate() {
             prop_assert_ne!(&edit.applied_to(&source), &source);
@@ -73,10 +75,34 @@ fn everyday_slips_are_undone_by_an_edit_of_their_kind() {
         ),
     ] {
         let wrong = function(&right.replace(old, new));
-        let mut edits = tree(&wrong).edits().into_iter();
+        let mut edits = tree(&wrong).edits(&|| false).into_iter();
         let mend =
             edits.find(|edit| squeezed(&edit.applied_to(&wrong)) == squeezed(&function(right)));
         assert_eq!(mend.map(|edit| edit.slip), Some(slip), "{new}");
+    }
+}
+
+#[test]
+fn a_slice_can_be_taken_from_its_other_end() {
+    let wrong = function("let (k, n) = (2, x.len()); let rest = &x[..n - k];");
+    let edits = tree(&wrong).edits(&|| false);
+    assert!(
+        edits
+            .iter()
+            .any(|edit| edit.applied_to(&wrong).contains("&x[k..]"))
+    );
+}
+
+/// Work is counted in calls of the function that says when to stop, so no time is measured.
+#[test]
+fn listing_the_edits_of_a_huge_function_ends_soon_after_it_is_told_to() {
+    let line = |i| format!("let mut v{i} = rate * {i}.0; v{i} += x[0];\n");
+    let tree = tree(&function(&String::from_iter((0..300).map(line))));
+    for allowed in [0, 5_000, 12_000, 30_000] {
+        let asked = AtomicUsize::new(0);
+        let edits = tree.edits(&|| asked.fetch_add(1, Relaxed) >= allowed);
+        assert!(edits.len() < 65_000 && (allowed > 0 || edits.is_empty()));
+        assert!(asked.into_inner() < allowed + 20_000);
     }
 }
 
@@ -86,7 +112,7 @@ fn styling_is_left_alone() {
         "let g = Figure::new(\"\").y_range(0.0, 9.0).with(Series::vertical(Role::Note, 3.0));",
     );
     for edit in tree(&source)
-        .edits()
+        .edits(&|| false)
         .iter()
         .filter(|edit| edit.slip != Slip::Surplus)
     {

@@ -4,6 +4,9 @@ use anstream::println;
 use anyhow::Result;
 use checker::{Cause, Checker, Status, StepVerdict, Verdict};
 use course::{Lesson, Part, Side};
+use explain::{Findings, Suspect, explain, is_worth_investigating};
+use plumbing::text::without_colour;
+use serde_json::{Value, json};
 
 use crate::show::{self, BOLD};
 
@@ -16,14 +19,13 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
     let verdicts = checker.verdicts(&lessons)?;
     let all_pass = verdicts.iter().all(Verdict::passed);
     if json {
-        let investigated = |lesson: &&Lesson| Ok(checker.investigate(lesson)?.to_json());
-        let lessons: Vec<_> = lessons.iter().map(investigated).collect::<Result<_>>()?;
-        println!("{:#}", serde_json::json!({ "lessons": lessons }));
+        let explained = |lesson: &&Lesson| Ok(as_json(explain(checker, lesson)?));
+        let lessons: Vec<_> = lessons.iter().map(explained).collect::<Result<_>>()?;
+        println!("{:#}", json!({ "lessons": lessons }));
         return Ok(all_pass);
     }
 
     let rows: Vec<(&Lesson, &Verdict)> = lessons.into_iter().zip(&verdicts).collect();
-    let print = |block: &str| println!("{}\n", show::fitted(block));
     let mut open = rows
         .iter()
         .filter(|(_, verdict)| !verdict.passed())
@@ -39,15 +41,7 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
         print(&show::progress(&verdicts));
     }
     for (lesson, verdict) in detailed {
-        print(&show::heading(lesson, verdict));
-        print(&show::details(course, verdict));
-        // The verdict is out before the search begins.
-        if verdict.awaits_investigation() {
-            let steps = checker.investigate(lesson)?.steps;
-            for (before, step) in verdict.steps.iter().zip(&steps) {
-                show::findings(before, step).for_each(|text| print(&text));
-            }
-        }
+        print_details(checker, lesson, verdict)?;
     }
     let next = match first_open {
         Some((lesson, verdict)) => to_mend(checker, lesson, verdict),
@@ -55,6 +49,60 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
     };
     println!("{}", show::fitted(&format!("{BOLD}Next:{BOLD:#} {next}")));
     Ok(all_pass)
+}
+
+fn print(paragraph: &str) {
+    if !paragraph.is_empty() {
+        println!("{}\n", show::fitted(paragraph));
+    }
+}
+
+/// A terminal shows the end of a long output, so the most important problem comes last.
+fn print_details(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> Result<()> {
+    let mut paragraphs = vec![show::heading(lesson, verdict), show::steps(verdict)];
+    paragraphs.extend(
+        show::problems(verdict, &Findings::default())
+            .into_iter()
+            .rev(),
+    );
+    let position = if verdict.passed() {
+        paragraphs.len()
+    } else {
+        0
+    };
+    paragraphs.insert(position, show::experiment(checker.course, verdict));
+    print(&show::joined(paragraphs));
+    // The verdict is on the screen before the search begins.
+    if is_worth_investigating(lesson, verdict) {
+        let (_, findings) = explain(checker, lesson)?;
+        print(&show::joined(
+            findings.steps.iter().rev().map(show::step_findings),
+        ));
+    }
+    Ok(())
+}
+
+fn as_json((verdict, findings): (Verdict, Findings)) -> Value {
+    let suspect = |it: &Suspect| json!({"line": it.place.line, "question": it.question});
+    let step = |step: &StepVerdict| {
+        json!({
+            "name": step.name,
+            "status": step.status,
+            "message": step.message(),
+            "mistake": step.mistake(),
+            "output": step.output,
+            "suspects": findings.suspects(&step.name).iter().map(suspect).collect::<Value>(),
+        })
+    };
+    json!({
+        "id": verdict.id,
+        "status": verdict.status,
+        "message": without_colour(&verdict.message),
+        "warnings": without_colour(&verdict.warnings),
+        "steps": verdict.steps.iter().map(step).collect::<Value>(),
+        "output": verdict.output,
+        "figures": verdict.figures.iter().map(|path| path.to_string_lossy()).collect::<Value>(),
+    })
 }
 
 fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {

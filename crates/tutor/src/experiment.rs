@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use checker::{Checker, Ending};
+use checker::Checker;
 use course::Lesson;
 use figure::Slider;
 
@@ -26,11 +26,11 @@ fn environment(
     let program = checker.experiment(lesson)?;
     let program = program
         .with_context(|| format!("{id} does not compile: `cargo xtask check {id}` says why"))?;
-    let trial = checker.run_main(&program, &[])?;
+    let trial = checker.run_main(&program, None)?;
     let environment = Slider::environment(&trial.sliders, settings);
-    match trial.ending {
-        Ending::Finished => environment,
-        _ => environment
+    match trial.finished() {
+        true => environment,
+        false => environment
             .context("`main` stops before its end, and perhaps before some of its sliders"),
     }
 }

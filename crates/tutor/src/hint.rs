@@ -1,8 +1,9 @@
 //! Hints as coloured text.
 
 use anyhow::Result;
-use checker::{Checker, hints};
+use checker::Checker;
 use course::Lesson;
+use explain::hints;
 
 use crate::show::{BOLD, FAINT};
 

@@ -11,10 +11,10 @@ mod watch;
 use std::process::ExitCode;
 
 use anstream::{eprintln, println};
-use anyhow::{Context, Result, ensure};
-use checker::{Checker, Verdict};
+use anyhow::{Context, Result};
+use checker::Checker;
 use cli::learner::Command;
-use course::{Course, Lesson, Part, Side};
+use course::{Course, Lesson, Side};
 
 pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
     let checker = |solutions| Checker::new(course, Side::of(solutions));
@@ -35,7 +35,7 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
             return experiment::run(&checker, named_or_current(&checker, lesson)?, &set);
         }
         Command::List => {
-            let verdicts = all_verdicts(&checker(false)?)?;
+            let verdicts = checker(false)?.all_verdicts()?;
             let rows: Vec<_> = course.lessons.iter().zip(&verdicts).collect();
             println!(
                 "{}\n\n{}",
@@ -58,7 +58,7 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
         }
         Command::Solution { lesson, force } => {
             let lesson = course.lesson(&lesson)?;
-            let reference = solution(course, lesson)?;
+            let reference = course.solution(lesson)?;
             if !force && !checker(false)?.verdict(lesson)?.passed() {
                 let id = &lesson.id;
                 eprintln!(
@@ -72,10 +72,6 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
         Command::Reset { lesson } => println!("{}", reset::run(course, course.lesson(&lesson)?)?),
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn all_verdicts(checker: &Checker) -> Result<Vec<Verdict>> {
-    checker.verdicts(&checker.course.lessons.iter().collect::<Vec<_>>())
 }
 
 /// The lesson named, or the first that does not pass, or the last.
@@ -93,12 +89,4 @@ fn named_or_current<'a>(checker: &Checker<'a>, word: Option<String>) -> Result<&
         .lessons
         .last()
         .context("this course has no lessons")
-}
-
-fn solution(course: &Course, lesson: &Lesson) -> Result<String> {
-    ensure!(
-        course.has_solutions(),
-        "the solution is not available in this copy of the course"
-    );
-    lesson.read(Part::Answer(Side::Solutions))
 }

@@ -41,7 +41,7 @@ pub fn run(course: &Course, lesson: &Lesson) -> Result<String> {
         }
     }
     files::write(&path, starter)?;
-    checker::hints::forget(course, lesson);
+    explain::hints::forget(course, lesson);
     Ok(message)
 }
 

@@ -1,4 +1,4 @@
-//! Verdicts as coloured text. Whoever prints it strips the colour if the terminal wants none.
+//! Verdicts as coloured text. The colour is removed on printing, if the terminal wants none.
 
 use std::{
     io::{IsTerminal, stdout},
@@ -8,6 +8,7 @@ use std::{
 use anstyle::{AnsiColor, Style};
 use checker::{Status, StepVerdict, Verdict};
 use course::{Course, Lesson};
+use explain::{Findings, StepFindings, Trace};
 use plumbing::text::without_colour;
 use textwrap::{Options, WordSplitter};
 
@@ -26,7 +27,7 @@ fn style(status: Status) -> Style {
     }
 }
 
-/// A sign and a word, so that colour is never the only cue.
+/// A sign and a word, so that it can be read without colour.
 fn labelled(name: &str, width: usize, status: Status) -> String {
     let sign = match status {
         Status::Passed => '✓',
@@ -93,98 +94,114 @@ fn compile_errors(verdict: &Verdict) -> String {
     format!("{}{}", if tip { RESULT_TIP } else { "" }, verdict.message)
 }
 
-/// The steps, what is wrong with them, and the plots.
-pub fn details(course: &Course, verdict: &Verdict) -> String {
-    if !verdict.has_steps_to_show() {
-        return compile_errors(verdict);
-    }
-    let width = verdict
-        .steps
-        .iter()
-        .map(|step| step.name.len())
-        .max()
-        .unwrap_or(0);
-    let line = |step: &StepVerdict| format!("  {}", labelled(&step.name, width, step.status));
-    let mut blocks = vec![
-        verdict
-            .steps
-            .iter()
-            .map(line)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    ];
+/// The scores, and then a line for each step. It is empty if no step could be judged.
+pub fn steps(verdict: &Verdict) -> String {
+    let steps = verdict.steps.iter().filter(|_| verdict.has_steps_to_show());
+    let width = steps.clone().map(|step| step.name.len()).max().unwrap_or(0);
+    let scores = steps.clone().flat_map(|step| &step.score);
+    let mut lines: Vec<String> = scores
+        .map(|score| format!("{BOLD}{score}{BOLD:#}\n"))
+        .collect();
+    lines.extend(steps.map(|step| format!("  {}", labelled(&step.name, width, step.status))));
+    lines.join("\n")
+}
+
+/// Paragraphs on what is wrong, the most important first, each with the findings on its step.
+pub fn problems(verdict: &Verdict, findings: &Findings) -> Vec<String> {
+    let mut paragraphs = Vec::new();
     if verdict.status == Status::CompileError {
-        blocks.push(compile_errors(verdict));
+        paragraphs.push(compile_errors(verdict));
     }
-    let current = verdict.current_step().map(|step| &step.name);
-    for step in &verdict.steps {
-        let worth_telling = step.status != Status::Todo || Some(&step.name) == current;
+    let mut steps: Vec<&StepVerdict> = verdict.steps.iter().collect();
+    steps.sort_by_key(|step| step.priority());
+    for (rank, step) in steps.into_iter().enumerate() {
         match step.status {
-            Status::Blocked => {
-                blocks.push(format!("`{}` is blocked. {}", step.name, step.message()))
-            }
             Status::Passed | Status::CompileError => {}
-            _ if worth_telling => blocks.push(diagnosis(step)),
-            _ => {}
+            Status::Todo if rank > 0 => {}
+            Status::Blocked => {
+                paragraphs.push(format!("`{}` is blocked. {}", step.name, diagnosis(step)))
+            }
+            _ => {
+                let found = findings.of(&step.name).map(step_findings);
+                paragraphs.push(joined([diagnosis(step), found.unwrap_or_default()]));
+            }
         }
     }
-    if !verdict.warnings.is_empty() {
-        blocks.push(verdict.warnings.clone());
-    }
-    if matches!(verdict.status, Status::Passed | Status::Failed) && !verdict.output.is_empty() {
-        blocks.push(printed("`main`", &verdict.output));
+    paragraphs.push(verdict.warnings.clone());
+    paragraphs
+}
+
+/// What `main` printed, and where the plots are.
+pub fn experiment(course: &Course, verdict: &Verdict) -> String {
+    // The numbers that `main` prints are for other data than a score's, and could be mistaken for it.
+    let has_score = verdict.steps.iter().any(|step| step.score.is_some());
+    let is_wanted = verdict.passed() || verdict.status == Status::Failed && !has_score;
+    let mut paragraphs = Vec::new();
+    if is_wanted && !verdict.output.is_empty() {
+        paragraphs.push(printed("`main`", &verdict.output));
     }
     if !verdict.figures.is_empty() {
         let files = verdict
             .figures
             .iter()
             .map(|file| format!("\n  {}", path(course, file)));
-        blocks.push(format!(
+        paragraphs.push(format!(
             "{FAINT}Your plots:{FAINT:#}{}",
             files.collect::<String>()
         ));
     }
-    blocks.join("\n\n")
+    joined(paragraphs)
+}
+
+/// The paragraphs that are not empty, with a blank line between them.
+pub fn joined(paragraphs: impl IntoIterator<Item = String>) -> String {
+    let filled = paragraphs.into_iter().filter(|text| !text.is_empty());
+    filled.collect::<Vec<_>>().join("\n\n")
 }
 
 fn diagnosis(step: &StepVerdict) -> String {
     let mut lines = Vec::new();
+    if !step.output.is_empty() {
+        lines.push(printed(&format!("`{}`", step.name), &step.output));
+    }
     if let Some(diagnosis) = &step.diagnosis {
-        lines.extend(explanations(step));
-        lines.extend(suspects(step).map(|text| text + "\n"));
+        let causes = diagnosis.explanations().into_iter();
+        lines.extend(causes.map(|cause| format!("{BOLD}In `{}`: {cause}{BOLD:#}", step.name)));
         lines.extend(diagnosis.observations(&step.name));
         lines.extend(diagnosis.evidence());
     }
-    if !step.output.is_empty() {
-        lines.push(printed("It", &step.output));
-    }
-    lines.extend(values(step).map(|text| format!("\n{text}")));
     lines.join("\n")
 }
 
-/// What an investigation has added to the step that was shown as `before`.
-pub fn findings(before: &StepVerdict, step: &StepVerdict) -> impl Iterator<Item = String> {
-    let named =
-        explanations(step).filter(|_| before.mistake().is_none() && step.mistake().is_some());
-    [named, suspects(step), values(step)].into_iter().flatten()
-}
-
-fn explanations(step: &StepVerdict) -> Option<String> {
-    let causes = step.diagnosis.as_ref()?.explanations().into_iter();
-    let lines = causes.map(|cause| format!("{BOLD}In `{}`: {cause}{BOLD:#}", step.name));
-    lines.reduce(|all, line| all + "\n" + &line)
-}
-
-fn suspects(step: &StepVerdict) -> Option<String> {
-    let pointers = step.pointers().map(|(sentence, suspect)| {
+/// The suspect lines of a step, or else its trace.
+pub fn step_findings(found: &StepFindings) -> String {
+    let pointers = found.pointers().map(|(sentence, suspect)| {
         let (line, code, question) = (suspect.place.line, &suspect.place.code, &suspect.question);
         format!("{BOLD}{sentence}{BOLD:#}\n{FAINT}{line:5} |{FAINT:#} {code}\n{question}")
     });
-    pointers.reduce(|all, pointer| all + "\n" + &pointer)
+    let values = found.trace.iter().map(|values| trace(&found.name, values));
+    pointers.chain(values).collect::<Vec<_>>().join("\n")
 }
 
-fn values(step: &StepVerdict) -> Option<String> {
-    Some(crate::trace::shown(&step.name, step.trace.as_ref()?))
+/// A step's code, with its values below the lines that set them.
+pub fn trace(step: &str, trace: &Trace) -> String {
+    let (input, cyan) = (&trace.input, AnsiColor::Cyan.on_default());
+    let mut lines = vec![format!(
+        "{BOLD}The values in `{step}`, on {}:{BOLD:#}",
+        input.label
+    )];
+    lines.extend(input.arguments.iter().map(|text| format!("  {text}")));
+    for line in &trace.lines {
+        lines.push(format!("{FAINT}{:5} |{FAINT:#} {}", line.number, line.code));
+        let indent = " ".repeat(8 + line.code.len() - line.code.trim_start().len());
+        lines.extend(
+            line.values
+                .iter()
+                .map(|it| format!("{indent}{cyan}→ {it}{cyan:#}")),
+        );
+    }
+    lines.push(trace.ending.clone());
+    lines.join("\n")
 }
 
 fn printed(who: &str, output: &str) -> String {
@@ -201,7 +218,7 @@ pub fn path(course: &Course, path: &Path) -> String {
     short.unwrap_or(path).display().to_string()
 }
 
-/// Lines of at most `width` columns. A broken line goes on at its own indent.
+/// Lines of at most `width` columns. A wrapped line keeps its indent.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let wrap = |line: &str| {
         let indent = &line[..line.len() - line.trim_start_matches(' ').len()];

@@ -1,14 +1,13 @@
-//! A step's values beside its lines, as coloured text.
+//! `cargo xtask trace`.
 
-use anstyle::AnsiColor;
-use anyhow::{Context, Result, ensure};
-use checker::{Checker, Trace};
+use anyhow::{Result, bail, ensure};
+use checker::{Checker, Status};
 use course::Lesson;
 use plumbing::text::printable;
 
-use crate::show::{BOLD, FAINT};
+use crate::show;
 
-/// Of the step named, or the one to work on, or the first.
+/// The trace of the step named, or else of the one to work on, or else of the first.
 pub fn of(checker: &Checker, lesson: &Lesson, step: Option<&str>) -> Result<String> {
     let verdict = checker.verdict(lesson)?;
     let names: Vec<&str> = verdict
@@ -27,47 +26,14 @@ pub fn of(checker: &Checker, lesson: &Lesson, step: Option<&str>) -> Result<Stri
         "{id} has no step `{}`: it has `{all}`",
         printable(step)
     );
-    let trace = checker.trace(lesson, step)?.with_context(|| {
-        format!(
-            "`{step}` has to compile first: `cargo xtask check {}` shows why it does not",
-            lesson.number()
-        )
-    })?;
-    Ok(shown(step, &trace))
-}
-
-pub fn shown(step: &str, trace: &Trace) -> String {
-    let mut lines = vec![format!(
-        "{BOLD}The values in `{step}`, on {}:{BOLD:#}",
-        trace.input.label
-    )];
-    lines.extend(
-        trace
-            .input
-            .arguments
-            .iter()
-            .map(|argument| format!("  {argument}")),
+    if let Some(trace) = explain::trace(checker, lesson, step)? {
+        return Ok(show::trace(step, &trace));
+    }
+    let mut steps = verdict.steps.iter();
+    ensure!(
+        steps.any(|it| it.name == step && it.status != Status::CompileError),
+        "`{step}` has to compile first: `cargo xtask check {}` shows why it does not",
+        lesson.number()
     );
-    let (plain, reached) = (AnsiColor::Cyan.on_default(), AnsiColor::Green.on_default());
-    for line in &trace.lines {
-        lines.push(format!("{FAINT}{:5} |{FAINT:#} {}", line.number, line.code));
-        let indent = " ".repeat(line.code.len() - line.code.trim_start().len());
-        for value in &line.values {
-            let (style, mark) = if value.is_reached {
-                (reached, Trace::MARK)
-            } else {
-                (plain, '→')
-            };
-            lines.push(format!(
-                "        {indent}{style}{mark} {}{style:#}",
-                value.text
-            ));
-        }
-    }
-    lines.push(trace.ending.clone());
-    let mut values = trace.lines.iter().flat_map(|line| &line.values);
-    if values.any(|value| value.is_reached) {
-        lines.push(format!("{FAINT}{}{FAINT:#}", Trace::LEGEND));
-    }
-    lines.join("\n")
+    bail!("`{step}` compiles, but it is too long or too deeply nested to be traced")
 }

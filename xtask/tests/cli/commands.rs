@@ -138,8 +138,31 @@ fn a_verdict_is_kept_until_something_that_it_depends_on_changes() {
             .key
     };
     let before = kit();
-    course.write("crates/polyreg/src/loss.rs", "");
+    for litter in [
+        ".loss.rs.swp",
+        "loss.rs~",
+        "#loss.rs#",
+        "4913",
+        "loss.rs.orig",
+    ] {
+        course.write(&format!("crates/polyreg/src/{litter}"), "");
+    }
+    #[cfg(unix)]
+    for folder in ["crates/polyreg/src", "crates/lessons/01_generate_data"] {
+        std::os::unix::fs::symlink("nowhere", course.root.join(folder).join(".#lock.rs")).unwrap();
+    }
+    assert_eq!(kit(), before);
+    assert_eq!(verdict(&course, FIRST)["status"], "failed");
+
+    // Cargo builds a file again only if its date is new.
+    let library = course.root.join("crates/polyreg/src/loss.rs");
+    let date = || library.metadata().unwrap().modified().unwrap();
+    let old = date();
+    fs::write(&library, "").unwrap();
+    let file = fs::File::options().append(true).open(&library).unwrap();
+    file.set_modified(old).unwrap();
     assert_ne!(kit(), before);
+    assert!(date() > old);
 }
 
 #[test]

@@ -100,7 +100,8 @@ fn only_the_last_hint_shows_the_edit_and_a_handout_can_keep_it_back() {
 fn an_edit_that_fits_only_the_public_inputs_is_not_offered() {
     let (course, right) = handout();
     // Putting the sum right is not enough on any other inputs.
-    let memorised = "std::env::var(\"POLYLINGS_SEED\").unwrap_err(); let mut sum = 1.0;";
+    let memorised =
+        "assert!(!std::env::var(\"POLYLINGS_REQUEST\")?.contains(\"seed\")); let mut sum = 1.0;";
     answer(
         &course,
         FIRST,
@@ -115,7 +116,7 @@ fn an_edit_that_fits_only_the_public_inputs_is_not_offered() {
 }
 
 #[test]
-fn a_trace_shows_the_turns_marks_right_values_and_goes_up_to_a_panic() {
+fn a_trace_shows_the_turns_and_goes_up_to_a_panic() {
     let (course, right) = handout();
     answer(&course, FIRST, right.replacen("0..coeff", "0..=coeff", 1));
     let trace = xtask(&course, "trace 1").out;
@@ -137,9 +138,12 @@ fn a_trace_shows_the_turns_marks_right_values_and_goes_up_to_a_panic() {
     let trace = xtask(&course, "trace 1").out;
     assert_says(
         &trace,
-        &["✓ k = 2: sum =", "→ turn 3: y = [", "turn 5: point"],
+        &["→ k = 2: sum =", "→ turn 3: y = [", "turn 5: point"],
     );
-    assert!(!trace.contains("turn 4: point"), "{trace}");
+    assert!(
+        !trace.contains("turn 4: point") && !trace.contains('✓'),
+        "{trace}"
+    );
 
     assert_says(
         &xtask(&course, "trace 1 grid").out,
@@ -151,14 +155,101 @@ fn a_trace_shows_the_turns_marks_right_values_and_goes_up_to_a_panic() {
 }
 
 #[test]
-fn two_known_mistakes_together_are_both_named() {
-    let course = TestCourse::new(16);
-    let edits = [("1..p", "0..p"), ("n as f64 * lambda", "lambda")];
-    let verdict = edited(&course, "16_ridge", &edits);
-    assert_says(
-        message(&verdict, 0),
-        &["intercept is penalised", "n times too weak"],
+fn every_leak_in_an_untouched_starter_gets_its_line_from_a_hint() {
+    let (course, id) = (TestCourse::new(25).searching(), "25_find_the_leak");
+    let mends = [
+        ("split", "&order[..n - held_out]", "&order[held_out..]"),
+        ("features", "fit(&raw)", "fit(&raw.narrow(0, 0, n)?)"),
+    ];
+    for (step, old, new) in mends {
+        let source = course.read(&format!("exercises/{id}.rs"));
+        assert!(!xtask(&course, "check 25").out.contains("look at line"));
+        let hints: Vec<String> = (0..4).map(|_| xtask(&course, "hint 25").out).collect();
+        let line = source.lines().position(|line| line.contains(old)).unwrap() + 1;
+        assert_says(&hints[3], &[step, &format!("On line {line}")]);
+        answer(&course, id, source.replacen(old, new, 1));
+    }
+    // No small edit mends the third, so a written hint quotes its line.
+    let hints: Vec<String> = (0..3).map(|_| xtask(&course, "hint 25").out).collect();
+    assert_says(&hints[2], &["`score`", "the line `rest.remove(round)`"]);
+}
+
+fn check_within(course: &TestCourse, seconds: &str) -> Value {
+    let mut check = command(course, "check 1 --json");
+    let output = check.env("POLYLINGS_SEARCH_SECONDS", seconds).output();
+    serde_json::from_slice::<Value>(&output.unwrap().stdout).unwrap()["lessons"][0].clone()
+}
+
+#[test]
+fn a_search_that_ran_out_of_time_is_repeated_with_a_longer_limit() {
+    let (course, right) = handout();
+    answer(&course, FIRST, right.replacen("sum +=", "sum -=", 1));
+    assert_eq!(lines(&check_within(&course, "0.01")), [0; 0]);
+    assert_eq!(lines(&check_within(&course, "120"))[..1], [6]);
+    assert_eq!(lines(&check_within(&course, "0"))[..1], [6]);
+}
+
+#[test]
+fn a_slow_answer_gets_its_line() {
+    let (course, right) = handout();
+    // It uses 60 ms of CPU time, however busy the machine is.
+    let wait = "fn wait() { unsafe extern \"C\" { safe fn clock() -> std::ffi::c_long; }
+        let end = clock() + if cfg!(windows) { 60 } else { 60_000 }; while clock() < end {} }
+        macro_rules! wait { () => { wait() } }\n";
+    let slow = right.replacen("let mut y =", "wait!(); let mut y =", 1);
+    answer(
+        &course,
+        FIRST,
+        wait.to_owned() + &slow.replacen("sum +=", "sum -=", 1),
     );
+    assert_eq!(lines(&verdict(&course, FIRST))[..1], [9]);
+}
+
+/// `count` statements that each use the one before, all on the second line.
+fn padded(source: &str, count: usize) -> String {
+    let statement = |i| format!("let v{} = v{i} * 0.5 + coefficients[0];", i + 1);
+    let statements: String = (0..count).map(statement).collect();
+    source.replacen(
+        "let mut y",
+        &format!("let v0 = 1.0; {statements} let mut y"),
+        1,
+    )
+}
+
+#[test]
+fn a_very_long_step_is_traced_and_its_search_ends() {
+    let (course, right) = handout();
+    answer(
+        &course,
+        FIRST,
+        padded(&right, 1000).replacen("sum +=", "sum -=", 1),
+    );
+    assert_eq!(check_within(&course, "3")["status"], "failed");
+    assert_says(&xtask(&course, "trace 1").out, &["v1000 = ", "It returns"]);
+
+    answer(&course, FIRST, padded(&right, 6000));
+    assert_says(
+        &xtask(&course, "trace 1 true_curve").err,
+        &["compiles, but it is too long"],
+    );
+}
+
+#[test]
+fn the_diagnosis_comes_last_and_the_output_of_main_comes_before_the_verdict() {
+    let (course, right) = handout();
+    answer(&course, FIRST, right.replacen("sum +=", "sum -=", 1));
+    let out = xtask(&course, "check 1").out;
+    let order = [
+        "`main` printed",
+        "Your plots",
+        ": failed",
+        "✗ true_curve",
+        "expected",
+        "look at line 6",
+        "Next:",
+    ];
+    let places = order.map(|words| out.find(words).expect(words));
+    assert!(places.is_sorted(), "{out}");
 }
 
 #[test]

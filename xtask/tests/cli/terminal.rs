@@ -124,6 +124,29 @@ fn a_hint_goes_when_its_step_passes_even_after_a_compile_error() {
 }
 
 #[test]
+fn a_save_and_ctrl_c_are_noticed_during_a_search_and_a_hint() {
+    let course = TestCourse::new(1).searching();
+    let statements: String = (0..300)
+        .map(|i| format!("let v{i} = start * {i}.0;\n"))
+        .collect();
+    let hopeless = format!(
+        "{statements} anyhow::ensure!(start.sin() == end.exp()); anyhow::bail!(\"a\"); let gap"
+    );
+    let hopeless = course.solution_with(FIRST, &[("let gap", &hopeless)]);
+    answer(&course, FIRST, &hopeless);
+    let mut screen = Screen::start(&course);
+    screen.press("", "looking closer");
+    screen.press("hl", "All lessons");
+    screen.press("q", "q:quit");
+    answer(&course, FIRST, course.solution_with(FIRST, &[]));
+    screen.press("", "Generate data: passed");
+    answer(&course, FIRST, &hopeless);
+    screen.press("", "looking closer");
+    screen.press("h\x03", LEAVES_THE_SCREEN);
+    assert!(screen.child.wait().unwrap().success());
+}
+
+#[test]
 fn a_signal_gives_the_terminal_back() {
     for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
         let course = TestCourse::new(1);

@@ -40,11 +40,20 @@ fn the_other_steps_are_judged() {
         let message = verdict["message"].as_str().unwrap();
         assert!(
             message.contains("error")
-                && !message.contains("unreachable!")
+                && !message.contains("not_compiled")
                 && !message.contains("])])"),
             "{message}"
         );
     }
+}
+
+#[test]
+fn main_is_said_to_stop_at_the_function_that_does_not_compile() {
+    let verdict = edited(&TestCourse::new(2), CUBIC, &[("mean_all", "mean_al")]);
+    assert_eq!(
+        verdict["output"].as_str().unwrap().lines().last().unwrap(),
+        "`main` did not reach its end. It calls `mse`, which does not compile."
+    );
 }
 
 #[test]

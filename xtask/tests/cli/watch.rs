@@ -4,15 +4,12 @@ use std::{
     fs,
     io::{BufRead, BufReader},
     process::Child,
-    sync::{
-        Arc,
-        mpsc::{self, Receiver},
-    },
+    sync::mpsc::{self, Receiver},
     thread,
     time::Duration,
 };
 
-use checker::{Expected, Kit, Status, Verdict, Workbench};
+use checker::{Harness, Kit, Status, Verdict, build::Profile, check::check};
 use course::{Course, Part, Side};
 
 use super::*;
@@ -111,13 +108,13 @@ fn each_verdict_is_one_line() {
 fn a_verdict_waits_neither_for_main_nor_for_a_second_build() {
     let (course, scratch) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
     let (lesson, (sender, receiver)) = (&course.lessons[0], mpsc::channel());
-    let mut bench = Workbench::new(Kit::ready(&course).unwrap(), scratch.path().into());
-    bench.listener = Some(Arc::new(move |it| sender.send(it.clone()).unwrap()));
+    let harness = Harness::for_user(Kit::ready(&course).unwrap(), scratch.path());
+    let early = |it: &Verdict| sender.send(it.clone()).unwrap();
     let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
     let told = |edit| {
         let source = solution.replace("let gap", edit);
-        let build = bench.compile(lesson, Side::Exercises, source.as_bytes());
-        let judgement = bench.judge(&Expected::load(lesson).unwrap(), &build.unwrap());
+        let answer = (Side::Exercises, source.as_bytes());
+        let judgement = check(&harness, lesson, answer, Profile::Full, &early);
         let last = judgement.unwrap().verdict;
         let summary = |it: Verdict| {
             assert_eq!(it.status, last.status);

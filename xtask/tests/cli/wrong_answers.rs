@@ -225,6 +225,22 @@ fn an_unknown_mistake_gets_what_can_be_seen_and_no_name() {
 }
 
 #[test]
+fn a_score_and_its_pass_mark_come_first() {
+    let (course, id) = (TestCourse::new(26), "26_your_own_model");
+    for (edits, status) in [(&[][..], "passed"), (&[("[2, 4, 6]", "[2]")], "failed")] {
+        let verdict = edited(&course, id, edits);
+        assert_eq!(verdict["status"], status);
+        assert!(message(&verdict, 1).starts_with("Your error on fresh rows is"));
+        let out = xtask(&course, "check 26").out;
+        let (before, after) = out.split_once("The pass mark is 1.75").expect(&out);
+        assert!(
+            !before.contains("printed") && after.contains("✓ plot"),
+            "{out}"
+        );
+    }
+}
+
+#[test]
 fn an_answers_text_cannot_drive_the_terminal() {
     let course = TestCourse::new(2);
     with_mse(

@@ -1,44 +1,13 @@
-//! Compares what a step returned with what the reference returns.
+//! Compares what a step returned with what the solution returns.
 
+mod difference;
 mod numbers;
 mod plots;
 
 use course::Tolerance;
 use record::{Case, Value};
-use serde::{Deserialize, Serialize};
 
-pub(crate) use numbers::across_cases;
-
-/// The first place where one part of a result differs from the expected one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Difference {
-    pub summary: String,
-    /// Something regular about the difference, such as a constant factor.
-    pub pattern: Option<String>,
-    /// The id of a mistake that any plot can have.
-    pub mistake: Option<String>,
-    pub expected: String,
-    pub actual: String,
-}
-
-impl Difference {
-    fn new(summary: String, expected: &Value, actual: &Value) -> Self {
-        Self {
-            summary,
-            pattern: None,
-            mistake: None,
-            expected: expected.preview(),
-            actual: actual.preview(),
-        }
-    }
-
-    pub fn sentence(&self) -> String {
-        match &self.pattern {
-            Some(pattern) => format!("{} {pattern}", self.summary),
-            None => self.summary.clone(),
-        }
-    }
-}
+pub use difference::Difference;
 
 pub struct Mismatch {
     pub case: usize,
@@ -57,6 +26,20 @@ pub fn first_mismatch(
         let differences = differences(&expected.value, &actual.value, tolerance);
         (!differences.is_empty()).then_some(Mismatch { case, differences })
     })
+}
+
+/// The same, with a pattern across all the inputs if one input shows none.
+pub(crate) fn explained_mismatch(
+    expected: &[Case],
+    actual: &[Case],
+    tolerance: Tolerance,
+) -> Option<Mismatch> {
+    let mut mismatch = first_mismatch(expected, actual, tolerance)?;
+    let pattern = &mut mismatch.differences[0].pattern;
+    if pattern.is_none() {
+        *pattern = numbers::across_cases(expected, actual, tolerance);
+    }
+    Some(mismatch)
 }
 
 /// One for each wrong field or series. Of a list, only the first wrong item is described.

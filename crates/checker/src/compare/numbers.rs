@@ -1,13 +1,17 @@
 //! Differences between arrays of numbers, and what is regular about them.
 //!
-//! A pattern is named only if every number bears it out.
+//! A pattern is named only if it holds for every number, and there are too many numbers for that to
+//! be chance. It describes the numbers, and does not guess at a cause.
 
+use course::Tolerance;
 use record::{Case, Value, number, number_unlike, shape};
 
-use super::{Difference, Tolerance};
+use super::difference::Difference;
 
 /// Fewer numbers than this fit some pattern by chance.
 const ENOUGH: usize = 3;
+/// Two or three items are often in reversed order by chance, since they have so few orders.
+const ENOUGH_TO_REVERSE: usize = 4;
 
 fn parts(value: &Value) -> Option<(Option<&str>, &[usize], &[f64])> {
     match value {
@@ -149,14 +153,23 @@ fn order_pattern(
     let shifts = n >= columns + ENOUGH
         && varied(&got[columns..], tolerance)
         && varied(&got[..n - columns], tolerance);
-    let remark = if agree(wanted, &rows_reversed) {
+    // To sort a falling list also reverses it, so rising numbers are not called reversed.
+    let can_be_reversed = n >= ENOUGH_TO_REVERSE && !got.is_sorted();
+    let sorted = |values: &[f64]| {
+        let mut values = values.to_vec();
+        values.sort_by(f64::total_cmp);
+        values
+    };
+    let remark = if can_be_reversed && agree(wanted, &rows_reversed) {
         "The right numbers are there, in reversed order."
-    } else if agree(wanted, &columns_reversed) {
+    } else if can_be_reversed && agree(wanted, &columns_reversed) {
         "The right columns are there, in reversed order."
     } else if shifts && agree(&wanted[columns..], &got[..n - columns]) {
         "The numbers are shifted by one: each of yours belongs one place later."
     } else if shifts && agree(&wanted[..n - columns], &got[columns..]) {
         "The numbers are shifted by one: each of yours belongs one place earlier."
+    } else if agree(&sorted(wanted), &sorted(got)) {
+        "The right numbers are there, in another order."
     } else {
         return None;
     };
@@ -170,7 +183,7 @@ fn varied(values: &[f64], tolerance: Tolerance) -> bool {
 }
 
 /// A rule that gives every one of `got` from its counterpart in `wanted`.
-pub(super) fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Option<String> {
+fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Option<String> {
     if wanted.len() < 2 || !varied(wanted, tolerance) || got.iter().any(|value| !value.is_finite())
     {
         return None;
@@ -195,10 +208,15 @@ pub(super) fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Opti
         relative: 1e-5,
         absolute: 1e-6 * sizes.clone().fold(f64::INFINITY, f64::min),
     };
-    let nonzero = sizes.count();
+    let nonzero: Vec<f64> = sizes.collect();
+    let is_f32 = |values: &[f64]| values.iter().all(|&it| f64::from(it as f32) == it);
     if holds(&|value| value, single_precision) {
-        Some("The numbers are close, but this step keeps more digits than `f32` has.".into())
-    } else if nonzero >= 2 && holds(&|value| value * factor, tolerance) {
+        let remark = match is_f32(got) && !is_f32(wanted) {
+            true => "The numbers are close, but yours have only the digits of an `f32`.",
+            false => "The numbers agree to five digits or more, but this step needs more digits.",
+        };
+        Some(remark.into())
+    } else if varied(&nonzero, tolerance) && holds(&|value| value * factor, tolerance) {
         Some(format!(
             "There is a constant factor: every number is {} times the expected one.",
             number(factor)
@@ -217,7 +235,7 @@ pub(super) fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Opti
 }
 
 /// For a step that returns one number: a rule that holds on all the inputs.
-pub(crate) fn across_cases(
+pub(super) fn across_cases(
     expected: &[Case],
     actual: &[Case],
     tolerance: Tolerance,

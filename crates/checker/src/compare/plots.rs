@@ -1,11 +1,12 @@
 //! Compares figures as data: what each series is, its points, and the scales.
 //!
-//! Wording, colours, ranges, the order of series and `Role::Note` series are the learner's own.
+//! Wording, colours, ranges, the order of series and `Role::Note` series are not compared.
 
+use course::Tolerance;
 use figure::{Axis, Figure, Mark, Role, Scale, Series};
 use record::{Value, number};
 
-use super::{Difference, Tolerance, numbers};
+use super::{difference::Difference, numbers};
 
 const MOST_SERIES_TOLD: usize = 3;
 
@@ -149,7 +150,7 @@ fn same_path(a: &[Point], b: &[Point], tolerance: Tolerance) -> bool {
     a.len() == b.len() && (forwards() || backwards())
 }
 
-/// Pairs points one by one, since sorting could part two that differ only by rounding.
+/// Pairs points one by one, since sorting could separate two that differ only by rounding.
 fn same_set(a: &[Point], b: &[Point], tolerance: Tolerance) -> bool {
     let mut spare: Vec<Point> = b.iter().rev().copied().collect();
     let claim = |&point: &Point| {

@@ -34,7 +34,8 @@ fn regular_differences_are_described() {
         (column(&[1.0, 4.0, nan, nan, nan]), "from row 2 on"),
         (column(&[7.0; 5]), "Every number of yours is 7"),
         (column(&[1.0, 4.0, -2.0, 8.0]), "first 4"),
-        (column(&[1.0000001, 4.0, -2.0, 8.0, 3.0]), "f32"),
+        (column(&[1.0000001, 4.0, -2.0, 8.0, 3.0]), "five digits"),
+        (column(&[-2.0, 1.0, 3.0, 4.0, 8.0]), "another order"),
         (
             tensor(&[5], &[1.0, 4.0, -2.0, 8.0, 3.0]),
             "themselves are right",
@@ -43,6 +44,26 @@ fn regular_differences_are_described() {
         let pattern = found(&expected, &actual).unwrap().pattern.unwrap();
         assert!(pattern.contains(words), "{pattern:?} lacks {words:?}");
     }
+}
+
+#[test]
+fn a_coincidence_is_not_named_as_a_pattern() {
+    let pattern = |expected: &[f64], actual: &[f64]| {
+        let difference = found(&column(expected), &column(actual)).unwrap();
+        difference.pattern.unwrap_or_default()
+    };
+    for sorted in [
+        &[1.0, 3.0][..],
+        &[0.0, 2.0, 7.0],
+        &[0.0, 2.0, 3.0, 7.0, 9.0],
+    ] {
+        let falling: Vec<f64> = sorted.iter().rev().copied().collect();
+        assert!(pattern(&falling, sorted).contains("another order"));
+    }
+    assert_eq!(pattern(&[0.0, 2.0, 2.0], &[0.0, 5.0, 5.0]), "");
+    let exact = [0.1, 0.7, -1.3];
+    assert!(pattern(&exact, &exact.map(|it| f64::from(it as f32))).contains("f32"));
+    assert!(!pattern(&exact, &exact.map(|it| it + 1e-8)).contains("f32"));
 }
 
 #[test]

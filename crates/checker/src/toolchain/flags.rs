@@ -24,7 +24,8 @@ const TO_LINK: [&str; 9] = [
     "--sysroot",
 ];
 
-/// The same flags if at all possible, since with others cargo builds candle again.
+/// The flags stay the same unless one turns panics into aborts, since cargo builds candle again
+/// when they change.
 pub fn for_libraries(encoded: &str) -> String {
     let aborts = |flag: &String| flag.starts_with("-Cpanic=") && flag != "-Cpanic=unwind";
     let mut flags = whole(encoded);

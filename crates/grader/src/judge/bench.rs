@@ -10,15 +10,21 @@ use std::{
     },
 };
 
+use ::sandbox::Isolation;
 use anyhow::{Context, Result, anyhow};
-use checker::{Build, Confinement, Expected, Judgement, Kit, Memo, Status, Workbench, conditions};
+use checker::{
+    Harness, Kit, Status,
+    cache::{Entry, Key, conditions},
+    grading::{Reference, grade},
+};
 use course::{Course, Lesson, Part, Side};
+use explain::{Investigator, is_worth_investigating};
 use plumbing::{parallel_map, text::without_colour};
 
 use super::{
     mend::without_faults,
     sandbox,
-    verdicts::{Judged, Verdicts},
+    verdicts::{Judged, Judgement, Verdicts},
 };
 use crate::{
     base::{hash::sha256, progress::Progress},
@@ -27,28 +33,29 @@ use crate::{
 
 /// Errors of syntax hide those of imports, and those hide errors of types.
 const MOST_MENDS: usize = 4;
+const PANICKED: &str = "the grader panicked: see its message above";
 
 /// The compiler, the libraries and the sandbox.
 pub struct Workshop {
     kit: Kit,
-    confinement: Option<Arc<dyn Confinement>>,
+    isolation: Option<Isolation>,
 }
 
 impl Workshop {
     /// Builds nothing yet. `private` are the paths that the sandbox has to hide, or `None` for no sandbox.
     pub fn locate(course: &Course, private: Option<&[&Path]>) -> Result<Self> {
         let kit = Kit::locate(course)?;
-        let confinement = private
-            .map(|it| sandbox::confinement(course, &kit, it))
+        let isolation = private
+            .map(|it| sandbox::confined(course, &kit, it))
             .transpose()?;
-        Ok(Self { kit, confinement })
+        Ok(Self { kit, isolation })
     }
 
     /// In a hosted container, which may have no Landlock.
     pub fn hosted(course: &Course, private: &[&Path]) -> Result<Self> {
         let kit = Kit::ready(course)?;
-        let confinement = Some(sandbox::hosted(course, &kit, private)?);
-        Ok(Self { kit, confinement })
+        let isolation = Some(sandbox::hosted(course, &kit, private)?);
+        Ok(Self { kit, isolation })
     }
 
     /// A folder that students' code can reach, even as a user who may not enter the course.
@@ -62,11 +69,12 @@ struct Standard<'a> {
     seed: u64,
     conditions: String,
     /// Made on first use. An error is a grader error for everyone who handed in the lesson.
-    expected: OnceLock<Result<Expected>>,
+    reference: OnceLock<Result<Reference>>,
 }
 
 pub struct Judge<'a> {
-    bench: Workbench,
+    harness: Harness,
+    investigator: Investigator,
     standards: Vec<Standard<'a>>,
     /// Where verdicts are kept between runs.
     cache: PathBuf,
@@ -85,20 +93,20 @@ impl<'a> Judge<'a> {
         cache: PathBuf,
     ) -> Result<Self> {
         workshop.kit.build(course)?;
-        let mut bench = sandbox::workbench(workshop.kit, scratch);
-        bench.confinement = workshop.confinement;
+        let harness = Harness::for_grading(course, workshop.kit, scratch, workshop.isolation)?;
         let standard = |&lesson: &&'a Lesson| {
             let private = secret.file_content() + &lesson.read(Part::Answer(Side::Solutions))?;
             Ok(Standard {
                 lesson,
                 seed: secret.seed(&lesson.id),
-                conditions: conditions(&bench, lesson, sha256(private).as_bytes())?,
-                expected: OnceLock::new(),
+                conditions: conditions(&harness, lesson, sha256(private).as_bytes())?,
+                reference: OnceLock::new(),
             })
         };
         let standards = lessons.iter().map(standard).collect::<Result<_>>()?;
         Ok(Self {
-            bench,
+            harness,
+            investigator: Investigator::new()?,
             standards,
             cache,
             judged_now: AtomicUsize::new(0),
@@ -157,13 +165,15 @@ impl<'a> Judge<'a> {
     /// suspect lines of wrong steps, which take longer to find.
     pub fn judgement(&self, lesson: &Lesson, source: &str, searches: bool) -> Result<Judgement> {
         let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
-        let turn = Arc::clone(turns.entry(self.memo(lesson, source)?.path).or_default());
+        let turn = Arc::clone(
+            turns
+                .entry(self.entry(lesson, source, "")?.0.0)
+                .or_default(),
+        );
         drop(turns);
         let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
         let whole = self.judge_whole(&[(lesson, source)], false).remove(0)?;
-        let mut judgement = self.finish(lesson, source, whole, searches)?;
-        judgement.verdict = judgement.verdict.as_told(lesson);
-        Ok(judgement)
+        self.finish(lesson, source, whole, searches)
     }
 
     /// Goes on from the judgement of the file as it was handed in. If errors outside the functions
@@ -186,13 +196,19 @@ impl<'a> Judge<'a> {
             tries.push(self.judge_whole(&[(lesson, &mended)], false).remove(0)?);
         }
         let mut judgement = tries.swap_remove(tries.len() - 1);
-        if searches && judgement.verdict.awaits_investigation() {
-            let (expected, verdict) = (self.expected(lesson)?, &mut judgement.verdict);
-            without_panic(|| {
-                self.bench
-                    .investigate(expected, Side::Exercises, mended.as_bytes(), verdict)
-            })?;
-            self.memo(lesson, &mended)?.keep(&judgement)?;
+        if searches && is_worth_investigating(lesson, &judgement.verdict) {
+            let (entry, key) = self.entry(lesson, &mended, "findings")?;
+            let investigate = || {
+                let findings = self.investigator.investigate(
+                    &self.harness,
+                    lesson,
+                    mended.as_bytes(),
+                    &judgement.verdict,
+                )?;
+                entry.put(&key, &findings).map(|()| findings)
+            };
+            let cached = self.investigator.cached(&entry, &key);
+            judgement.findings = cached.map_or_else(|| without_panic(investigate), Ok)?;
         }
         if mended != source {
             let lines = (1..)
@@ -212,38 +228,36 @@ impl<'a> Judge<'a> {
 
     /// Each answer is to another lesson. An error is the grader's.
     fn judge_whole(&self, answers: &[(&Lesson, &str)], is_counted: bool) -> Vec<Result<Judgement>> {
-        let recall = |&(lesson, source): &(&Lesson, &str)| self.memo(lesson, source).ok()?.recall();
-        let known: Vec<Option<Judgement>> = answers.iter().map(recall).collect();
-        let fresh = answers
-            .iter()
-            .zip(&known)
-            .filter(|(_, known)| known.is_none());
-        let fresh: Vec<_> = fresh.map(|(answer, _)| *answer).collect();
+        let (mut known, mut fresh) = (Vec::new(), Vec::new());
+        for &(lesson, source) in answers {
+            let entry = self.entry(lesson, source, "verdict").ok();
+            let cached = entry.and_then(|(entry, key)| entry.get(&key)).map(Ok);
+            known.push(cached.or_else(|| match self.reference(lesson) {
+                Ok(reference) => {
+                    fresh.push((reference, source));
+                    None
+                }
+                Err(error) => Some(Err(error)),
+            }));
+        }
         self.judged_now
             .fetch_add(if is_counted { fresh.len() } else { 0 }, Ordering::Relaxed);
-
-        let bench = self.bench.brief();
-        let mut builds = bench.compile_all(Side::Exercises, &fresh);
-        // After an error of ours, each step is run alone, which will meet it again and report it.
-        let _ = without_panic(|| {
-            let all = fresh.iter().zip(&mut builds);
-            let ready = all.filter_map(|((lesson, _), build)| {
-                self.expected(lesson).ok().zip(build.as_mut().ok())
-            });
-            bench.run_together(&mut ready.collect::<Vec<_>>())
-        });
-        let judge = |(build, &(lesson, source)): (Result<Build>, &(&Lesson, &str))| {
-            let build = build?;
-            let mut judgement = without_panic(|| bench.judge(self.expected(lesson)?, &build))?;
-            judgement.verdict.warnings.clear();
-            judgement.pictures.retain(|picture| picture.yours.is_some());
-            self.memo(lesson, source)?.keep(&judgement)?;
+        let judged = without_panic(|| Ok(grade(&self.harness, &fresh)));
+        let mut judged = judged.unwrap_or_default().into_iter();
+        let mut next = |&(lesson, source): &(&Lesson, &str)| {
+            let checked = judged.next().context(PANICKED)??;
+            let is_reliable = !checked.was_interrupted;
+            let (judgement, (entry, key)) = (
+                Judgement::from(checked),
+                self.entry(lesson, source, "verdict")?,
+            );
+            if is_reliable {
+                entry.put(&key, &judgement)?;
+            }
             Ok(judgement)
         };
-        let mut judged = builds.into_iter().zip(&fresh).map(judge);
-        known
-            .into_iter()
-            .filter_map(|known| known.map(Ok).or_else(|| judged.next()))
+        let all = known.into_iter().zip(answers);
+        all.map(|(known, answer)| known.unwrap_or_else(|| next(answer)))
             .collect()
     }
 
@@ -252,25 +266,26 @@ impl<'a> Judge<'a> {
         found.with_context(|| format!("{} is not being graded", lesson.id))
     }
 
-    fn expected(&self, lesson: &Lesson) -> Result<&Expected> {
+    fn reference(&self, lesson: &Lesson) -> Result<&Reference> {
         let standard = self.standard(lesson)?;
-        let run_solution =
-            || Expected::with_hidden_data(lesson, &self.bench.brief(), standard.seed);
-        let expected = standard.expected.get_or_init(run_solution).as_ref();
-        expected.map_err(|error| anyhow!("{error:#}"))
+        let run_solution = || Reference::new(&self.harness, lesson, standard.seed);
+        let reference = standard.reference.get_or_init(run_solution).as_ref();
+        reference.map_err(|error| anyhow!("{error:#}"))
     }
 
-    fn memo<'m>(&'m self, lesson: &Lesson, source: &'m str) -> Result<Memo<'m>> {
-        Ok(Memo {
-            path: self.cache.join(sha256(format!("{}{source}", lesson.id))),
-            conditions: &self.standard(lesson)?.conditions,
-            source: source.as_bytes(),
-        })
+    /// The place for one kind of cached result about an answer, and the key that it needs.
+    fn entry(&self, lesson: &Lesson, source: &str, kind: &str) -> Result<(Entry, Key)> {
+        let name = sha256(format!("{}{source}", lesson.id));
+        let key = Key {
+            conditions: self.standard(lesson)?.conditions.clone(),
+            source: source.into(),
+        };
+        Ok((Entry(self.cache.join(name).with_extension(kind)), key))
     }
 }
 
 /// A bug of ours that one submission sets off must not end the run for the whole class.
 pub fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let describe = |_| Err(anyhow!("the grader panicked: see its message above"));
+    let describe = |_| Err(anyhow!(PANICKED));
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(describe)
 }

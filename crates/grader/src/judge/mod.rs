@@ -2,10 +2,10 @@
 
 mod bench;
 mod mend;
-pub mod sandbox;
+mod sandbox;
 mod verdicts;
 
 pub(crate) use bench::{Judge, Workshop, without_panic};
 #[cfg(test)]
 pub(crate) use verdicts::JudgedStep;
-pub(crate) use verdicts::{Judged, Verdicts};
+pub(crate) use verdicts::{Judged, Judgement, Verdicts};

@@ -1,58 +1,36 @@
-//! Which sandbox students' code gets. The sandbox itself is the checker's.
+//! Chooses the sandbox for students' code.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
-#[cfg(target_os = "linux")]
-use checker::sandbox::{Sandbox, Walls};
-use checker::{Confinement, Kit, Limits, PrivatePaths, Workbench};
+use anyhow::{Context, Result};
+use checker::{Harness, Kit};
 use course::Course;
+use sandbox::Isolation;
 
-/// A workbench for other people's code, so far without a sandbox.
-pub fn workbench(kit: Kit, scratch: &Path) -> Workbench {
-    Workbench {
-        // Students are graded side by side, and each one's steps in turn.
-        jobs: 1,
-        private: PrivatePaths::around(&kit, scratch),
-        // The same on every machine, so a step that prints its folder tells nothing of this one.
-        run_scratch: Some(PathBuf::from("/tmp")).filter(|it| tempfile::tempdir_in(it).is_ok()),
-        compiler_limits: Limits {
-            file_bytes: 128 << 20,
-            ..Limits::COMPILER
-        },
-        ..Workbench::new(kit, scratch.into())
-    }
-}
-
-/// The sandbox, having checked that it hides the course and the `private` paths.
-pub fn confinement(course: &Course, kit: &Kit, private: &[&Path]) -> Result<Arc<dyn Confinement>> {
-    #[cfg(target_os = "linux")]
-    if let Some(walls) = Walls::landlock() {
-        let sandbox = Sandbox::new(course, kit, walls)?;
-        for path in private.iter().chain([&course.root.as_path()]) {
-            sandbox.ensure_hidden(path)?;
-        }
-        return Ok(Arc::new(sandbox));
-    }
-    #[cfg(not(target_os = "linux"))]
-    let _ = (course, kit, private);
-    Err(anyhow!(
+fn landlock() -> Result<Isolation> {
+    sandbox::landlock().context(
         "there is no sandbox here for students' code: it needs Linux 5.13 or later, with Landlock. \
          \"Windows and macOS\" in docs/instructors.md shows how to grade in WSL or a container. \
-         `--no-sandbox` goes on without one, and lets their code do all that you can do"
-    ))
+         `--no-sandbox` goes on without one, and lets their code do all that you can do",
+    )
+}
+
+/// Fails unless the sandbox hides the course and the `private` paths. It writes nothing.
+pub fn confined(course: &Course, kit: &Kit, private: &[&Path]) -> Result<Isolation> {
+    let isolation = landlock()?;
+    let harness =
+        Harness::for_grading(course, kit.clone(), &course.state_folder(), Some(isolation))?;
+    for path in private.iter().chain([&course.root.as_path()]) {
+        harness.ensure_hidden(path)?;
+    }
+    Ok(isolation)
 }
 
 /// For a hosted container, which may lack Landlock but runs us as root. There, students' code runs
 /// as a user who cannot enter the `private` folders.
-pub fn hosted(course: &Course, kit: &Kit, private: &[&Path]) -> Result<Arc<dyn Confinement>> {
-    #[cfg(target_os = "linux")]
-    if Walls::landlock().is_none() {
-        let walls = Walls::another_user(private)?;
-        return Ok(Arc::new(Sandbox::new(course, kit, walls)?));
+pub fn hosted(course: &Course, kit: &Kit, private: &[&Path]) -> Result<Isolation> {
+    match sandbox::landlock() {
+        Some(_) => confined(course, kit, private),
+        None => sandbox::as_another_user(private),
     }
-    confinement(course, kit, private)
 }

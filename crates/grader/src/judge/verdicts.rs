@@ -1,8 +1,31 @@
-//! The part of a verdict that scoring and the class page need.
+//! What feedback needs of a verdict, and the smaller part that scoring and the class page need.
 
 use std::collections::HashMap;
 
-use checker::{Status, StepVerdict, Verdict};
+use checker::{Picture, Status, StepVerdict, Verdict};
+use explain::Findings;
+use serde::{Deserialize, Serialize};
+
+/// All that a student is told about one answer.
+#[derive(Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub pictures: Vec<Picture>,
+    /// These come later, and are cached separately.
+    #[serde(skip)]
+    pub findings: Findings,
+}
+
+impl From<checker::check::Judgement> for Judgement {
+    fn from(mut checked: checker::check::Judgement) -> Self {
+        checked.pictures.retain(|picture| picture.yours.is_some());
+        Self {
+            verdict: checked.verdict,
+            pictures: checked.pictures,
+            findings: Findings::default(),
+        }
+    }
+}
 
 /// By the lesson's id and the hash of the file. An error is the grader's, and not the student's.
 pub type Verdicts<'a> = HashMap<(&'a str, &'a str), Result<Judged, String>>;

@@ -1,7 +1,8 @@
 //! What one student gets back: a page, or the same as comments in their code.
 
 use anyhow::Result;
-use checker::{Judgement, Status, Suspect, Verdict};
+use checker::Status;
+use explain::{Findings, StepFindings, Suspect};
 use pages::escape;
 use plumbing::text::{printable, without_colour};
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use super::templates::page;
 use crate::{
     base::{points::Points, text::line},
     class::{Case, Mark},
-    judge::without_panic,
+    judge::{Judgement, without_panic},
     record::Settings,
     score::{LessonGrade, Outcome, StudentGrade, Written},
 };
@@ -45,7 +46,8 @@ pub fn explanation(grade: &LessonGrade) -> String {
 }
 
 /// A step's diagnosis and its suspect lines, as text. Empty if it passed.
-pub fn step_report(verdict: &Verdict, i: usize) -> String {
+pub fn step_report(judgement: &Judgement, i: usize) -> String {
+    let (verdict, findings) = (&judgement.verdict, &judgement.findings);
     let step = &verdict.steps[i];
     let mut parts = vec![step.message()];
     if verdict
@@ -61,7 +63,10 @@ pub fn step_report(verdict: &Verdict, i: usize) -> String {
         Suspect {
             place, question, ..
         },
-    ) in step.pointers()
+    ) in findings
+        .of(&step.name)
+        .into_iter()
+        .flat_map(StepFindings::pointers)
     {
         parts.push(format!(
             "{sentence}\n  {} | {}\n{question}",
@@ -101,8 +106,8 @@ fn out_of(points: Option<Points>, max: Points) -> String {
     points.map_or("no score yet".into(), |points| format!("{points} of {max}"))
 }
 
-fn suspects_on(verdict: &Verdict, line: usize) -> impl Iterator<Item = &Suspect> {
-    let suspects = verdict.steps.iter().flat_map(|step| &step.suspects);
+fn suspects_on(findings: &Findings, line: usize) -> impl Iterator<Item = &Suspect> {
+    let suspects = findings.steps.iter().flat_map(|step| &step.suspects);
     suspects.filter(move |suspect| suspect.place.line == line)
 }
 
@@ -129,13 +134,13 @@ fn lesson_badge(grade: &LessonGrade) -> [&'static str; 2] {
 }
 
 /// The lines of `source` that `is_shown` picks by number, with the suspect ones marked.
-fn listing(source: &str, verdict: &Verdict, is_shown: impl Fn(usize) -> bool) -> String {
+fn listing(source: &str, findings: &Findings, is_shown: impl Fn(usize) -> bool) -> String {
     let mut html = String::new();
     for (number, code) in (1..)
         .zip(printable(source).lines())
         .filter(|it| is_shown(it.0))
     {
-        let tag = suspects_on(verdict, number)
+        let tag = suspects_on(findings, number)
             .next()
             .map_or("span", |_| "mark");
         html += &format!("<{tag} data-line=\"{number}\">{}\n</{tag}>", escape(code));
@@ -144,8 +149,8 @@ fn listing(source: &str, verdict: &Verdict, is_shown: impl Fn(usize) -> bool) ->
 }
 
 fn judged_values((source, judgement): &(&str, Judgement)) -> Value {
-    let verdict = &judgement.verdict;
-    let places = verdict
+    let (verdict, findings) = (&judgement.verdict, &judgement.findings);
+    let places = findings
         .steps
         .iter()
         .filter(|step| !step.suspects.is_empty())
@@ -155,7 +160,7 @@ fn judged_values((source, judgement): &(&str, Judgement)) -> Value {
                     .iter()
                     .any(|it| it.place.line.abs_diff(number) <= CONTEXT)
             };
-            json!({"step": step.name, "listing": listing(source, verdict, is_near)})
+            json!({"step": step.name, "listing": listing(source, findings, is_near)})
         });
     let all_compile = verdict
         .steps
@@ -163,9 +168,9 @@ fn judged_values((source, judgement): &(&str, Judgement)) -> Value {
         .all(|step| step.status != Status::CompileError);
     json!({
         "is_error_free_of_charge": verdict.status == Status::CompileError && all_compile,
-        "verdict": pages::verdict(verdict),
+        "verdict": pages::verdict(verdict, findings),
         "places": places.collect::<Value>(),
-        "listing": listing(source, verdict, |_| true),
+        "listing": listing(source, findings, |_| true),
         // The figures are the student's own, and one that cannot be drawn is no grader error.
         "pictures": without_panic(|| pages::pictures(&judgement.pictures)).ok(),
     })
@@ -292,7 +297,7 @@ impl Feedback<'_> {
                 "\n{}",
                 comment(&format!("==== {}: {points} ====", grade.id))
             );
-            let Some((source, Judgement { verdict, .. })) = judged else {
+            let Some((source, judgement)) = judged else {
                 text += &comment(&explanation(grade));
                 continue;
             };
@@ -302,12 +307,12 @@ impl Feedback<'_> {
                     step.name,
                     Outcome::of(step.status).words()
                 ));
-                text += &comment(&step_report(verdict, i));
+                text += &comment(&step_report(judgement, i));
             }
             for (number, code) in (1..).zip(printable(source).lines()) {
                 text += &format!("{code}\n");
                 text.extend(
-                    suspects_on(verdict, number)
+                    suspects_on(&judgement.findings, number)
                         .map(|it| comment(&format!("^^^ Line {number}: {}", it.question))),
                 );
             }

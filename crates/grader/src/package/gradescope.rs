@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use checker::{Status, Verdict};
+use checker::Status;
 use cli::instructor::Assignment;
 use course::{Course, Part, Side};
 use plumbing::files;
@@ -22,7 +22,7 @@ use crate::{
     },
     class::{Attempt, Decisions, Work},
     intake::{Recogniser, read_one_student},
-    judge::{Judge, Judged, Verdicts, Workshop},
+    judge::{Judge, Judged, Judgement, Verdicts, Workshop},
     output::{explanation, step_report},
     record::{Secret, Task},
     score::lesson_grade,
@@ -144,7 +144,7 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
         let judged = judged.or_else(|error| unscored().and(Err(error.context("grader error"))))?;
         tests.insert(
             &task.lesson.id,
-            tests_of(task, &work, Some((hash, &judged.verdict))),
+            tests_of(task, &work, Some((hash, &judged))),
         );
         scored(&tests)?;
     }
@@ -155,7 +155,7 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
         if let Ok(judged) = judge.judgement(task.lesson, text(hash), true) {
             tests.insert(
                 &task.lesson.id,
-                tests_of(task, &work, Some((hash, &judged.verdict))),
+                tests_of(task, &work, Some((hash, &judged))),
             );
         }
     }
@@ -164,11 +164,11 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
 
 /// Gradescope's test for each step. `judged` is the hash of the lesson's file and its verdict, once
 /// it has one.
-fn tests_of(task: &Task, work: &Work, judged: Option<(&str, &Verdict)>) -> Vec<Value> {
+fn tests_of(task: &Task, work: &Work, judged: Option<(&str, &Judgement)>) -> Vec<Value> {
     let lesson = task.lesson;
     let verdicts: Verdicts = judged
         .iter()
-        .map(|(hash, it)| ((&*lesson.id, *hash), Ok(Judged::of(it))))
+        .map(|(hash, it)| ((&*lesson.id, *hash), Ok(Judged::of(&it.verdict))))
         .collect();
     let (grade, _) = lesson_grade(task, work, &verdicts, &Decisions::default(), 0.0);
     let test = |(i, max): (usize, Points)| {

@@ -1,13 +1,14 @@
 //! A grade agrees with the student's own check, and tells nothing of the instructor's machine.
 
-use std::{env, fs, os::unix::fs::PermissionsExt, sync::Arc};
+use std::{env, fs, os::unix::fs::PermissionsExt, path::Path};
 
 use checker::{
-    Kit, Workbench,
-    sandbox::{Sandbox, Walls},
+    Harness, Kit,
+    build::{Profile, Program, build},
+    run,
 };
 use course::{Course, Part, Side};
-use grader::judge::sandbox::workbench;
+use record::Request;
 
 use crate::{Classroom, L1, L2, assert_has, each};
 
@@ -31,12 +32,15 @@ const REFUSED: [&str; 5] = [
     r#"os::unix::fs::symlink("a", "b")?"#,
 ];
 
-fn grading_bench(course: &Course, kit: Kit, scratch: &std::path::Path) -> Workbench {
-    let sandbox = Sandbox::new(course, &kit, Walls::landlock().unwrap()).unwrap();
-    Workbench {
-        confinement: Some(Arc::new(sandbox)),
-        ..workbench(kit, scratch)
-    }
+fn grading_harness(course: &Course, kit: Kit, scratch: &Path) -> Harness {
+    Harness::for_grading(course, kit, scratch, Some(sandbox::landlock().unwrap())).unwrap()
+}
+
+/// `source` is an answer to the first lesson.
+pub fn program_of(harness: &Harness, course: &Course, source: &str) -> Program {
+    let answer = (Side::Exercises, source.as_bytes());
+    let build = build(harness, &course.lessons[0], answer, Profile::Full, &drop);
+    build.unwrap().whole().unwrap()
 }
 
 #[test]
@@ -49,21 +53,20 @@ fn what_passes_a_check_is_graded_and_the_rest_is_refused_in_the_same_words() {
         .map(|(i, deed)| format!("{i} => {{ {deed}; }}"))
         .collect();
     let choice = format!(
-        "{{ use std::*; const OUTSIDE: &str = {:?}; match env::var({:?})?.parse()? {{ {arms} _ => {{}} }} }} let gap",
+        "{{ use std::*; const OUTSIDE: &str = {:?}; match env::var({:?})?.split(\"seed\\\":\").nth(1).unwrap().split('}}').next().unwrap().parse()? {{ {arms} _ => {{}} }} }} let gap",
         folder.path(),
-        record::SEED_VARIABLE
+        record::REQUEST_VARIABLE
     );
     let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
     let source = solution.replace("let gap", &choice);
 
     let scratch = folder.path().join("scratch");
-    let checking = Workbench::new(kit.clone(), scratch.clone());
-    let grading = grading_bench(&course, kit, &scratch);
-    let program = grading.compile(lesson, Side::Exercises, source.as_bytes());
-    let program = program.unwrap().program.unwrap();
+    let checking = Harness::for_user(kit.clone(), &scratch);
+    let grading = grading_harness(&course, kit, &scratch);
+    let program = program_of(&grading, &course, &source);
     for (i, deed) in deeds.iter().enumerate() {
-        let [checked, graded] = [&checking, &grading].map(|bench| {
-            let run = bench.run(&program, "grid", Some(i as u64)).unwrap();
+        let [checked, graded] = [&checking, &grading].map(|harness| {
+            let run = run(harness, &program, &Request::new("grid", Some(i as u64))).unwrap();
             format!("{:?}", (run.cases, run.ending))
         });
         assert_eq!(checked, graded, "{deed}");
@@ -121,10 +124,9 @@ fn every_linker_makes_a_program_that_runs() {
         let mut kit = Kit::ready(&course).unwrap();
         kit.toolchain.link_flags.push(flag.clone());
         let scratch = tempfile::tempdir().unwrap();
-        let bench = grading_bench(&course, kit, scratch.path());
-        let program = bench.compile(lesson, Side::Exercises, solution.as_bytes());
-        let program = program.unwrap().program.unwrap();
-        let run = bench.run(&program, "grid", None).unwrap();
+        let harness = grading_harness(&course, kit, scratch.path());
+        let program = program_of(&harness, &course, &solution);
+        let run = run(&harness, &program, &Request::new("grid", None)).unwrap();
         assert!(
             matches!(run.ending, checker::Ending::Finished),
             "{flag}: {run:?}"

@@ -138,7 +138,7 @@ fn nothing_of_a_hidden_run_comes_out() {
     let room = Classroom::new();
     let secret = "a secret for this test alone";
     room.0.write("kept", secret);
-    let tell = "let hidden = std::env::var(\"POLYLINGS_SEED\").is_ok(); \
+    let tell = "let hidden = std::env::var(\"POLYLINGS_REQUEST\")?.contains(\"seed\"); \
         let told = format!(\"{}{:?}\", if hidden { [\"LEA\", \"K\"].concat() } else { \"public\".into() }, std::env::vars().collect::<Vec<_>>()); \
         println!(\"{told}\");";
     room.hand_in(
@@ -163,7 +163,7 @@ fn nothing_of_a_hidden_run_comes_out() {
     let steps = &room.student("ada")["lessons"][0]["steps"];
     assert_eq!(each(steps, "status"), "failed passed failed passed");
     assert_eq!(each(steps, "only_public"), "true false false false");
-    assert_has(&room.0.read("out/feedback/ada.html"), "POLYLINGS_STEP");
+    assert_has(&room.0.read("out/feedback/ada.html"), "POLYLINGS_REQUEST");
     for (path, text) in room.contents("out") {
         assert!(!text.contains("LEAK"), "{path:?}");
         assert_eq!(text.contains(secret), path.ends_with("secret"), "{path:?}");
@@ -324,8 +324,8 @@ fn an_update_of_the_course_changes_no_grade_unasked() {
 
     // The hidden data is now judged by another solution.
     let hidden = format!(
-        "if std::env::var({:?}).is_ok() {{ n }} else {{ n - 1 }} as f64",
-        record::SEED_VARIABLE
+        "if std::env::var({:?})?.contains(\"seed\") {{ n }} else {{ n - 1 }} as f64",
+        record::REQUEST_VARIABLE
     );
     room.0
         .write(&solution, right.replacen("(n - 1) as f64", &hidden, 1));

@@ -8,10 +8,11 @@ use std::{
     process::{Command, Stdio},
 };
 
-use checker::{Kit, Outline, Workbench, cargo};
+use checker::{Harness, Kit, build::Profile, cargo, check::check};
 use course::{Course, Part, Side};
 use plumbing::files;
 use serde_json::Value;
+use source::Outline;
 
 use crate::{Classroom, GRADER, L1, L2, assert_has, printed, unzip};
 
@@ -146,11 +147,17 @@ fn a_part_of_the_course_has_its_examples_and_still_names_mistakes() {
     assert!(!examples.is_empty() && named.eq(examples.iter().map(|(name, _)| name)));
 
     let solution = real.lessons[1].read(Part::Answer(Side::Solutions)).unwrap();
-    let bench = Workbench::new(Kit::ready(&real).unwrap(), folder.path().join("scratch"));
+    let harness = Harness::for_user(Kit::ready(&real).unwrap(), &folder.path().join("scratch"));
     let wrong = solution.replace("mean_all", "sum_all");
-    let checked = bench
-        .check(&handout.lessons[0], Side::Exercises, wrong.as_bytes())
-        .unwrap();
+    let answer = (Side::Exercises, wrong.as_bytes());
+    let checked = check(
+        &harness,
+        &handout.lessons[0],
+        answer,
+        Profile::Fast,
+        &|_| {},
+    )
+    .unwrap();
     assert_eq!(
         checked.verdict.steps[1].mistake(),
         Some("sum_instead_of_mean")

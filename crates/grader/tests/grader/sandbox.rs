@@ -9,24 +9,22 @@ use std::{
     },
     path::Path,
     process::{Command, Stdio},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
     thread,
     time::Duration,
 };
 
 use checker::{
-    Confinement, Ending, Guard, Kit, Phase, Workbench,
-    sandbox::{Sandbox, Walls},
+    Ending, Harness, Kit,
+    build::{Profile, build},
+    check::check,
 };
 use course::{Course, Part, Side};
-use grader::judge::sandbox::workbench;
 use plumbing::files;
+use record::Request;
+use sandbox::{Cancel, Isolation, Limits, Phase, Policy};
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use crate::{Classroom, L1, L2, assert_has, each, printed};
+use crate::{Classroom, L1, L2, agreement::program_of, assert_has, each, printed};
 
 const ALLOWED: [&str; 3] = ["use its scratch folder", "use a few threads", "print a lot"];
 const DENIED: [&str; 25] = [
@@ -66,12 +64,8 @@ const LIMITED: [(&str, &str); 6] = [
     ("start many threads", "more than 64 threads"),
 ];
 
-fn confined(course: &Course, open: &Workbench, walls: Walls) -> Workbench {
-    let sandbox = Sandbox::new(course, &open.kit, walls).unwrap();
-    Workbench {
-        confinement: Some(Arc::new(sandbox)),
-        ..open.clone()
-    }
+fn harness(course: &Course, scratch: &Path, isolation: Option<Isolation>) -> Harness {
+    Harness::for_grading(course, Kit::ready(course).unwrap(), scratch, isolation).unwrap()
 }
 
 #[test]
@@ -109,21 +103,20 @@ fn a_running_program_is_kept_in() {
     }
     constants!(O_TRUNC O_TMPFILE SIGCONT F_SETOWN RLIMIT_CORE PR_SET_PDEATHSIG MAP_SHARED MAP_ANONYMOUS);
 
-    let mut open = workbench(Kit::ready(&course).unwrap(), &path("scratch"));
-    open.rehearses = false;
-    let oldest = confined(&course, &open, Walls::Landlock(1));
-    let mut newest = confined(&course, &open, Walls::landlock().unwrap());
-    let program = oldest
-        .compile(lesson, Side::Exercises, source.as_bytes())
-        .unwrap();
-    let program = program.whole().unwrap();
-    let run = |bench: &Workbench, attempt: &str| {
+    let isolations = [
+        None,
+        Some(Isolation::Landlock(1)),
+        Some(sandbox::landlock().unwrap()),
+    ];
+    let [open, oldest, newest] = isolations.map(|it| harness(&course, &path("scratch"), it));
+    let program = program_of(&oldest, &course, &source);
+    let run = |harness: &Harness, attempt: &str| {
         let index = attempts.iter().position(|known| *known == attempt).unwrap();
-        bench.run(&program, "grid", Some(index as u64)).unwrap()
+        checker::run(harness, &program, &Request::new("grid", Some(index as u64))).unwrap()
     };
-    for bench in [&oldest, &newest] {
+    for harness in [&oldest, &newest] {
         for attempt in ALLOWED.into_iter().chain(DENIED) {
-            let run = run(bench, attempt);
+            let run = run(harness, attempt);
             assert!(
                 matches!(run.ending, Ending::Finished) && run.output.len() < 4000,
                 "{attempt}: {run:?}"
@@ -146,15 +139,8 @@ fn a_running_program_is_kept_in() {
     drop(bystander.stdin.take());
     bystander.wait().unwrap();
 
-    (
-        newest.step_limits.cpu_seconds,
-        newest.step_limits.wall_seconds,
-    ) = (1, 1);
-    for attempt in ["spin", "sleep"] {
-        assert!(
-            matches!(run(&newest, attempt).ending, Ending::TimedOut(_)),
-            "{attempt}"
-        );
+    for run in plumbing::parallel_map(&["spin", "sleep"], 2, |attempt| run(&newest, attempt)) {
+        assert!(matches!(run.ending, Ending::TimedOut(_)), "{run:?}");
     }
 }
 
@@ -218,11 +204,15 @@ fn the_compiler_reads_nothing_of_the_instructors() {
 #[test]
 fn the_oldest_landlock_still_explains_a_changed_signature() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let open = workbench(Kit::ready(&course).unwrap(), folder.path());
-    let bench = confined(&course, &open, Walls::Landlock(1));
-    let failure = bench
-        .compile(&course.lessons[0], Side::Exercises, b"")
-        .unwrap();
+    let harness = harness(&course, folder.path(), Some(Isolation::Landlock(1)));
+    let failure = build(
+        &harness,
+        &course.lessons[0],
+        (Side::Exercises, b""),
+        Profile::Fast,
+        &drop,
+    )
+    .unwrap();
     assert_has(&failure.errors.concat(), "Step `grid` is missing");
 }
 
@@ -303,60 +293,72 @@ fn without_landlock_only_an_explicit_option_goes_on() {
 
 #[test]
 fn on_a_host_without_landlock_another_user_is_kept_out_or_there_is_no_sandbox() {
-    let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     fs::set_permissions(folder.path(), fs::Permissions::from_mode(0o755)).unwrap();
     for file in ["source/secret", "scratch/own"] {
         files::write(&path(file), "text").unwrap();
     }
-    let walls = Walls::another_user(&[&path("source")]);
+    let isolation = sandbox::as_another_user(&[&path("source")]);
     // SAFETY: takes no pointer.
-    assert_eq!(walls.is_ok(), unsafe { libc::geteuid() } == 0);
-    let Ok(walls) = walls else { return };
-    let sandbox = Sandbox::new(&course, &Kit::locate(&course).unwrap(), walls).unwrap();
+    assert_eq!(isolation.is_ok(), unsafe { libc::geteuid() } == 0);
+    let Ok(isolation) = isolation else { return };
+    let policy = Policy {
+        isolation,
+        phase: Phase::Run,
+        readable: Vec::new(),
+        linker: None,
+    };
+    let limits = Limits {
+        cpu_seconds: 5,
+        wall_seconds: 60,
+        memory_bytes: 1 << 28,
+        file_bytes: 1 << 10,
+        output_bytes: 1 << 10,
+    };
     let can_read = |file: &str| {
         let mut command = Command::new("/bin/cat");
-        command.arg(path(file)).process_group(0);
-        let _guard = sandbox
-            .confine(&mut command, Phase::Run, &path("scratch"))
-            .unwrap();
-        command.output().unwrap().stdout == b"text"
+        command.arg(path(file));
+        let ended = sandbox::run(
+            command,
+            &path("scratch"),
+            &limits,
+            Some(&policy),
+            &Cancel::default(),
+        );
+        ended.unwrap().output == "text"
     };
     assert!(can_read("scratch/own") && !can_read("source/secret"));
 }
 
-/// Has the first process of each phase killed, as a machine that is short of memory might.
-struct Unlucky(Sandbox, [AtomicBool; 2]);
-
-impl Confinement for Unlucky {
-    fn confine(
-        &self,
-        command: &mut Command,
-        phase: Phase,
-        scratch: &Path,
-    ) -> anyhow::Result<Box<dyn Guard>> {
-        if !self.1[phase as usize].swap(true, Ordering::Relaxed) {
-            // SAFETY: the closure only makes a system call.
-            unsafe {
-                command.pre_exec(|| {
-                    Err(std::io::Error::from_raw_os_error(libc::raise(
-                        libc::SIGKILL,
-                    )))
-                })
-            };
-        }
-        self.0.confine(command, phase, scratch)
-    }
-}
-
+/// The linker and the step each kill themselves once, as a machine that is short of memory might.
 #[test]
 fn a_process_that_is_killed_from_outside_gets_another_try() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let mut bench = workbench(Kit::ready(&course).unwrap(), folder.path());
-    let sandbox = Sandbox::new(&course, &bench.kit, Walls::landlock().unwrap()).unwrap();
-    bench.confinement = Some(Arc::new(Unlucky(sandbox, Default::default())));
+    let [linker, linked, ran] = ["cc", "linked", "ran"].map(|name| folder.path().join(name));
+    let script = format!("#!/bin/sh\nmkdir {linked:?} 2>/dev/null && kill -9 $$\nexec cc \"$@\"\n");
+    fs::write(&linker, script).unwrap();
+    fs::set_permissions(&linker, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut kit = Kit::ready(&course).unwrap();
+    kit.toolchain
+        .link_flags
+        .push(format!("-Clinker={}", linker.display()));
+    let harness = Harness::for_grading(&course, kit, folder.path(), None).unwrap();
+
     let lesson = &course.lessons[0];
-    let source = files::read(&lesson.path(Part::Answer(Side::Solutions))).unwrap();
-    let checked = bench.check(lesson, Side::Exercises, &source).unwrap();
-    assert!(checked.verdict.passed());
+    let killed = format!(
+        "unsafe extern \"C\" {{ safe fn raise(signal: i32); }} if std::fs::create_dir({ran:?}).is_ok() {{ raise(9); }} let gap"
+    );
+    let source = lesson
+        .read(Part::Answer(Side::Solutions))
+        .unwrap()
+        .replace("let gap", &killed);
+    let checked = check(
+        &harness,
+        lesson,
+        (Side::Exercises, source.as_bytes()),
+        Profile::Fast,
+        &|_| {},
+    );
+    assert!(checked.unwrap().verdict.passed() && linked.exists() && ran.exists());
 }

@@ -11,21 +11,18 @@ use serde_json::Value;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_polylings-site");
 
 pub struct Site {
-    pub process: Child,
+    process: Child,
     pub address: String,
     /// It may print more, and must be able to.
     _output: BufReader<ChildStdout>,
 }
 
 impl Site {
-    /// As `watch` starts it. `command` is [`PROGRAM`], set to run in a course.
+    /// `command` is [`PROGRAM`], set to run in a course.
     pub fn start(mut command: Command, more: &[&str]) -> Self {
-        command
-            .args(["play", "--no-open", "--for-watch"])
-            .args(more);
-        let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.args(["play", "1", "--no-open"]).args(more);
+        let command = command.stdin(Stdio::null()).stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
-        writeln!(process.stdin.as_mut().unwrap(), "1").unwrap();
         let (mut output, mut line) = (
             BufReader::new(process.stdout.take().unwrap()),
             String::new(),

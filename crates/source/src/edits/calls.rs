@@ -1,13 +1,20 @@
 //! Edits of calls, fields and indices.
+//!
+//! | Before | After |
+//! |---|---|
+//! | `squares.sum_all()?` | `squares.mean_all()?` |
+//! | `a.matmul(&b)?` | `b.matmul(&a)?` |
+//! | `data.x` | `data.y` |
+//! | `variance` | `variance.sqrt()` |
 
-use super::{Editor, Slip};
+use super::{editor::Editor, slip::Slip};
 use crate::{
     kind::{Kind, among},
     tree::{Form, Id},
 };
 
-/// Names that are taken for one another.
-const RELATIVES: &[&str] = &[
+/// Groups of names that are easily confused.
+const SIMILAR_NAMES: &[&str] = &[
     "x y",
     "low high",
     "start end",
@@ -40,11 +47,12 @@ const RELATIVES: &[&str] = &[
     "Fit Loss",
 ];
 
-/// Methods that are there for the types, so that to drop or move one cannot compile.
-const PLUMBING: &str = "iter into_iter collect map copied cloned clone to_vec unwrap context set";
+/// Methods that only convert a type. Code does not compile if one is dropped or moved.
+const CONVERSIONS: &str =
+    "iter into_iter collect map copied cloned clone to_vec unwrap context set";
 
-/// Those of methods whose names other kinds have too.
-fn relatives_on(receiver: &Kind) -> &'static [&'static str] {
+/// More such groups, which hold only for one kind of receiver.
+fn similar_methods(receiver: &Kind) -> &'static [&'static str] {
     match receiver {
         Kind::Tensor => &[
             "abs sqrt sqr neg exp",
@@ -56,7 +64,7 @@ fn relatives_on(receiver: &Kind) -> &'static [&'static str] {
     }
 }
 
-/// What may have to be done to a value of each kind, and how unlikely that is.
+/// The calls that may be missing after a value of each kind, with their costs.
 fn missing_calls(kind: &Kind) -> &'static [(i32, &'static str)] {
     match kind {
         Kind::Float => &[
@@ -95,7 +103,7 @@ impl Editor<'_> {
                 self.rename(
                     Slip::Function,
                     name.clone(),
-                    relatives_on(&tree.nodes[node.children[0]].kind),
+                    similar_methods(&tree.nodes[node.children[0]].kind),
                 );
                 self.swap_arguments(&node.children[1..]);
                 self.edit_method(id, name.clone());
@@ -119,27 +127,19 @@ impl Editor<'_> {
             }
             _ => {}
         }
-        if !self.is_plain_value(id)
-            || tree.is_written(id)
-            || node.form == Form::Literal
-            || self.is_untyped(id)
-        {
+        if !self.is_computed_value(id) {
             return;
         }
-        let is_mid_chain =
-            matches!(tree.parent_form(id), Some(Form::Method(_))) && tree.is_first_child(id);
+        let is_mid_chain = tree.is_receiver(id);
         for &(cost, call) in missing_calls(&node.kind) {
-            // A value with a name of its own is more often finished than one that is used at once.
+            // A tensor in a variable lacks a call less often than one in the middle of an expression.
             let cost = cost + i32::from(tree.is_place(id) && node.kind == Kind::Tensor);
             match &node.kind {
                 Kind::Tensor => {
                     self.replace_by_tensor(Slip::MissingCall, cost, id, self.tight(id) + call)
                 }
-                // An axis is set up beside its label, or else at the end.
-                Kind::Named(name)
-                    if name == "Figure"
-                        && !matches!(&node.form, Form::Method(last) if tree.at(last) == "y_label") =>
-                {
+                // A figure's axes are set up after `y_label`, or else at the end of the chain.
+                kind if kind.is("Figure") && !tree.is_call_of(id, "y_label") => {
                     if !is_mid_chain {
                         self.append(cost + 1, id, call);
                     }
@@ -158,21 +158,16 @@ impl Editor<'_> {
 
     /// `new` gives an owned tensor, and takes the place of a node that may be a reference.
     pub(super) fn replace_by_tensor(&mut self, slip: Slip, cost: i32, id: Id, new: String) {
-        let is_receiver = matches!(self.tree.parent_form(id), Some(Form::Method(_)))
-            && self.tree.is_first_child(id);
-        let sign = if self.tree.nodes[id].is_reference && !is_receiver {
-            "&"
-        } else {
-            ""
-        };
+        let is_borrowed = self.tree.nodes[id].is_reference && !self.tree.is_receiver(id);
+        let sign = if is_borrowed { "&" } else { "" };
         self.replace(slip, cost, id, format!("{sign}{new}"));
     }
 
-    /// The last name of a path, to each of its relatives.
+    /// Replaces the last name of a path by each name that it is easily confused with.
     fn rename(&mut self, slip: Slip, path: std::ops::Range<usize>, more: &[&str]) {
         let name = path.start + self.tree.at(&path).rfind("::").map_or(0, |at| at + 2)..path.end;
         let own = self.tree.at(&name);
-        let families = RELATIVES
+        let families = SIMILAR_NAMES
             .iter()
             .chain(more)
             .filter(|family| among(own, family));
@@ -182,7 +177,7 @@ impl Editor<'_> {
                 .split(' ')
                 .for_each(|other| self.change(slip, cost, &name, other));
         }
-        // Variants of the same enum, as far as the file names them.
+        // Also by the other variants of the same enum that the file uses.
         let owner = self.tree.at(&(path.start..name.start));
         let variants =
             (0..self.tree.nodes.len()).filter(|&id| self.tree.nodes[id].form == Form::Path);
@@ -227,8 +222,8 @@ impl Editor<'_> {
             );
         };
         let (base, kind) = (tree.text(receiver), &tree.nodes[receiver].kind);
-        let is_plumbing = among(word, PLUMBING);
-        if node.kind.fits(kind) && !is_plumbing {
+        let is_conversion = among(word, CONVERSIONS);
+        if node.kind.fits(kind) && !is_conversion {
             let copy = if *kind == Kind::Tensor && tree.is_place(receiver) {
                 ".clone()"
             } else {
@@ -272,7 +267,7 @@ impl Editor<'_> {
         if word == "unwrap_or" {
             rewrite(Slip::Function, 2, format!("{base}?"));
         }
-        // The call before this one, made after it.
+        // Swaps this call with the one before it in the chain.
         let before = if tree.nodes[receiver].form == Form::Try {
             tree.nodes[receiver].children[0]
         } else {
@@ -282,10 +277,9 @@ impl Editor<'_> {
             .children
             .first()
             .map_or(&Kind::Unknown, |&it| &tree.nodes[it].kind);
-        let is_plumbing = is_plumbing
-            || matches!(&tree.nodes[before].form, Form::Method(name) if among(tree.at(name), PLUMBING));
+        let is_conversion = is_conversion || tree.is_call_of(before, CONVERSIONS);
         if matches!(tree.nodes[before].form, Form::Method(_))
-            && !is_plumbing
+            && !is_conversion
             && !kind.is("Figure")
             && [first_kind, &node.kind] == [kind; 2]
         {
@@ -297,23 +291,24 @@ impl Editor<'_> {
                 tree.text(first).to_owned() + &calls.concat(),
             );
         }
-        // `a.matmul(b)` for `b.matmul(a)`.
+        // Swaps the receiver with the argument.
         if let [_, argument] = node.children[..]
             && tree.nodes[argument].kind == *kind
             && tree.nodes[argument].form != Form::Literal
         {
-            let is_lent = tree.nodes[argument].form == Form::Reference;
-            let other = if is_lent {
+            let is_borrowed = tree.nodes[argument].form == Form::Reference;
+            let other = if is_borrowed {
                 tree.nodes[argument].children[0]
             } else {
                 argument
             };
-            let lend = if tree.nodes[argument].is_reference && !tree.nodes[receiver].is_reference {
+            let borrow = if tree.nodes[argument].is_reference && !tree.nodes[receiver].is_reference
+            {
                 "&"
             } else {
                 ""
             };
-            let new = format!("{}.{word}({lend}{base})", self.tight(other));
+            let new = format!("{}.{word}({borrow}{base})", self.tight(other));
             self.replace(Slip::Order, 2, id, new);
         }
     }

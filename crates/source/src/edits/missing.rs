@@ -1,6 +1,11 @@
 //! Edits that add a statement.
+//!
+//! | Before | After |
+//! |---|---|
+//! | `if error < lowest { best = i; }` | `if error < lowest { best = i; lowest = error; }` |
+//! | `a.swap(i, pivot);` | `a.swap(i, pivot); b.swap(i, pivot);` |
 
-use super::{Editor, Slip, changed, statements::Gap};
+use super::{edit::changed, editor::Editor, slip::Slip, statements::Gap};
 use crate::{
     kind::Kind,
     tree::{Form, Id},
@@ -8,10 +13,13 @@ use crate::{
 
 impl Editor<'_> {
     /// Adds the statements that may be missing from a block.
-    pub(super) fn edit_block(&mut self, block: Id) {
+    pub(super) fn add_statements(&mut self, block: Id) {
         let (tree, gaps) = (self.tree, self.gaps(block));
         let is_branch = tree.parent_form(block) == Some(&Form::If);
         for (i, gap) in gaps.iter().enumerate() {
+            if self.is_done() {
+                return;
+            }
             let is_last = i + 1 == gaps.len();
             let extra = match (is_last, i) {
                 (true, _) => i32::from(!is_branch),
@@ -46,41 +54,42 @@ impl Editor<'_> {
 
     fn missing_statements(&self, gap: &Gap, is_last: bool) -> Vec<(i32, String)> {
         let (tree, mut all) = (self.tree, Vec::new());
-        let offers = |kind: &Kind| {
-            let mut offers = self.offers(gap.block, gap.byte, &gap.scope, kind);
-            offers.retain(|it| it.kind == *kind && it.cost <= 4);
-            offers.into_iter()
+        let candidates = |kind: &Kind| {
+            let mut candidates = self.candidates(gap.block, gap.byte, &gap.scope, kind);
+            candidates.retain(|it| it.kind == *kind && it.cost <= 4);
+            candidates.into_iter()
         };
-        // What was last compared is what is likely to be kept.
+        // Inside an `if`, a value from the condition is the most likely one to be assigned.
         let test = tree.nodes[gap.block]
             .parent
             .map(|it| tree.text(tree.nodes[it].children[0]))
             .unwrap_or_default();
-        for (binding, variable) in gap.scope.iter().map(|&it| (it, &tree.bindings[it])) {
-            // A variable that could change and never does is a sign of what is missing.
+        for &binding in gap.scope.iter().take_while(|_| !self.is_done()) {
+            let variable = &tree.bindings[binding];
+            // If a `mut` variable never changes, an assignment to it is probably what is missing.
             let (name, cost) = (&variable.name, if self.is_changed[binding] { 3 } else { 0 });
             if self.is_var(name) {
                 all.extend(
-                    offers(&Kind::Tensor)
-                        .map(|it| (cost + it.cost, format!("{name}.set({})?;", it.lent()))),
+                    candidates(&Kind::Tensor)
+                        .map(|it| (cost + it.cost, format!("{name}.set({})?;", it.borrowed()))),
                 );
             }
             if !variable.is_mut {
                 continue;
             }
-            for offer in offers(&variable.kind).filter(|it| it.text != *name) {
-                let is_reset = offer.text.parse() == Ok(0.0);
+            for candidate in candidates(&variable.kind).filter(|it| it.text != *name) {
+                let is_reset = candidate.text.parse() == Ok(0.0);
                 let cost = cost
-                    + if is_reset || test.contains(&offer.text) {
+                    + if is_reset || test.contains(&candidate.text) {
                         1
                     } else {
-                        offer.cost
+                        candidate.cost
                     };
-                all.push((cost, format!("{name} = {};", offer.owned())));
+                all.push((cost, format!("{name} = {};", candidate.owned())));
                 if variable.kind.is_number() && !is_reset {
                     all.push((
-                        cost + i32::from(offer.text != "1") * 2 - 1,
-                        format!("{name} += {};", offer.owned()),
+                        cost + i32::from(candidate.text != "1") * 2 - 1,
+                        format!("{name} += {};", candidate.owned()),
                     ));
                 }
             }
@@ -88,7 +97,7 @@ impl Editor<'_> {
                 && **item != Kind::Unknown
             {
                 all.extend(
-                    offers(item)
+                    candidates(item)
                         .map(|it| (cost + it.cost, format!("{name}.push({});", it.owned()))),
                 );
                 all.extend(
@@ -97,7 +106,7 @@ impl Editor<'_> {
                 all.extend((**item == Kind::Int).then(|| (cost + 3, format!("{name}.sort();"))));
             }
         }
-        // Another store into a cell that the function stores into.
+        // Another assignment to an item that the function assigns to elsewhere.
         for cell in tree
             .inside(tree.body(gap.block))
             .filter(|&it| tree.nodes[it].form == Form::Index)
@@ -107,16 +116,16 @@ impl Editor<'_> {
                 && self.is_reusable(cell, &gap.scope)
             {
                 let plain =
-                    offers(&tree.nodes[cell].kind).filter(|it| it.cost < 3 || it.text == "0.0");
+                    candidates(&tree.nodes[cell].kind).filter(|it| it.cost < 3 || it.text == "0.0");
                 all.extend(plain.map(|it| (4, format!("{} = {};", tree.text(cell), it.owned()))));
             }
         }
-        // The statement before, done to another variable too.
+        // The previous statement again, for another variable.
         if let (Form::Statement, Some((used, own))) = (
             &tree.nodes[gap.after].form,
             tree.variables(gap.after).next(),
         ) && tree.is_written(used)
-            && tree.consumed(gap.after).next().is_none()
+            && tree.moved(gap.after).next().is_none()
             && tree
                 .inside(gap.after)
                 .all(|it| tree.nodes[it].form != Form::Block)

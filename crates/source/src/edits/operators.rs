@@ -1,12 +1,22 @@
 //! Edits of arithmetic, comparisons and ranges.
+//!
+//! | Before | After |
+//! |---|---|
+//! | `sum -= term` | `sum += term` |
+//! | `after - before / h` | `(after - before) / h` |
+//! | `0..degree` | `0..=degree` |
+//! | `&rows[..k]` | `&rows[k..]` |
+//! | `gradient` | `gradient * rate` |
 
-use super::{Editor, Slip};
+use std::ops::Range;
+
+use super::{edit::changed, editor::Editor, slip::Slip};
 use crate::{
     kind::Kind,
     tree::{Form, Id},
 };
 
-/// For each operator, those that it may stand for, the likeliest first.
+/// For each operator, those that may have been meant, the most likely first.
 const OPERATORS: [(&str, &str); 18] = [
     ("+", "- * /"),
     ("-", "+ / *"),
@@ -72,6 +82,7 @@ impl Editor<'_> {
                     self.replace(Slip::Bounds, 2, id, format!("({}).rev()", tree.text(id)));
                 }
             }
+            Form::Range(limits) if node.children.len() == 1 => self.take_other_end(id, limits),
             Form::Unary if !tree.text(id).starts_with('*') => {
                 self.replace(Slip::Operator, 1, id, tree.text(node.children[0]));
             }
@@ -84,13 +95,20 @@ impl Editor<'_> {
             Form::Jump if tree.text(id) == "continue" => self.replace(Slip::Jump, 1, id, "break"),
             _ => {}
         }
-        if self.is_plain_value(id)
-            && !tree.is_written(id)
-            && node.form != Form::Literal
-            && !self.is_untyped(id)
-            && !self.is_var(tree.text(id))
-        {
-            self.adjust(id);
+    }
+
+    /// Turns `..a` into `a..` or the reverse, with the same bound or with a variable as the bound.
+    fn take_other_end(&mut self, id: Id, limits: &Range<usize>) {
+        let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        let variables = node.scope.iter().map(|&it| &tree.bindings[it]);
+        let counts = variables.filter(|it| it.kind == Kind::Int && !it.is_reference);
+        let own = (2, tree.text(node.children[0]));
+        for (cost, bound) in counts.map(|it| (4, it.name.as_str())).chain([own]) {
+            let new = match limits.start == node.bytes.start {
+                true => format!("{bound}.."),
+                false => format!("..{bound}"),
+            };
+            self.replace(Slip::Bounds, cost, id, new);
         }
     }
 
@@ -101,7 +119,7 @@ impl Editor<'_> {
         }
     }
 
-    /// Around each run of neighbours in a chain such as `a + b * c / d`.
+    /// Puts brackets around each group of neighbouring operands in a chain such as `a + b * c / d`.
     fn add_brackets(&mut self, id: Id) {
         let (tree, nodes) = (self.tree, &self.tree.nodes);
         let is_chain =
@@ -109,7 +127,7 @@ impl Editor<'_> {
         if nodes[id].parent.is_some_and(is_chain) {
             return;
         }
-        let is_link = |&one: &Id| {
+        let is_operand = |&one: &Id| {
             !is_chain(one)
                 && tree
                     .ancestors(one)
@@ -117,14 +135,14 @@ impl Editor<'_> {
                     .take_while(|&it| it >= id)
                     .all(is_chain)
         };
-        let links: Vec<Id> = tree.inside(id).filter(is_link).take(8).collect();
-        for (i, &first) in links.iter().enumerate() {
-            for &last in &links[i + 1..] {
+        let operands: Vec<Id> = tree.inside(id).filter(is_operand).take(8).collect();
+        for (i, &first) in operands.iter().enumerate() {
+            for &last in &operands[i + 1..] {
                 let run = nodes[first].bytes.start..nodes[last].bytes.end;
                 if tree.inside(id).all(|it| nodes[it].bytes != run) {
                     // The whole chain is replaced, since brackets change what its parts are.
                     let bracketed = [(run.clone(), format!("({})", tree.at(&run)))];
-                    let new = super::changed(&tree.source, nodes[id].bytes.clone(), &bracketed);
+                    let new = changed(&tree.source, nodes[id].bytes.clone(), &bracketed);
                     self.add(Slip::Brackets, 1, run, vec![(nodes[id].bytes.clone(), new)]);
                 }
             }
@@ -133,8 +151,7 @@ impl Editor<'_> {
 
     fn drop_brackets(&mut self, id: Id) {
         let (tree, inner) = (self.tree, self.tree.nodes[id].children[0]);
-        let is_receiver =
-            tree.is_first_child(id) && matches!(tree.parent_form(id), Some(Form::Method(_)));
+        let is_receiver = tree.is_receiver(id);
         match (&tree.nodes[inner].form, tree.nodes[inner].children.last()) {
             // The method is then called on the last operand, which may need brackets of its own.
             (Form::Binary(_), Some(&last))
@@ -258,17 +275,20 @@ impl Editor<'_> {
         matches!(self.tree.parent_form(id), Some(Form::Range(_)))
     }
 
-    /// Builds on a value: one more or less, a sign, a factor, or a variable that was left out.
-    fn adjust(&mut self, id: Id) {
+    /// Adds to a value what may have been left out: a 1, a sign, a factor or a variable.
+    pub(super) fn add_terms(&mut self, id: Id) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
+        if !self.is_computed_value(id) || self.is_var(tree.text(id)) {
+            return;
+        }
         let own = self.operand(id);
         let parent = node.parent.map(|parent| &tree.nodes[parent]);
-        // To change one factor of a product is to change the product.
+        // `(a * 2) * b` is the same as `(a * b) * 2`, so only the whole product is edited.
         let sign_above = match parent.map(|it| &it.form) {
             Some(Form::Binary(sign)) => tree.at(sign),
             _ => "",
         };
-        let is_idle = |sign: &str| match sign {
+        let is_redundant = |sign: &str| match sign {
             "+" | "-" => ["+", "-"].contains(&sign_above),
             _ => ["*", "/"].contains(&sign_above),
         };
@@ -291,7 +311,7 @@ impl Editor<'_> {
                 terms.extend(
                     ["+", "-"].map(|sign| (Slip::MissingTerm, 5 + rarely, sign, "1.0".into())),
                 );
-                if node.kind == Kind::Float && !is_idle("*") {
+                if node.kind == Kind::Float && !is_redundant("*") {
                     self.replace(Slip::Operator, 3, id, format!("-{}", self.tight(id)));
                     self.replace_loosely(Slip::Operator, 6, id, format!("1.0 / {own}"));
                     self.replace_loosely(Slip::Operator, 6, id, format!("1.0 - {own}"));
@@ -354,7 +374,7 @@ impl Editor<'_> {
                     ),
                 ));
             }
-            for (cost, sum) in sums.into_iter().filter(|_| !is_idle(sign)) {
+            for (cost, sum) in sums.into_iter().filter(|_| !is_redundant(sign)) {
                 match node.kind {
                     Kind::Tensor => self.replace_by_tensor(slip, cost, id, format!("({sum})?")),
                     _ => self.replace_loosely(slip, cost, id, sum),

@@ -27,7 +27,7 @@ pub enum Slip {
 }
 
 impl Slip {
-    /// It gives the kind away, and not the edit.
+    /// It tells the kind of slip, but not the edit.
     pub fn question(self) -> &'static str {
         match self {
             Self::Operator => "Is each operator and sign here the one in the formula?",

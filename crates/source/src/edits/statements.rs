@@ -1,15 +1,21 @@
-//! Edits that drop or move a statement.
+//! Edits that drop, move or rewrite a whole statement.
+//!
+//! | Before | After |
+//! |---|---|
+//! | `let mut sum = 0.0; for row in rows { … }` | `for row in rows { let mut sum = 0.0; … }` |
+//! | `let best = error;` | `best = error;` |
+//! | `x.abs();` | `x = x.abs();` |
 
 use std::ops::Range;
 
-use super::{Change, Editor, Slip};
+use super::{edit::Change, editor::Editor, slip::Slip};
 use crate::tree::{Form, Id};
 
 /// A place between statements.
 pub(super) struct Gap {
     pub byte: usize,
     pub block: Id,
-    /// The statement before it, or else the block, whose first line then stands for it.
+    /// The statement before it. For the first gap, this is the block.
     pub after: Id,
     pub scope: Vec<usize>,
 }
@@ -52,7 +58,7 @@ impl Editor<'_> {
         self.swap_within(id);
     }
 
-    /// Two indices of an assignment, or the heads of a loop and of the one that fills it.
+    /// Swaps two indices of an assignment, or the heads of two nested loops.
     fn swap_within(&mut self, id: Id) {
         let (tree, nodes) = (self.tree, &self.tree.nodes);
         let Some(&value) = nodes[id].children.first() else {
@@ -120,15 +126,15 @@ impl Editor<'_> {
             after: block,
             scope: node.scope.to_vec(),
         }];
-        for &after in &node.children {
+        for &after in node.children.iter().take_while(|_| !self.is_done()) {
             let statement = &tree.nodes[after];
             let is_jump = statement
                 .children
                 .first()
                 .is_some_and(|&it| tree.nodes[it].form == Form::Jump);
             let mut scope = statement.scope.to_vec();
-            let used_up: Vec<usize> = tree.consumed(after).collect();
-            scope.retain(|it| !used_up.contains(it) || tree.bindings[*it].is_mut);
+            let moved: Vec<usize> = tree.moved(after).collect();
+            scope.retain(|it| !moved.contains(it) || tree.bindings[*it].is_mut);
             match &statement.form {
                 Form::Let(made) => {
                     scope.retain(|&old| {
@@ -157,7 +163,7 @@ impl Editor<'_> {
         (gap.byte..gap.byte, format!("\n{statement}"))
     }
 
-    /// The variables in it that change, and so make it matter when it runs.
+    /// The variables in a statement that change somewhere. Without any, its position does not matter.
     fn changing(&self, id: Id) -> Vec<usize> {
         let made = match &self.tree.nodes[id].form {
             Form::Let(made) => made.as_slice(),
@@ -193,6 +199,9 @@ impl Editor<'_> {
             .flat_map(|it| self.gaps(it))
             .collect();
         for gap in gaps {
+            if self.is_done() {
+                return;
+            }
             let between = node.bytes.end.min(gap.byte)..node.bytes.start.max(gap.byte);
             let crossed: Vec<Id> = tree
                 .inside(tree.body(id))
@@ -213,10 +222,10 @@ impl Editor<'_> {
                 .filter(|&&it| {
                     tree.nodes[it]
                         .parent
-                        .is_some_and(|parent| !crossed.contains(&parent))
+                        .is_some_and(|parent| crossed.binary_search(&parent).is_err())
                 })
                 .count();
-            let is_felt = |&it: &Id| match tree.nodes[it].form {
+            let interacts = |&it: &Id| match tree.nodes[it].form {
                 Form::Variable(binding) => changing.contains(&binding),
                 Form::Jump => made.is_empty(),
                 _ => false,
@@ -226,15 +235,15 @@ impl Editor<'_> {
                     .place
                     .is_some_and(|at| node.bytes.contains(&at))
             };
-            let has_its_names = tree
+            let has_its_variables = tree
                 .variables(id)
                 .all(|(_, it)| gap.scope.contains(&it) || is_local(it));
             let reach = gap.byte..tree.nodes[gap.block].bytes.end;
-            let serves_its_users = tree
+            let comes_before_its_uses = tree
                 .variables(tree.body(id))
                 .all(|(user, it)| !made.contains(&it) || within(&tree.nodes[user].bytes, &reach));
             let (slip, cost) = match (inward, outward) {
-                (0, 0) if crossed.iter().any(is_felt) => (Slip::Sequence, 1 + passed.min(3)),
+                (0, 0) if crossed.iter().any(interacts) => (Slip::Sequence, 1 + passed.min(3)),
                 (0, 1..=2) | (1..=2, 0) if !changing.is_empty() => {
                     let is_edge = gap.after == gap.block
                         || tree.nodes[gap.block].children.last() == Some(&gap.after);
@@ -249,7 +258,7 @@ impl Editor<'_> {
                                 .find(|&&it| tree.nodes[it].bytes.start >= gap.byte)
                                 .is_some_and(|&next| tree.inside(next).contains(&id))
                     };
-                    // A `let` does the same wherever it stands before its users.
+                    // A `let` does the same anywhere before its uses, so one position is enough.
                     if !is_natural && !made.is_empty() {
                         continue;
                     }
@@ -260,19 +269,19 @@ impl Editor<'_> {
                 }
                 _ => continue,
             };
-            // Nothing can be used after it has been used up.
+            // A variable cannot be used after it has been moved.
             let (earlier, later) = if gap.byte > node.bytes.start {
                 (&crossed[..], &[id][..])
             } else {
                 (&[id][..], &crossed[..])
             };
-            let used_up: Vec<usize> = earlier.iter().flat_map(|&it| tree.consumed(it)).collect();
+            let moved: Vec<usize> = earlier.iter().flat_map(|&it| tree.moved(it)).collect();
             let is_too_late = later
                 .iter()
                 .flat_map(|&it| tree.variables(it))
-                .any(|(_, it)| used_up.contains(&it));
-            let is_repeated = inward > 0 && tree.consumed(id).next().is_some();
-            if has_its_names && serves_its_users && !is_too_late && !is_repeated {
+                .any(|(_, it)| moved.contains(&it));
+            let is_repeated = inward > 0 && tree.moved(id).next().is_some();
+            if has_its_variables && comes_before_its_uses && !is_too_late && !is_repeated {
                 let changes = vec![
                     (node.bytes.clone(), String::new()),
                     Self::inserted(&gap, tree.text(id)),

@@ -1,9 +1,18 @@
 //! Edits that put another value in an expression's place: a variable, a part of it, or an
 //! expression that the function has elsewhere or could well have.
+//!
+//! | Before | After |
+//! |---|---|
+//! | `coefficients[0]` | `coefficients[k]` |
+//! | `mse(&fit, &train.y)` | `mse(&fit, &test.y)` |
+//! | `total / n as f64` | `total` |
+//! | `&x` | `&with_ones(&x)?`, if the function does that to another tensor |
 
 use super::{
-    Editor, Slip, changed,
-    offers::{LONGEST_REUSED, Offer},
+    candidates::{Candidate, LONGEST_REUSED},
+    edit::changed,
+    editor::Editor,
+    slip::Slip,
 };
 use crate::{
     kind::Kind,
@@ -31,37 +40,40 @@ impl Editor<'_> {
             _ => 2,
         };
         let is_written = tree.is_written(id);
-        for offer in self.offers(id, node.bytes.start, &node.scope, &node.kind) {
-            let is_guess = [&offer.kind, &node.kind].contains(&&Kind::Unknown);
+        for candidate in self.candidates(id, node.bytes.start, &node.scope, &node.kind) {
+            let is_guess = [&candidate.kind, &node.kind].contains(&&Kind::Unknown);
             // A list cannot be borrowed for its own index while it is changed.
             let is_own_index = tree.ancestors(id).skip(1).take(3).any(|it| {
                 tree.nodes[it].form == Form::Index
                     && tree.is_written(it)
                     && tree.variables(it).next().is_some_and(|(root, _)| {
                         root != id
-                            && offer.text.starts_with(tree.text(root))
-                            && offer.text.contains(".len()")
+                            && candidate.text.starts_with(tree.text(root))
+                            && candidate.text.contains(".len()")
                     })
             });
             if !is_own_index
-                && offer.text != tree.text(core)
-                && (!is_written || self.can_be_written(&offer.text, &node.scope))
+                && candidate.text != tree.text(core)
+                && (!is_written || self.can_be_written(&candidate.text, &node.scope))
                 && (!is_guess || own_cost == 0)
             {
                 self.put(
                     Slip::Value,
-                    own_cost + offer.cost + 3 * i32::from(is_guess),
+                    own_cost + candidate.cost + 3 * i32::from(is_guess),
                     id,
-                    &offer,
+                    &candidate,
                 );
             }
         }
         if is_written || node.kind == Kind::Unknown {
             return self.rename_everywhere(id);
         }
-        // Only a part of it is needed.
+        // Replaces the expression by one of its parts.
         for part in tree.inside(core).skip(1) {
-            if tree.nodes[part].kind == node.kind && self.is_reusable(part, &node.scope) {
+            if tree.nodes[part].kind == node.kind
+                && !self.is_done()
+                && self.is_reusable(part, &node.scope)
+            {
                 let levels = tree.ancestors(part).take_while(|&it| it != core);
                 let levels = levels.filter(|&it| {
                     !matches!(tree.nodes[it].form, Form::Paren | Form::Reference)
@@ -71,7 +83,7 @@ impl Editor<'_> {
                     Slip::Surplus,
                     (2 * levels.count() as i32).min(6),
                     id,
-                    &self.offer_of(part, 0),
+                    &self.candidate_of(part, 0),
                 );
             }
         }
@@ -91,40 +103,34 @@ impl Editor<'_> {
                 .any(|it| self.tree.bindings[*it].name == root && is_open(it))
     }
 
-    /// Puts `offer` where a node is, as a reference if that is one.
-    fn put(&mut self, slip: Slip, cost: i32, id: Id, offer: &Offer) {
+    /// Puts `candidate` where a node is, as a reference if that is one.
+    fn put(&mut self, slip: Slip, cost: i32, id: Id, candidate: &Candidate) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let is_borrowed = tree.is_written(id)
             || node.form != Form::Try
-                && tree.is_first_child(id)
-                && matches!(
-                    tree.parent_form(id),
-                    Some(Form::Method(_) | Form::Field(_) | Form::Index | Form::Reference)
-                );
-        let is_receiver =
-            tree.is_first_child(id) && matches!(tree.parent_form(id), Some(Form::Method(_)));
-        if is_receiver && offer.text.parse::<f64>().is_ok() {
+                && (tree.is_base(id) || tree.parent_form(id) == Some(&Form::Reference));
+        if tree.is_receiver(id) && candidate.text.parse::<f64>().is_ok() {
             return;
         }
         let new = match node.is_reference {
-            true if tree.text(id).starts_with("&mut") && !offer.is_reference => {
-                format!("&mut {}", offer.text)
+            true if tree.text(id).starts_with("&mut") && !candidate.is_reference => {
+                format!("&mut {}", candidate.text)
             }
-            _ if is_borrowed => offer.text.clone(),
-            true if !node.kind.is_number() || node.form == Form::Reference => offer.lent(),
-            true => offer.text.clone(),
-            false => offer.owned(),
+            _ if is_borrowed => candidate.text.clone(),
+            true if !node.kind.is_number() || node.form == Form::Reference => candidate.borrowed(),
+            true => candidate.text.clone(),
+            false => candidate.owned(),
         };
-        match offer.is_loose && !new.starts_with('&') {
+        match candidate.is_loose && !new.starts_with('&') {
             true => self.replace_loosely(slip, cost, id, new),
             false => self.replace(slip, cost, id, new),
         }
     }
 
-    /// Does to a value what the function does to another of its kind: `with_ones(&x)?`, `x - mean`.
+    /// Passes a value through a call that the function makes on another value of the same kind.
     fn wrap_like_others(&mut self, id: Id, core: Id) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
-        let own = self.offer_of(core, 0);
+        let own = self.candidate_of(core, 0);
         for other in tree
             .inside(tree.body(id))
             .filter(|&other| !tree.inside(other).contains(&id))
@@ -157,16 +163,12 @@ impl Editor<'_> {
                 };
                 if tree.variables(other).all(in_scope)
                     && !self.is_var(tree.text(slot))
-                    && tree.consumed(other).count() == tree.consumed(slot).count()
+                    && tree.moved(other).count() == tree.moved(slot).count()
                     && model.bytes.len() - tree.nodes[slot].bytes.len() <= LONGEST_REUSED
                 {
-                    let filling = match (
-                        matches!(tree.nodes[call].form, Form::Method(_))
-                            && tree.is_first_child(slot),
-                        tree.nodes[slot].is_reference,
-                    ) {
+                    let filling = match (tree.is_receiver(slot), tree.nodes[slot].is_reference) {
                         (true, _) => self.tight(core),
-                        (_, true) => own.lent(),
+                        (_, true) => own.borrowed(),
                         _ => own.owned(),
                     };
                     let text = changed(
@@ -178,9 +180,9 @@ impl Editor<'_> {
                         Slip::MissingCall,
                         5,
                         id,
-                        &Offer {
+                        &Candidate {
                             text,
-                            ..self.offer_of(other, 0)
+                            ..self.candidate_of(other, 0)
                         },
                     );
                 }
@@ -188,7 +190,7 @@ impl Editor<'_> {
         }
     }
 
-    /// The same wrong name, used more than once in a call or a statement.
+    /// Replaces several uses of a variable at once, within one call, statement or block.
     fn rename_everywhere(&mut self, id: Id) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let Form::Variable(own) = node.form else {
@@ -214,21 +216,18 @@ impl Editor<'_> {
                     && tree.bindings[it].kind == node.kind
                     && node.kind != Kind::Unknown.list()
             }) {
+                if self.is_done() {
+                    return;
+                }
                 let renamed = |ids: &[Id], to: usize| -> Vec<_> {
                     ids.iter()
                         .map(|&it| (tree.nodes[it].bytes.clone(), tree.bindings[to].name.clone()))
                         .collect()
                 };
                 let can_take = |ids: &[Id], to: usize| {
-                    let (variable, is_base) = (&tree.bindings[to], |it| {
-                        tree.is_first_child(it)
-                            && matches!(
-                                tree.parent_form(it),
-                                Some(Form::Method(_) | Form::Field(_) | Form::Index)
-                            )
-                    });
+                    let variable = &tree.bindings[to];
                     ids.iter().all(|&it| {
-                        (is_base(it) || tree.nodes[it].is_reference == variable.is_reference)
+                        (tree.is_base(it) || tree.nodes[it].is_reference == variable.is_reference)
                             && (!tree.is_written(it)
                                 || self.can_be_written(&variable.name, &node.scope))
                     })
@@ -250,7 +249,7 @@ impl Editor<'_> {
                         renamed(&own_uses, other),
                     );
                 }
-                // Or two names, each used for the other.
+                // Also swaps the two variables throughout a statement.
                 let others = uses(within, other);
                 if can_swap
                     && !tree.is_expression(within)

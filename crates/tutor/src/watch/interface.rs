@@ -3,19 +3,20 @@
 use std::{io, sync::mpsc::Sender};
 
 use anyhow::{Context, Result};
-use checker::{Checker, Status, StepVerdict, Verdict, hints};
+use checker::{Status, StepVerdict, Verdict};
 use course::{Lesson, Part, Side};
 use crossterm::event::{Event as Input, KeyCode, KeyEventKind, KeyModifiers};
+use explain::hints;
 
 use super::{
-    Activity, Event, Progress,
+    editor::editor,
     list::{Choice, List},
+    state::{Activity, Event, Progress},
     terminal::Terminal,
 };
 use crate::{
-    hint, reset,
+    reset,
     show::{self, BOLD, FAINT},
-    trace,
 };
 
 const KEYS: &str =
@@ -24,10 +25,13 @@ const KEYS: &str =
 /// What a key asks of the session.
 pub enum Request {
     CheckAll,
+    Hint,
+    Trace,
     Site,
     Quit,
 }
 
+/// How long a notice stays on the screen.
 enum Lasts {
     UntilAVerdict,
     UntilItPasses { lesson: String, step: String },
@@ -43,12 +47,12 @@ pub struct Interface {
     to_reset: Option<usize>,
     scroll: usize,
     drawn_lesson: usize,
-    /// What was going on, and the size, when last drawn, unless something has changed since.
+    /// The activity and the size when the screen was last drawn. `None` if it has to be drawn again.
     drawn: Option<(Activity, (usize, usize))>,
 }
 
 impl Interface {
-    pub(super) fn new(events: Sender<Event>) -> io::Result<Self> {
+    pub fn new(events: Sender<Event>) -> io::Result<Self> {
         Ok(Self {
             terminal: Terminal::new(events)?,
             list: None,
@@ -82,11 +86,16 @@ impl Interface {
         }
     }
 
+    pub fn show_hint(&mut self, text: String, progress: &Progress) {
+        let step = hints::step(progress.verdict()).map(|step| &step.name);
+        self.pin(text, progress.lesson(), step);
+    }
+
     pub fn redraw(&mut self) {
         self.drawn = None;
     }
 
-    /// One that only adds to the first of its check leaves the learner where they are reading.
+    /// A check can give several verdicts, each more complete. Only the first scrolls to the top.
     pub fn new_verdict(&mut self, verdict: &Verdict, is_first: bool) {
         let outdated = match &self.lasts {
             Lasts::UntilAVerdict => is_first && self.to_reset.is_none(),
@@ -102,7 +111,7 @@ impl Interface {
         (self.scroll, self.drawn) = (if is_first { 0 } else { self.scroll }, None);
     }
 
-    pub(super) fn draw(&mut self, progress: &Progress) -> Result<()> {
+    pub fn draw(&mut self, progress: &Progress) -> Result<()> {
         if self.drawn_lesson != progress.current {
             self.drawn_lesson = progress.current;
             self.to_reset = None;
@@ -123,7 +132,7 @@ impl Interface {
         };
         let mut lines = show::wrapped(&format!("{heading}\n"), width);
         let gap = if self.notice.is_empty() { "" } else { "\n\n" };
-        // Keys that the body offers would read as answers to a question.
+        // The body names keys to press, which could be mistaken for answers to the question.
         let body = if self.to_reset.is_some() { "" } else { &body };
         let body = show::wrapped(&format!("{}{gap}{body}", self.notice), width);
         let keys = show::wrapped(keys, width);
@@ -148,7 +157,7 @@ impl Interface {
         let activity = match progress.activity {
             Activity::Idle => "",
             Activity::Checking | Activity::Finishing(_) => "  checking…",
-            Activity::Searching => "  looking closer…",
+            Activity::Explaining => "  looking closer…",
         };
         lines.push(format!("{}{activity}", show::progress(&progress.verdicts)));
         lines.extend(keys);
@@ -156,11 +165,7 @@ impl Interface {
         Ok(self.terminal.show(lines)?)
     }
 
-    pub(super) fn input(
-        &mut self,
-        input: Input,
-        progress: &mut Progress,
-    ) -> Result<Option<Request>> {
+    pub fn input(&mut self, input: Input, progress: &mut Progress) -> Result<Option<Request>> {
         let Input::Key(key) = input else {
             return Ok(None);
         };
@@ -208,12 +213,9 @@ impl Interface {
             KeyCode::Char('c') => return Ok(Some(Request::CheckAll)),
             KeyCode::Char('n') if passed => progress.current = next_open(progress).unwrap_or(progress.current),
             KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
-            KeyCode::Char('h') => {
-                let (lesson, step) = (progress.lesson(), hints::step(progress.verdict()).map(|step| &step.name));
-                self.pin(hint::next(&Checker::new(course, Side::Exercises)?, lesson)?, lesson, step);
-            }
-            KeyCode::Char('t') => self.tell(trace::of(&Checker::new(course, Side::Exercises)?, progress.lesson(), None)?),
-            KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(crate::solution(course, progress.lesson())?),
+            KeyCode::Char('h') => return Ok(Some(Request::Hint)),
+            KeyCode::Char('t') => return Ok(Some(Request::Trace)),
+            KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(course.solution(progress.lesson())?),
             KeyCode::Char('s') => self.tell(format!(
                 "The solution opens once the lesson passes. Before that: `cargo xtask solution {} --force`.",
                 progress.lesson().number()
@@ -246,7 +248,7 @@ impl Interface {
 
     fn edit(&mut self, progress: &Progress) -> Result<()> {
         let path = progress.lesson().path(Part::Answer(Side::Exercises));
-        let mut editor = checker::platform::editor()
+        let mut editor = editor()
             .context("to edit from here, set the variable EDITOR to your editor's command")?;
         let ended = self.aside(|| editor.arg(&path).status())?;
         ended
@@ -271,24 +273,24 @@ fn lesson_heading(progress: &Progress) -> String {
 }
 
 fn lesson_body(progress: &Progress) -> String {
-    let details = show::details(progress.course, progress.verdict());
-    let is_finishing = progress.activity == Activity::Finishing(progress.current);
-    if is_finishing && !progress.verdict().has_steps_to_show() {
-        // The steps keep their rows, so that the errors stay put when the statuses come.
-        let row = |step: &StepVerdict| format!("  {FAINT}· {}{FAINT:#}\n", step.name);
-        let rows: String = progress.verdict().steps.iter().map(row).collect();
-        return format!("{rows}\n{details}");
-    } else if !progress.verdict().passed() {
-        return details;
+    let (verdict, mut paragraphs) = (progress.verdict(), Vec::new());
+    if verdict.passed() {
+        let onward = match next_open(progress).map(|next| &progress.course.lessons[next].id) {
+            Some(next) => format!("Go on experimenting, or press n for {next}."),
+            None => {
+                "That is the whole course. Well done! `cargo xtask fit` takes data of your own."
+                    .into()
+            }
+        };
+        paragraphs.push(format!("{BOLD}{onward}{BOLD:#}"));
     }
-    let onward = match next_open(progress) {
-        Some(next) => format!(
-            "Go on experimenting, or press n for {}.",
-            progress.course.lessons[next].id
-        ),
-        None => {
-            "That is the whole course. Well done! `cargo xtask fit` takes data of your own.".into()
-        }
-    };
-    format!("{BOLD}{onward}{BOLD:#}\n\n{details}")
+    if progress.activity == Activity::Finishing(progress.current) && !verdict.has_steps_to_show() {
+        // The steps have their rows already, so that the errors do not move when the statuses come.
+        let row = |step: &StepVerdict| format!("  {FAINT}· {}{FAINT:#}", step.name);
+        paragraphs.push(Vec::from_iter(verdict.steps.iter().map(row)).join("\n"));
+    }
+    paragraphs.push(show::steps(verdict));
+    paragraphs.extend(show::problems(verdict, &progress.findings));
+    paragraphs.push(show::experiment(progress.course, verdict));
+    show::joined(paragraphs)
 }

@@ -4,7 +4,7 @@ use checker::Verdict;
 use course::Lesson;
 use crossterm::event::KeyCode;
 
-use super::Progress;
+use super::state::Progress;
 use crate::show;
 
 #[derive(Default)]

@@ -14,8 +14,9 @@ use std::{
 use anyhow::{Context, Result};
 use course::{Course, Part, Side};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use plumbing::files;
 
-use super::Event;
+use super::state::Event;
 
 /// How long an editor may take between emptying or deleting a file and writing it.
 const GAP_IN_A_SAVE: Duration = Duration::from_millis(150);
@@ -89,17 +90,17 @@ fn watcher(course: &Course, events: Sender<Event>) -> notify::Result<Recommended
     let in_answers = answers.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let _ = match event {
-            // Our own reading makes these.
+            // These come from our own reading of the files.
             Ok(event) if event.kind.is_access() => Ok(()),
             Ok(event)
                 if event
                     .paths
                     .iter()
-                    .any(|path| !path.starts_with(&in_answers)) =>
+                    .any(|path| !path.starts_with(&in_answers) && files::is_source(path)) =>
             {
                 events.send(Event::CourseChanged)
             }
-            _ => events.send(Event::Stirred),
+            _ => events.send(Event::FileChanged),
         };
     })?;
     watcher.watch(&answers, RecursiveMode::NonRecursive)?;

@@ -1,4 +1,4 @@
-//! Takes the terminal over, and gives it back as it was.
+//! Switches the terminal to a full screen, and restores it afterwards.
 
 use std::{
     io::{self, Write, stdout},
@@ -15,10 +15,10 @@ use crossterm::{
 };
 use plumbing::text::without_colour;
 
-use super::Event;
+use super::state::Event;
 
 pub struct Terminal {
-    /// Held by whoever may read keys: our reader, or a program that we step aside for.
+    /// Held by whoever may read keys: our reader, or a program such as the editor.
     keyboard: Arc<Mutex<()>>,
     colour: bool,
     on_screen: Vec<String>,

@@ -1,0 +1,167 @@
+//! The one place that calls the compiler on an answer.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use plumbing::files;
+use sandbox::Exit;
+use tempfile::TempDir;
+
+use super::diagnostic::{Diagnostic, render};
+use crate::harness::{Harness, Process};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Profile<'a> {
+    /// With warnings, with `main`, and with the line tables that give an error its line.
+    Full,
+    /// The same, in a folder where rustc keeps its work for the next edit. The caller makes sure
+    /// that only one answer at a time is compiled and run there.
+    Incremental(&'a Path),
+    /// Without those three, for a program of which only the results are wanted.
+    Fast,
+    /// Only the errors, and no program.
+    TypeCheck,
+}
+
+impl Profile<'_> {
+    fn flags(self) -> &'static [&'static str] {
+        const LINES: &str = "-Cdebuginfo=line-tables-only";
+        match self {
+            Self::Full => &["--cap-lints=warn", LINES, "-Ccodegen-units=1"],
+            // Each unit costs a thread and a file, even if it is reused.
+            Self::Incremental(_) => &[
+                "--cap-lints=warn",
+                LINES,
+                "-Ccodegen-units=4",
+                "-Cincremental=cache",
+            ],
+            Self::Fast => &["--cap-lints=allow", "-Ccodegen-units=1"],
+            Self::TypeCheck => &["--cap-lints=allow", "--crate-type=lib", "--emit=metadata"],
+        }
+    }
+}
+
+/// A compiled answer. Dropping the last clone deletes its temporary files.
+#[derive(Clone)]
+pub struct Program {
+    _folder: Arc<TempDir>,
+    pub executable: PathBuf,
+    /// False if it was built with [`Profile::Fast`].
+    pub is_full: bool,
+}
+
+pub struct Compiled {
+    /// `None` if the compiler failed.
+    pub program: Option<Program>,
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    exit: Exit,
+}
+
+impl Compiled {
+    /// Whether it failed for no cause in the code, as when the compiler or the linker is killed.
+    pub fn was_interrupted(&self) -> bool {
+        matches!(self.exit, Exit::Killed(_) | Exit::Code(1..) | Exit::Stalled)
+            && self.errors.iter().all(|error| error.spans.is_empty())
+    }
+
+    pub(crate) fn has_error(&self, code: &str) -> bool {
+        let mut codes = self.errors.iter().flat_map(|error| &error.code);
+        codes.any(|found| found.code == code)
+    }
+
+    /// The message for a failure that points to no line.
+    pub(crate) fn failure(&self) -> String {
+        let cause = match self.exit {
+            Exit::OutOfCpu | Exit::Stalled => "ran out of time",
+            Exit::OutOfMemory => "ran out of memory",
+            Exit::FileTooLarge | Exit::Violation(_) => "wrote more than it may",
+            _ if self.errors.is_empty() => "stopped without an error message",
+            _ => return render(&self.errors),
+        };
+        format!("The compiler {cause}. Look for a constant or a macro that never ends.")
+    }
+}
+
+/// Compiles the crate `name` from `sources`, each a path with its text. The first is the root.
+pub fn compile(
+    harness: &Harness,
+    name: &str,
+    sources: &[(&str, &str)],
+    profile: Profile,
+) -> Result<Compiled> {
+    let temporary = Arc::new(harness.new_folder(Process::Compiler)?);
+    let folder = match profile {
+        Profile::Incremental(folder) => folder,
+        _ => temporary.path(),
+    };
+    remove_object_files(folder);
+    for (file, text) in sources {
+        files::write(&folder.join(file), text)?;
+    }
+    let executable = format!("answer{}", env::consts::EXE_SUFFIX);
+    let attempt = || -> Result<Compiled> {
+        let mut command = command(harness, name, sources[0]);
+        command.args(profile.flags()).args(["-o", &executable]);
+        let ended = harness.execute(Process::Compiler, command, folder)?;
+        let parsed = ended.output.lines().map(serde_json::from_str::<Diagnostic>);
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
+            parsed.flatten().partition(|it| it.level == "error");
+        warnings.retain(|it| it.level == "warning");
+        Ok(Compiled {
+            program: (ended.exit == Exit::Code(0)).then(|| Program {
+                _folder: Arc::clone(&temporary),
+                executable: folder.join(&executable),
+                is_full: profile != Profile::Fast,
+            }),
+            errors,
+            warnings,
+            exit: ended.exit,
+        })
+    };
+    let first = attempt()?;
+    if first.was_interrupted() {
+        attempt()
+    } else {
+        Ok(first)
+    }
+}
+
+fn command(harness: &Harness, name: &str, (root, text): (&str, &str)) -> Command {
+    let mut command = harness.kit().rustc();
+    // `env!("HOME")` finds nothing in the grader, so it must find nothing in a check.
+    for after in text.split("env!").skip(1) {
+        let variable = after.split('"').nth(1).unwrap_or_default();
+        if variable != "PATH" && env::vars_os().any(|(set, _)| set == variable) {
+            command.env_remove(variable);
+        }
+    }
+    command
+        .args([root, "--crate-name", name])
+        .args(["-Adead_code", "-Aunused_imports", "-Cembed-bitcode=no"])
+        .args(["--error-format=json", "--json=diagnostic-rendered-ansi"])
+        // This keeps rustc from running `dsymutil` after every link.
+        .args(cfg!(target_os = "macos").then_some("-Csplit-debuginfo=unpacked"))
+        // These are what `env!` finds under cargo.
+        .env("CARGO_MANIFEST_DIR", ".")
+        .env("CARGO_PKG_NAME", "exercises")
+        .env("CARGO_PKG_VERSION", env!("CARGO_PKG_VERSION"))
+        .env("CARGO_BIN_NAME", name)
+        .env("CARGO_CRATE_NAME", name)
+        .stdin(Stdio::null());
+    command
+}
+
+/// On macOS, each build leaves its object files in `folder`, under new names.
+fn remove_object_files(folder: &Path) {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if file.file_name().as_encoded_bytes().ends_with(b".rcgu.o") {
+            let _ = fs::remove_file(file.path());
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Hints for the step that fails now, one more each time.
+
+use std::{fs, path::PathBuf};
+
+use anyhow::Result;
+use checker::{Checker, StepVerdict, Verdict};
+use course::{Course, Lesson, Suspects};
+use plumbing::files;
+use serde::{Deserialize, Serialize};
+
+use crate::{findings::Suspect, learner::investigate};
+
+pub struct Hints {
+    pub step: String,
+    /// From the most general to the most direct. Backticks mark code, and so does an indented line.
+    pub shown: Vec<String>,
+    pub in_all: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Counter {
+    given: usize,
+    /// If the edit changes, the learner has to ask again before the new one is shown.
+    last_edit: Vec<String>,
+}
+
+/// Those given so far. `None` if there is no step to hint at.
+pub fn given(checker: &Checker, lesson: &Lesson) -> Result<Option<Hints>> {
+    with_more(checker, lesson, 0)
+}
+
+/// Those given so far, and a new one if there is one.
+pub fn next(checker: &Checker, lesson: &Lesson) -> Result<Option<Hints>> {
+    with_more(checker, lesson, 1)
+}
+
+/// Starts the lesson's hints from the first again.
+pub fn forget(course: &Course, lesson: &Lesson) {
+    let _ = fs::remove_dir_all(folder(course, lesson));
+}
+
+/// The step that a hint would be for.
+pub fn step(verdict: &Verdict) -> Option<&StepVerdict> {
+    verdict
+        .current_step()
+        .filter(|_| verdict.has_steps_to_show())
+}
+
+fn with_more(checker: &Checker, lesson: &Lesson, more: usize) -> Result<Option<Hints>> {
+    let ((verdict, findings), lesson) = (investigate(checker, lesson)?, lesson.reloaded()?);
+    let Some(step) = step(&verdict) else {
+        return Ok(None);
+    };
+    let written = lesson.steps.iter().filter(|it| it.name == step.name);
+    let mut hints: Vec<String> = written.flat_map(|it| it.hints.clone()).collect();
+    // A second suspect is needed only if it takes both edits to pass.
+    let suspects = match findings.suspects(&step.name) {
+        [first, ..] if !first.is_one_of_two => std::slice::from_ref(first),
+        all => all,
+    };
+    if !suspects.is_empty() {
+        let closer: Vec<String> = suspects.iter().map(closer_look).collect();
+        let position = match lesson.suspects {
+            Suspects::OnHint => hints.len(),
+            _ => 0,
+        };
+        hints.insert(position, closer.join(" "));
+    }
+    let edit: Vec<String> = suspects.iter().flat_map(|it| it.edit.clone()).collect();
+    let before_the_edit = hints.len();
+    if !edit.is_empty() && checker.course.hints_show_edits() {
+        hints.push(format!(
+            "With this edit, the step passes:\n  {}",
+            edit.join("\n  ")
+        ));
+    }
+
+    let path = folder(checker.course, &lesson).join(&step.name);
+    let text = fs::read_to_string(&path).unwrap_or_default();
+    let mut counter: Counter = serde_json::from_str(&text).unwrap_or_default();
+    if counter.last_edit != edit {
+        counter.given = counter.given.min(before_the_edit);
+    }
+    let (given, in_all) = (hints.len().min(counter.given + more), hints.len());
+    if more > 0 {
+        let last_edit = edit;
+        files::write(&path, serde_json::to_string(&Counter { given, last_edit })?)?;
+    }
+    hints.truncate(given);
+    Ok(Some(Hints {
+        step: step.name.clone(),
+        shown: hints,
+        in_all,
+    }))
+}
+
+fn closer_look(suspect: &Suspect) -> String {
+    let (line, part) = (suspect.place.line, &suspect.part);
+    format!("On line {line}, look at `{part}`. {}", suspect.question)
+}
+
+/// The folder that counts the lesson's hints. Its content changes when a hint is given.
+pub fn folder(course: &Course, lesson: &Lesson) -> PathBuf {
+    course.state_folder().join("hints").join(&lesson.id)
+}

@@ -1,0 +1,197 @@
+//! Investigates the wrong steps of a verdict, all within one time limit.
+
+use std::{
+    collections::HashMap,
+    env,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use checker::{
+    Harness, StepVerdict, Verdict,
+    build::as_text,
+    cache::{Entry, Key},
+    snapshot,
+};
+use course::{Lesson, Step, Suspects};
+use sandbox::Cancelled;
+
+use crate::{
+    findings::{Findings, StepFindings, Suspect},
+    search::{Search, locked},
+    step_code::StepCode,
+    trace::trace,
+};
+
+const SECONDS: f64 = 5.0;
+/// The environment variable that gives a slow machine longer.
+const SECONDS_VARIABLE: &str = "POLYLINGS_SEARCH_SECONDS";
+/// The searches end after this share of the time. The rest is for the traces.
+const SHARE_FOR_SEARCHES: f64 = 0.9;
+
+/// Whether a learner would be shown anything that an investigation finds, without asking for a hint.
+pub fn is_worth_investigating(lesson: &Lesson, verdict: &Verdict) -> bool {
+    lesson.suspects == Suspects::Shown && verdict.steps.iter().any(StepVerdict::is_wrong)
+}
+
+pub struct Investigator {
+    limit: Duration,
+    /// By the code that was searched, since in a class many students write the same wrong step.
+    searches: Mutex<HashMap<String, Searched>>,
+}
+
+#[derive(Clone)]
+struct Searched {
+    suspects: Vec<Suspect>,
+    ran_out_of_time: bool,
+    /// The number of each line of that code.
+    lines: Vec<usize>,
+}
+
+impl Investigator {
+    pub fn new() -> Result<Self> {
+        let seconds = env::var(SECONDS_VARIABLE).map_or(Some(SECONDS), |text| text.parse().ok());
+        let limit = seconds.and_then(|it| Duration::try_from_secs_f64(it).ok());
+        let limit =
+            limit.with_context(|| format!("{SECONDS_VARIABLE} has to be a number of seconds"))?;
+        Ok(Self {
+            limit: limit.min(Duration::from_secs(3600)),
+            searches: Mutex::default(),
+        })
+    }
+
+    /// The findings in `entry`, unless they were stopped by a shorter time limit than the present one.
+    pub fn cached(&self, entry: &Entry, key: &Key) -> Option<Findings> {
+        let is_complete = |it: &Findings| it.stopped_at.is_none_or(|limit| limit >= self.limit);
+        entry.get(key).filter(is_complete)
+    }
+
+    /// `verdict` is the one on `source`.
+    pub fn investigate(
+        &self,
+        harness: &Harness,
+        lesson: &Lesson,
+        source: &[u8],
+        verdict: &Verdict,
+    ) -> Result<Findings> {
+        let until = |time| harness.cancelled_by(harness.cancel().with_deadline(time));
+        let start = Instant::now();
+        let (end_of_searches, overall) = (
+            start + self.limit.mul_f64(SHARE_FOR_SEARCHES),
+            until(start + self.limit),
+        );
+        let source = verdict
+            .stubbed_source
+            .clone()
+            .unwrap_or_else(|| as_text(source));
+        let mut wrong: Vec<_> = lesson.steps.iter().zip(&verdict.steps).collect();
+        wrong.retain(|(_, it)| it.is_wrong() && lesson.suspects != Suspects::Never);
+
+        let (mut findings, mut codes, mut ran_out_of_time) =
+            (Findings::default(), Vec::new(), false);
+        for (done, &(step, verdict)) in wrong.iter().enumerate() {
+            let Some(code) = StepCode::new(lesson, &step.name, &source, overall.cancel()) else {
+                continue;
+            };
+            let left = end_of_searches.saturating_duration_since(Instant::now());
+            let searched = self.search(
+                harness,
+                &code,
+                (step, verdict),
+                left / (wrong.len() - done) as u32,
+            )?;
+            ran_out_of_time |= searched.ran_out_of_time;
+            findings.steps.push(StepFindings {
+                name: step.name.clone(),
+                suspects: searched.suspects,
+                trace: None,
+            });
+            codes.push((code, verdict));
+        }
+        for (found, (code, verdict)) in findings.steps.iter_mut().zip(codes) {
+            if found.suspects.is_empty() && lesson.suspects == Suspects::Shown {
+                found.trace = match trace(
+                    &overall,
+                    &code,
+                    verdict,
+                    &snapshot::cases(lesson, &found.name)?,
+                ) {
+                    Err(error) if error.is::<Cancelled>() => None,
+                    traced => traced?,
+                };
+            }
+        }
+        harness.cancel().check()?;
+        findings.stopped_at = (ran_out_of_time || overall.cancel().is_set()).then_some(self.limit);
+        Ok(findings)
+    }
+
+    /// Answers that differ only in comments and in other steps share one search.
+    fn search(
+        &self,
+        harness: &Harness,
+        code: &StepCode,
+        step: (&Step, &StepVerdict),
+        time: Duration,
+    ) -> Result<Searched> {
+        let is_code =
+            |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.trim().starts_with("//");
+        let (lines, text): (Vec<usize>, Vec<&str>) = (1..)
+            .zip(code.tree.source().lines())
+            .filter(is_code)
+            .unzip();
+        let key = format!("{} {}\n{}", code.lesson.id, step.0.name, text.join("\n"));
+        if let Some(mut searched) = locked(&self.searches).get(&key).cloned() {
+            for suspect in &mut searched.suspects {
+                let index = searched
+                    .lines
+                    .partition_point(|&line| line < suspect.place.line);
+                suspect.place.line = lines[index.min(lines.len() - 1)];
+            }
+            return Ok(searched);
+        }
+        let (suspects, ran_out_of_time) = search_within(harness, code, step, time)?;
+        harness.cancel().check()?;
+        let searched = Searched {
+            suspects,
+            ran_out_of_time,
+            lines,
+        };
+        locked(&self.searches).insert(key, searched.clone());
+        Ok(searched)
+    }
+}
+
+/// The suspects, and whether the `time` ran out before any was found.
+fn search_within(
+    harness: &Harness,
+    code: &StepCode,
+    (step, verdict): (&Step, &StepVerdict),
+    time: Duration,
+) -> Result<(Vec<Suspect>, bool)> {
+    let until = |time| harness.cancel().with_deadline(Instant::now() + time);
+    // Listing all the edits of a very long step would leave no time to try any.
+    let (listing, searching) = (until(time / 4), until(time));
+    let mut edits = code.tree.edits(&|| listing.is_set());
+    let is_incomplete = listing.is_set();
+    // The cause of a crash is often on the line of the crash.
+    if let Some(place) = verdict.diagnosis.as_ref().and_then(|it| it.place.as_ref()) {
+        let lines = code.tree.source().split_inclusive('\n').map(str::len);
+        let end: usize = lines.clone().take(place.line).sum();
+        let line = lines.take(place.line - 1).sum()..end;
+        edits.sort_by_key(|edit| edit.cost - i32::from(line.contains(&edit.place.start)));
+    }
+    let search = Search {
+        harness: &harness.cancelled_by(searching),
+        code,
+        step,
+        verdict,
+        expected: &snapshot::cases(code.lesson, &step.name)?,
+        further: &snapshot::further_cases(code.lesson, &step.name)?,
+        edits,
+    };
+    let (suspects, was_cancelled) = search.suspects()?;
+    let ran_out_of_time = was_cancelled || is_incomplete && suspects.is_empty();
+    Ok((suspects, ran_out_of_time))
+}
