@@ -59,10 +59,10 @@ def check(course: Path, lesson: str, source: str) -> tuple[dict[str, Any], float
 
 
 def mended(course: Path, lesson: str, source: str) -> str:
-    """`source` after the edits that the last hint would show, read from the checker's memory."""
-    memory = course / "target" / "polylings" / "exercises" / f"{lesson}.json"
+    """`source` after the edits that the last hint would show, read from the checker's cache."""
+    cache = course / "target" / "polylings" / "exercises" / f"{lesson}.findings.json"
     lines = source.splitlines()
-    steps = json.loads(memory.read_text(encoding="utf-8").splitlines()[0])["verdict"]["steps"]
+    steps = json.loads(cache.read_text(encoding="utf-8"))[1]["steps"]
     suspects = [
         suspect
         for step in steps

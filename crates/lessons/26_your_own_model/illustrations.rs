@@ -42,14 +42,19 @@ pub fn against_plain_polynomials(
         errors.push(plain(training, fresh, degree)?);
     }
     errors.push(own);
-    println!("            training   fresh");
+    println!("Errors on a practice puzzle. The check scores three others, so its numbers differ.");
+    println!(
+        "{:11} {:>8} {:>7} {:>14}",
+        "", "training", "fresh", "fresh ÷ floor"
+    );
     for (name, [seen, unseen]) in names.iter().zip(&errors) {
-        println!("{name:11} {seen:8.2} {unseen:7.2}");
+        println!("{name:11} {seen:8.2} {unseen:7.2} {:14.2}", unseen / floor);
     }
-    println!("noise floor {floor:16.2}");
+    println!("noise floor {floor:16.2} {:14.2}", 1.0);
+    println!("pass mark   {:16.2} {PASS_MARK:14.2}", PASS_MARK * floor);
 
     let bars = |role, i: usize| Series::bars(role, &Vec::from_iter(errors.iter().map(|e| e[i])));
-    Figure::new("Your model against plain polynomials")
+    Figure::new("Your model against plain polynomials, on a practice puzzle")
         .x_names(&names)
         .y_label("mean squared error, cut off at 10")
         .y_range(0.0, 10.0)

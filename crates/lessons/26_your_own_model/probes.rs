@@ -130,6 +130,8 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>, probe: &mut Probe)
     call!(probe, label, all_rounds(training, x), |errors| {
         let errors = errors?;
         let Errors { training, fresh } = errors;
+        // Rounded up, so that an error just over the pass mark is not shown as equal to it.
+        let fresh = (100.0 * fresh).ceil() / 100.0;
         score(format!(
             "Your error on fresh rows is {fresh:.2} times the noise floor. The pass mark is \
              {pass_mark} or less.\nOn the training rows it is {training:.2} times the floor. For \
