@@ -1,4 +1,4 @@
-//! Makes a module of each lesson's folder, so that adding the folder is enough.
+//! Makes a module of one file from each lesson's folder, so that adding the folder is enough.
 //! `solutions/` has the same script.
 
 use std::{env, error::Error, fs, path::Path};
@@ -12,20 +12,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for folder in fs::read_dir(env::var("CARGO_MANIFEST_DIR")?)? {
         let folder = folder?;
         let (path, id) = (folder.path().join(file), folder.file_name());
-        if !path.is_file() {
-            continue;
+        if path.is_file() {
+            modules.push(format!("#[path = {path:?}] pub mod l{};\n", id.display()));
         }
-        let (name, illustrations) = (id.display(), folder.path().join("illustrations.rs"));
-        modules.push(match illustrations.is_file() {
-            true => format!(
-                "pub mod l{name} {{
-                    #[path = {path:?}] mod probes;
-                    pub use probes::*;
-                    #[path = {illustrations:?}] pub mod illustrations;
-                }}\n"
-            ),
-            false => format!("#[path = {path:?}] pub mod l{name};\n"),
-        });
     }
     modules.sort();
     let list = Path::new(&env::var("OUT_DIR")?).join("lessons.rs");

@@ -1,3 +1,5 @@
+pub mod illustrations;
+
 use anyhow::Result;
 use figure::Figure;
 use polyreg::{DATA_C, Dataset, permutation};

@@ -1,3 +1,5 @@
+pub mod illustrations;
+
 use std::ops::RangeInclusive;
 
 use anyhow::Result;

@@ -1,3 +1,5 @@
+pub mod illustrations;
+
 use anyhow::Result;
 use candle_core::Tensor;
 use polyreg::{Dataset, column, folds, normal, permutation, powers, values, with_ones};

@@ -1,4 +1,5 @@
-//! A module for each lesson, which the build script makes from the files in the lesson's folder.
+//! A module for each lesson. The build script finds its `probes.rs`, which declares the
+//! illustrations.
 //!
 //! - `probes.rs` has the inputs that the steps are called with: one probe for each step, with the
 //!   step's name.
