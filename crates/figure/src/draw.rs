@@ -5,11 +5,11 @@ use plotters::{prelude::*, style::text_anchor::HPos};
 
 use crate::{
     Figure, Mark, Role, Series,
-    axis::{self, Span},
     clip::{self, Point},
     legend::{Entry, Legend},
     pen::{self, FEW_POINTS, INK, Pen, ZOOM, text_width},
     sheet::Sheet,
+    span::{self, Span},
     unseen,
 };
 
@@ -20,8 +20,20 @@ const GRID: RGBColor = RGBColor(232, 232, 232);
 /// Pale, and unlike any colour of the palette.
 const TARGET: RGBColor = RGBColor(250, 214, 110);
 
+impl Figure {
+    /// The figure as an SVG document.
+    pub fn to_svg(&self) -> Result<String> {
+        svg(self, &[], Sheet::WIDE)
+    }
+
+    /// The same for a narrow column or a phone, laid over the series of a target, if any.
+    pub fn to_small_svg(&self, target: &[Series]) -> Result<String> {
+        svg(self, target, Sheet::SMALL)
+    }
+}
+
 /// The `target` series are drawn broad and pale, under the figure's own.
-pub(crate) fn svg(figure: &Figure, target: &[Series], sheet: Sheet) -> Result<String> {
+fn svg(figure: &Figure, target: &[Series], sheet: Sheet) -> Result<String> {
     let frame = Frame::new(figure, sheet);
     let colours = pen::colours(figure);
     let placed: Vec<_> = figure.series.iter().map(|s| frame.place(s)).collect();
@@ -85,7 +97,7 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(figure: &'a Figure, sheet: Sheet) -> Self {
-        let (x, y) = axis::spans(figure);
+        let (x, y) = span::spans(figure);
         let y_ticks = y.ticks(&figure.y.names, false);
         let widths = y_ticks.iter().map(|(_, text)| text_width(text, TICK_SIZE));
         let title = sheet.lines(&figure.title, sheet.title_size, sheet.width - 16.0);
@@ -148,7 +160,7 @@ impl<'a> Frame<'a> {
             Mark::Horizontal => (0.5, self.y.fraction(y)),
             _ => (self.x.fraction(x), self.y.fraction(y)),
         };
-        let positions = axis::positions(series, self.x.scale, self.y.scale);
+        let positions = span::positions(series, self.x.scale, self.y.scale);
         positions.map(|point| point.map(place)).collect()
     }
 

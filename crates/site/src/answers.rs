@@ -7,7 +7,7 @@ use course::{Course, Lesson};
 use plumbing::files;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Question, Text};
+use crate::question::Question;
 
 /// For one lesson.
 #[derive(Default, Serialize, Deserialize)]
@@ -54,8 +54,12 @@ impl Answers {
         )
     }
 
-    pub fn note(&mut self, text: &Text, click: Click) -> Result<()> {
-        let question = text.questions().find(|it| it.id() == click.question);
+    pub fn note<'a>(
+        &mut self,
+        mut questions: impl Iterator<Item = &'a Question>,
+        click: Click,
+    ) -> Result<()> {
+        let question = questions.find(|it| it.id() == click.question);
         let question = question.context("this question has changed: load the page again")?;
         ensure!(
             click.choice < question.choices.len(),

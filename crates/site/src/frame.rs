@@ -4,7 +4,12 @@ use checker::Status;
 use course::{Course, Lesson};
 use pages::{badge, escape};
 
-use crate::text::Place;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Site,
+    /// One file, with every lesson in it and no server behind it.
+    Report,
+}
 
 pub const TEXT_STYLE: &str = include_str!("../assets/site/text.css");
 

@@ -16,6 +16,7 @@ mod frame;
 mod live;
 mod panel;
 pub mod playground;
+mod question;
 mod report;
 mod routes;
 mod server;

@@ -93,7 +93,7 @@ fn act<'a>(
         "choose" => {
             let (text, click) = (Text::read(course, lesson, Place::Site)?, from_slice(body)?);
             to_string(&Answers::change(course, lesson, |answers| {
-                answers.note(&text, click)
+                answers.note(text.questions(), click)
             })?)?
         }
         "skip" => to_string(&Answers::change(course, lesson, |answers| {

@@ -5,21 +5,14 @@ mod maths;
 
 use anyhow::Result;
 use course::{Course, Lesson, Part};
-use plumbing::Digest;
 
-use crate::answers::{Answer, Answers};
+use crate::answers::Answers;
+pub use crate::{frame::Place, question::Question};
 use markdown::Chunk;
 
 const TARGET: &str = "The target";
 /// The section that asks about the target, and so would give it away too.
 const AFTER_TARGET: &str = "Questions";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Site,
-    /// One file, with every lesson in it and no server behind it.
-    Report,
-}
 
 pub struct Text {
     pub sections: Vec<Section>,
@@ -36,16 +29,6 @@ pub struct Section {
 enum Block {
     Html(String),
     Question(Question),
-}
-
-pub struct Question {
-    pub prompt: String,
-    pub choices: Vec<Choice>,
-}
-
-pub struct Choice {
-    pub summary: String,
-    pub explanation: String,
 }
 
 impl Text {
@@ -135,56 +118,10 @@ impl Section {
     fn body(&self, answers: &Answers) -> String {
         let html = |block: &Block| match block {
             Block::Html(html) => html.clone(),
-            Block::Question(question) => question.html(answers.questions.get(&question.id())),
+            Block::Question(question) => {
+                question.html(answers.questions.get(&question.id()).map(|it| &it.tried))
+            }
         };
         self.blocks.iter().map(html).collect()
-    }
-}
-
-impl Question {
-    /// From its choices, so that an answer is not carried over to a question that was rewritten.
-    /// Only the prompt's letters count, since its links and pictures are made anew.
-    pub fn id(&self) -> String {
-        let mut digest = Digest::default();
-        let words = self
-            .prompt
-            .split('<')
-            .filter_map(|tagged| tagged.split_once('>'));
-        words.for_each(|(_, text)| digest.add(text));
-        for choice in &self.choices {
-            digest.add(&choice.summary);
-        }
-        digest.key()[..12].into()
-    }
-
-    pub fn html(&self, answer: Option<&Answer>) -> String {
-        let choice = |(i, choice): (usize, &Choice)| {
-            let kind = if choice.is_right() { "right" } else { "wrong" };
-            choice.html(
-                &match answer.is_some_and(|answer| answer.tried.contains(&i)) {
-                    true => format!(" class=\"{kind} tried\" open"),
-                    false => format!(" class=\"{kind}\""),
-                },
-            )
-        };
-        let choices: String = self.choices.iter().enumerate().map(choice).collect();
-        format!(
-            "<div class=\"question\" data-question=\"{}\">{}{choices}</div>",
-            self.id(),
-            self.prompt
-        )
-    }
-}
-
-impl Choice {
-    pub fn is_right(&self) -> bool {
-        self.explanation.starts_with("<p>Yes.")
-    }
-
-    fn html(&self, attributes: &str) -> String {
-        format!(
-            "<details{attributes}><summary>{}</summary>{}</details>",
-            self.summary, self.explanation
-        )
     }
 }

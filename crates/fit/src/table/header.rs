@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     cell::{bare, is_gap, is_value},
-    rows::Records,
+    records::Records,
 };
 use crate::wording::quoted;
 

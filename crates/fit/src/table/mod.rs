@@ -3,36 +3,27 @@
 mod cell;
 mod column;
 mod header;
+mod records;
 mod rows;
 mod totals;
 
 use std::{borrow::Cow, fs::File, io::Read, ops::Range, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
-use cli::lab::Decimal;
 use plumbing::{cores, parallel_map};
 
-pub use {cell::Unit, column::Format, header::INDEX};
-
-use crate::wording::quoted;
-use {
-    header::Header,
-    rows::{Records, Rows},
+pub use {
+    cell::Unit,
+    column::Format,
+    header::INDEX,
+    rows::{Hints, MAX_SIZE},
 };
 
-/// The largest number: sums of squares of anything larger could overflow.
-pub const MAX_SIZE: f64 = 1e100;
+use crate::wording::quoted;
+use {header::Header, records::Records, rows::Rows};
+
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const ROWS_SAMPLED: usize = 1000;
-
-/// What is known of a file beforehand.
-#[derive(Clone, Copy, Default)]
-pub struct Hints<'a> {
-    /// For a column whose numbers can be read either way.
-    pub decimal: Option<Decimal>,
-    /// What stands for a gap, besides the usual words.
-    pub gaps: &'a [String],
-}
 
 #[derive(Debug)]
 pub struct Table {

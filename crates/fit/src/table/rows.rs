@@ -3,62 +3,30 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use csv::{Reader, ReaderBuilder, StringRecord};
+use cli::lab::Decimal;
+use csv::StringRecord;
 
 use super::{
-    Hints, MAX_SIZE,
     cell::{self, Cell, GAP, bare, is_gap, is_value},
     header::Header,
+    records::{Records, is_blank},
     totals::Label,
 };
 use crate::wording::quoted;
 
+/// The largest number: sums of squares of anything larger could overflow.
+pub const MAX_SIZE: f64 = 1e100;
 const NOT_A_NUMBER: &str =
     "is not a number, or a date like 2024-01-31. If it marks a gap, name it with --na";
 const NOT_UTF_8: &str = "is not a number in UTF-8: save the file as \"CSV UTF-8\"";
 
-/// Steps through the rows that are not blank, in a stretch of the text.
-pub struct Records<'a> {
-    reader: Reader<&'a [u8]>,
-    offset: usize,
-    delimiter: u8,
-    pub cells: StringRecord,
-    /// Where the row is in the text, with any line breaks before it.
-    pub span: Range<usize>,
-}
-
-impl<'a> Records<'a> {
-    pub fn new(text: &'a str, span: Range<usize>, delimiter: u8) -> Self {
-        let mut builder = ReaderBuilder::new();
-        builder.has_headers(false).flexible(true);
-        let bytes = text[span.clone()].as_bytes();
-        Self {
-            reader: builder.delimiter(delimiter).from_reader(bytes),
-            offset: span.start,
-            delimiter,
-            cells: StringRecord::new(),
-            span: span.start..span.start,
-        }
-    }
-
-    pub fn advance(&mut self) -> bool {
-        while (self.reader.read_record(&mut self.cells)).expect("any text is CSV") {
-            self.span = self.span.end..self.offset + self.reader.position().byte() as usize;
-            if self.delimiter == b' ' {
-                let cells = self.cells.iter().flat_map(|cell| cell.split('\t'));
-                self.cells = cells.filter(|cell| !cell.is_empty()).collect();
-            }
-            if !self.cells.iter().all(is_blank) {
-                return true;
-            }
-        }
-        false
-    }
-}
-
-/// Three backticks end a table that was copied out of Markdown.
-fn is_blank(cell: &str) -> bool {
-    !cell.ends_with(|c: char| c.is_ascii_digit()) && matches!(bare(cell), "" | "```")
+/// What is known of a file beforehand.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    /// For a column whose numbers can be read either way.
+    pub decimal: Option<Decimal>,
+    /// What stands for a gap, besides the usual words.
+    pub gaps: &'a [String],
 }
 
 /// The used columns, and each row's label.

@@ -10,8 +10,11 @@ use course::{Course, Lesson, Part};
 use math_core::MathDisplay;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html::push_html};
 
-use super::{Choice, Place, maths::mathml};
-use crate::frame::address;
+use super::maths::mathml;
+use crate::{
+    frame::{Place, address},
+    question::Choice,
+};
 
 const OPEN: &str = "<details><summary>";
 const OPENED: &str = "</summary>";
