@@ -9,7 +9,7 @@ The parts, of which the default is all:
     waits         from a save to the verdict, and so on; needs `cargo install rustlings`
 
 It works in a fresh clone. With `--course`, the last two work in that copy instead, and put its
-lesson 02 back afterwards.
+answers back afterwards.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from statistics import median
 from timing import clone, report, seconds
 
 PARTS = ["first-build", "training", "waits"]
-ROUNDS = 31
+ROUNDS = 3
 LESSON = "02_fit_cubic"
 XTASK = ["cargo", "xtask"]
 EDITS = itertools.count(1)
@@ -60,15 +60,16 @@ TIMED_MAIN = """fn main() -> Result<()> {
 }"""
 
 
-def solution(course: Path) -> str:
-    return (course / "solutions" / f"{LESSON}.rs").read_text()
+def solution(course: Path, lesson: str = LESSON) -> str:
+    return (course / "solutions" / f"{lesson}.rs").read_text()
 
 
-def edit(course: Path) -> None:
-    """Saves a right answer whose `train` has never been compiled before."""
-    changed = f"std::hint::black_box({next(EDITS)}); let mut losses"
-    answer = solution(course).replace("let mut losses", changed)
-    (course / "exercises" / f"{LESSON}.rs").write_text(answer)
+def edit(course: Path, lesson: str = LESSON) -> None:
+    """Saves a right answer whose longest step has never been compiled before."""
+    source = solution(course, lesson)
+    step = max(re.findall(r"// Step:.*?\n}\n", source, re.DOTALL), key=len)
+    changed = f"std::hint::black_box({next(EDITS)}); {step}"
+    (course / "exercises" / f"{lesson}.rs").write_text(source.replace(step, changed))
 
 
 def cpu_seconds() -> float:
@@ -152,9 +153,9 @@ def rustlings_run(program: str, folder: Path) -> Callable[[str], float]:
     return run
 
 
-def save_to_verdict(course: Path) -> float:
+def save_to_verdict(course: Path, lesson: str) -> float:
     """The second of two saves, since the first also tries out the sandbox."""
-    command = [*XTASK, "watch", "2"]
+    command = [*XTASK, "watch", lesson]
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, cwd=course, stdin=nowhere, stdout=pipe, stderr=nowhere) as watch:
         assert watch.stdout
@@ -162,7 +163,7 @@ def save_to_verdict(course: Path) -> float:
         for _ in range(2):
             time.sleep(0.2)
             start = time.perf_counter()
-            edit(course)
+            edit(course, lesson)
             line = watch.stdout.readline()
             taken = time.perf_counter() - start
             assert b"passed" in line, line
@@ -187,24 +188,26 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
         return seconds([*XTASK, "check", "--solutions"], course)
 
     after_edit()  # This may have to build.
+    lessons = sorted(path.stem for path in (course / "exercises").glob("*.rs"))
     # In turns, so that a slow spell of the machine falls on both sides.
     rounds = [
         (
             rustlings("00_intro/intro2"),
             rustlings("03_if/if1"),
-            save_to_verdict(course),
+            save_to_verdict(course, lesson),
             after_edit(),
             seconds([*XTASK, "list"], course),
-            seconds([*XTASK, "hint"], course),
-            seconds([*XTASK, "check"], course, status=1),
+            seconds([*XTASK, "hint", "2"], course),
+            seconds([*XTASK, "check", "2"], course),
         )
         for _ in range(ROUNDS)
+        for lesson in lessons
     ]
     bare, peer, watched, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
     print(f"rustlings run: {peer:.3f} s on an exercise with a test, as 52 of its 94 have,")
     print(f"and {bare:.3f} s on one without")
     for what, ours, most in [
-        ("save to verdict in watch", watched, 0.5),
+        ("save to verdict in watch, over all lessons", watched, 0.4),
         ("check 02 after an edit", checked, 1.25),
         *zip(["list", "hint", "check, nothing changed"], idle, [0.5] * 3, strict=True),
         ("all solutions, nothing cached", median(all_solutions() for _ in range(3)), 20),
@@ -228,15 +231,15 @@ def main() -> None:
         folder = Path(name)
         built = cold_build(folder) if "first-build" in parts else None
         course = arguments.course or built or clone(folder)
-        answer = course / "exercises" / f"{LESSON}.rs"
-        before = answer.read_bytes()
+        before = {path: path.read_bytes() for path in (course / "exercises").glob("*.rs")}
         try:
             if "training" in parts:
                 training_loop(course)
             if "waits" in parts:
                 loop(course, rustlings_run(arguments.rustlings, folder))
         finally:
-            answer.write_bytes(before)
+            for path, content in before.items():
+                path.write_bytes(content)
 
 
 if __name__ == "__main__":
