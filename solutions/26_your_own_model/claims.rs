@@ -135,7 +135,7 @@ fn the_public_answers_are_worth_nothing_on_hidden_seeds() -> Result<()> {
         .iter()
         .map(|round| lesson::predict(&round.training, &round.x));
     let remembered: Vec<Tensor> = remembered.collect::<Result<_>>()?;
-    // It is the truth of the first public round, or this would prove nothing.
+    // This test needs the true curve of the first public round, so check that it has it.
     let first = &public.0[0].training;
     assert!(mse(&known.truth(&first.x)?, &first.y)? < 1.5);
     for (_, contest, pass_mark) in &CONTESTS[1..] {

@@ -50,7 +50,8 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> R
         step(&prediction, &y),
         |loss| {
             let loss = loss?;
-            // Otherwise `train` would get the blame.
+            // Check here that autograd can follow the loss. Otherwise the failure would be reported
+            // in `train`.
             Ok(match autograd_follows(&loss, &prediction, &y)? {
                 true => loss.record(),
                 false => Value::Exact("a tensor that autograd cannot follow".into()),
@@ -59,7 +60,7 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> R
     )
 }
 
-/// A loss that is detached in part has the right value, and too small a slope.
+/// Compares the gradient too, because a loss that is partly detached still has the right value.
 fn autograd_follows(loss: &Tensor, prediction: &Tensor, y: &Tensor) -> Result<bool> {
     let gradients = loss.backward()?;
     let Some(gradient) = gradients.get(prediction) else {
@@ -68,7 +69,7 @@ fn autograd_follows(loss: &Tensor, prediction: &Tensor, y: &Tensor) -> Result<bo
     let right = polyreg::mse(prediction, y)?;
     let near = |number: f64| (number / right - 1.0).abs() < 1e-6;
     let slope_away_from_y: f64 = (gradient * (prediction - y)?)?.sum_all()?.to_scalar()?;
-    // A wrong value has a diagnosis of its own.
+    // If the value itself is wrong, skip this test, so that the learner is told about the value.
     Ok(!loss.to_scalar().is_ok_and(near) || near(slope_away_from_y / 2.0))
 }
 

@@ -35,7 +35,8 @@ pub fn descent_sweep(
             0.001,
             6,
         ),
-        // A hidden run stops before any overflow, whose epoch could turn on a last digit.
+        // A hidden run stops before any overflow, because rounding could change the epoch at which
+        // it happens.
         (
             "Data A",
             data_a(probe)?,
@@ -145,7 +146,8 @@ pub fn diagnose(step: fn(f64, f64, f64) -> Result<Diagnosis>, probe: &mut Probe)
     let shift = probe.count(0, 1..=cases.len() - 1);
     cases.rotate_left(shift);
     for (label, on_train, on_test, sigma) in cases {
-        // At the limit σ is in eighths, so that every way of writing 2σ² is exact.
+        // For errors exactly at the limit, σ is a multiple of 1/8, so that every way of computing
+        // 2σ² is exact.
         let sigma = match probe.number(sigma) {
             sigma if on_train == 2.0 => (sigma * 8.0).round() / 8.0,
             sigma => sigma,

@@ -37,7 +37,7 @@ pub fn finite_difference(
     step: fn(&Tensor, &Tensor, &Tensor, f64) -> Result<Tensor>,
     probe: &mut Probe,
 ) -> Result<()> {
-    // Nudges so large that rounding stays far inside the tolerance.
+    // These values of h are so large that the rounding error stays far below the tolerance.
     for ((label, features, y, weights), h) in problems(probe)?.into_iter().zip([0.25, 0.01, 1e-4]) {
         let h = probe.number(h);
         call!(probe, label, step(&features, &y, &weights, h))?;

@@ -63,7 +63,8 @@ pub fn hessian(step: fn(&Tensor) -> Result<Tensor>, probe: &mut Probe) -> Result
 }
 
 pub fn largest_stable_rate(step: fn(&Tensor) -> Result<f64>, probe: &mut Probe) -> Result<()> {
-    // The largest eigenvalue stands well clear of the next, so an iteration finds it quickly too.
+    // The largest eigenvalue is far above the next, so an answer that iterates also finds it
+    // quickly.
     let [a, b, c] = [3.0, -2.0, 8.0].map(|entry| probe.number(entry));
     let hessian = matrix(&[a, b, b, c], 2, 2)?;
     call!(probe, "two weights", step(&hessian))?;

@@ -37,7 +37,7 @@ pub fn two_landscapes(
     let (scaled, _) = standardise(&raw, &raw)?;
     let centre = values(&least_squares(&scaled, &data.y)?)?;
 
-    // The contours are circles after scaling, and `unscale` turns them into those before.
+    // After scaling, the contours are circles. `unscale` turns them into the unscaled contours.
     let (mut circles, mut ellipses) = (Vec::new(), Vec::new());
     for radius in [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0] {
         let (mut circle, mut ellipse) = (Vec::new(), Vec::new());

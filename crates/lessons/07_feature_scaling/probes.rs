@@ -15,10 +15,11 @@ fn side_by_side(columns: &[[f64; 4]]) -> Result<Tensor> {
 }
 
 pub fn fit_scaler(step: fn(&Tensor) -> Result<Scaler>, probe: &mut Probe) -> Result<()> {
-    // Eighths on four rows, so that every way of averaging them is exact.
+    // There are four rows of multiples of 1/8, so that every way of averaging them is exact.
     let [c, d] = [2.5, 7.0].map(|number| (probe.number(number) * 8.0).round() / 8.0);
     let far = [0.0, c, -d, 3.0].map(|offset| 1e5 + offset);
-    // Its variance is still above 1e-12, so a guard of that size passes on either measure.
+    // An answer may count a variance or a deviation below 1e-12 as zero. This column stays above
+    // that.
     let tiny = [1e-6, -2e-6, 0.0, 3e-6].map(|number| probe.number(number));
     let huge = [-3e9, 5e8, -7e9, 1e9].map(|number| probe.number(number));
     for (label, columns) in [
@@ -88,7 +89,8 @@ pub fn standardise(step: Standardise, probe: &mut Probe) -> Result<()> {
         })?;
     }
 
-    // A harmless 1e-12 added to so small a scale would show in the digits, so only the size counts.
+    // An answer may add 1e-12 to the scale. That would change the digits of so small a scale, so
+    // only the rough size of the result is compared.
     let train = powers(&(awkward_x(probe)? * 1e-6)?, 1)?;
     let test = powers(&probe.column(&[4e-6, -1e-6, 0.0])?, 1)?;
     call!(

@@ -19,7 +19,8 @@ pub fn batches(
 ) -> Result<()> {
     let n = 3 * probe.count(4, 5..=7);
     let even = Recipe { n, ..DATA_A }.sample(probe.seed(42))?;
-    // One generator for all the calls, so that a draw too few or too many shows in the next.
+    // All the calls share one generator, so that a missing or an extra draw changes the next
+    // result.
     let mut rng = rng(probe.seed(1));
     for (label, data, degree, size) in [
         ("five rows in threes", awkward_data(probe)?, 1, 3),
@@ -30,7 +31,8 @@ pub fn batches(
         ("one row at a time", scattered(probe)?, 2, 1),
     ] {
         let data = with_powers(data, degree)?;
-        // A message shows the order that the generator is about to draw, in place of its state.
+        // A message should show the order that the generator will draw, which says more than its
+        // state.
         let order_drawn = permutation(&mut rng.clone(), data.x.dim(0)?);
         let mut step = |data, size, _| step(data, size, &mut rng);
         call!(probe, label, step(&data, size, &order_drawn))?;

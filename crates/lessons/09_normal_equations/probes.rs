@@ -76,7 +76,8 @@ pub fn solve(step: Solve, probe: &mut Probe) -> Result<()> {
     at_the_limit(step, probe)
 }
 
-/// A poor choice of pivot shows only if that pivot is tiny, so the rivals of the best one are.
+/// A poor choice of pivot changes the result only if that pivot is tiny. So in some of these
+/// systems, every candidate but the best is tiny.
 fn small_systems(step: Solve, probe: &mut Probe) -> Result<()> {
     for (label, a, b) in [
         (
@@ -157,7 +158,7 @@ fn small_systems(step: Solve, probe: &mut Probe) -> Result<()> {
         ),
         ("one equation", &[-4.0], &[6.0]),
     ] {
-        // One factor for each row keeps the zeros that elimination leaves.
+        // A hidden run multiplies whole rows, so that elimination still produces the same zeros.
         let factors = probe.column(&vec![1.0; b.len()])?;
         let a = matrix(a, b.len(), b.len())?.broadcast_mul(&factors)?;
         let b = probe.column(b)?;
@@ -184,9 +185,10 @@ fn larger_systems(step: Solve, probe: &mut Probe) -> Result<()> {
     Ok(())
 }
 
-/// What comes of dividing by a rounding error is anyone's guess, so only the verdict counts.
+/// The solution of a nearly singular system depends on rounding, so this records only whether the
+/// step calls the system singular.
 fn at_the_limit(step: Solve, probe: &mut Probe) -> Result<()> {
-    // A power of two, so that every way of comparing with the limit is exact.
+    // This is a power of two, so that every way of comparing with the limit is exact.
     let s = -f64::from(1 << probe.count(6, 7..=12));
     let (under, at, over) = (0.95e-12 * s, 1e-12 * s, 1.05e-12 * s);
     let half = -0.5 * s;

@@ -57,7 +57,8 @@ pub fn fit_and_predict(
     probe: &mut Probe,
 ) -> Result<()> {
     let data_c = DATA_C.sample(probe.seed(42))?;
-    // Points that crowd towards both ends pin down even a degree that powers of t cannot reach.
+    // These points are denser towards both ends. They determine a fit of a degree so high that
+    // plain powers of t fail.
     let n = probe.count(70, 71..=80);
     let x = linspace(0.0, std::f64::consts::PI, n)?
         .cos()?

@@ -105,7 +105,7 @@ pub fn best_degree(step: fn(&[usize], &[f64]) -> Result<usize>, probe: &mut Prob
             &[-0.5, -3.0, 0.25, -1.0],
         ),
     ] {
-        // One factor for all the scores keeps their order, and their ties.
+        // All the scores get the same factor, so that their order and their ties stay the same.
         let (shift, factor) = (probe.count(0, 1..=9), probe.number(1.0));
         let degrees: Vec<usize> = degrees.iter().map(|degree| degree + shift).collect();
         let scores: Vec<f64> = scores.iter().map(|score| score * factor).collect();

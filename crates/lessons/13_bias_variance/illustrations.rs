@@ -35,7 +35,7 @@ fn draw_fits(
     degree: usize,
     title: &str,
 ) -> Result<Figure> {
-    // A line needs few points.
+    // A curve of low degree looks smooth with fewer points.
     let grid = linspace(DATA_C.start, DATA_C.end, (10 * degree + 1).max(51))?;
     let (x, predictions) = (values(&grid)?, many_fits(samples, degree, &grid)?);
     let mut figure = Figure::new(title)

@@ -135,7 +135,8 @@ pub fn plot(
     ] {
         let (train, grid) = (six_points(probe)?, linspace(start, 12.0, n)?);
         let derived = grid.sqrt()?.affine(probe.number(2.5), -3.0)?;
-        // Fitted to other y, so that the curve can only come from `rival`.
+        // `rival` is fitted to other y, so that an answer which fits `train` again draws a
+        // different curve.
         let rival = Polynomial::fit(&train.x, &(&train.y - 3.5)?, degree)?;
         call!(probe, label, step(&train, &grid, &derived, &rival))?;
     }

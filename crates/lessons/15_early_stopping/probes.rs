@@ -131,7 +131,8 @@ pub fn train(
         in_a_var(&weights, &training, &validation, rate, epochs, patience)
     )?;
 
-    // The slope goes on changing, but a line's value at x = 0 is its intercept, which does not.
+    // Training changes only the slope here. A prediction at x = 0 depends only on the intercept, so
+    // it stays the same.
     let training = Dataset {
         x: matrix(&[0.0, 1.0, 0.0, -2.0], 2, 2)?,
         y: probe.column(&[1.0, -3.0])?,
@@ -182,7 +183,7 @@ pub fn elbow(step: fn(&[f64]) -> Result<usize>, probe: &mut Probe) -> Result<()>
             "a floor far above 0",
             vec![107.0, 104.5, 102.9, 101.8, 101.4, 101.2, 101.0],
         ),
-        // Powers of two, so that every way of measuring the gap finds the tie.
+        // These are powers of two, so that every way of measuring the gap finds the tie.
         ("a tie", vec![9.0, 4.0, 2.0, 1.5, 1.0]),
         ("a descent on Data A", descent.losses),
     ] {

@@ -29,7 +29,8 @@ fn five_points(probe: &mut Probe, degree: usize) -> Result<Dataset> {
     Ok(Dataset { x, y: data.y })
 }
 
-/// A line over so short a stretch of x that even a tiny penalty tells. The mean of x is negative.
+/// Data for a line, on so short a range of x that even a tiny penalty changes the fit. The mean of
+/// x is negative.
 fn tiny_x(probe: &mut Probe) -> Result<Dataset> {
     let Dataset { x, y } = awkward_data(probe)?;
     Ok(Dataset {

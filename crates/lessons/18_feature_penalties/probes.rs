@@ -139,7 +139,7 @@ pub fn plot(
     for (label, count) in [("five units", 5), ("fewer units", probe.count(2, 3..=4))] {
         let factors = probe.numbers(&[0.01, 0.1, 1.0, 10.0, 100.0][..count]);
         let plain = probe.numbers(&[22.0, 12.0, 3.5, 18.0, 29.0][..count]);
-        // Not flat, so that a line cannot be drawn from one entry of its list.
+        // No list is constant, so that an answer cannot draw a line from one entry alone.
         let l1 = probe.numbers(&[2.5, 2.6, 2.4, 2.7, 2.3][..count]);
         let l2 = probe.numbers(&[1.5, 1.4, 1.7, 1.6, 1.3][..count]);
         call!(probe, label, step(&factors, &plain, &l1, &l2))?;

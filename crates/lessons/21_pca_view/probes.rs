@@ -31,7 +31,8 @@ fn symmetric(probe: &mut Probe, lower: &[&[f64]]) -> Result<Tensor> {
     matrix(&(0..k * k).map(entry).collect::<Vec<_>>(), k, k)
 }
 
-/// A direction and its opposite are both right, so each column is turned to begin above zero.
+/// A direction and its opposite are both right, so each column gets the sign that makes it begin
+/// with a positive number.
 fn turned(directions: Tensor) -> Result<Tensor> {
     let Ok(rows) = directions.to_vec2::<f64>() else {
         return Ok(directions);
@@ -131,7 +132,8 @@ pub fn project(
     );
     let mut frozen = |rows| anyhow::Ok((thermometers(probe, rows, k)? - 30.0)?);
     let (train, x) = (frozen(m)?, frozen(n)?);
-    // Minus the first two columns of a reflection, so of length 1 and at right angles.
+    // These are two columns of a reflection matrix, negated, so they have length 1 and are
+    // orthogonal.
     let entry = |at: usize| 2.0 / k as f64 - f64::from(at / 2 == at % 2);
     let directions = matrix(&(0..2 * k).map(entry).collect::<Vec<_>>(), k, 2)?;
     call!(

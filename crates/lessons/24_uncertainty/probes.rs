@@ -61,7 +61,8 @@ pub fn standard_errors(
     Ok(())
 }
 
-/// Two thirds of its rows are distinct for certain, so that its fit is well determined.
+/// A resample in which at least two thirds of the rows are distinct, so that its fit is well
+/// determined.
 fn resample(probe: &mut Probe, n: usize) -> Vec<usize> {
     let mut rows = permutation(probe.rng(), n);
     rows[..n / 3].fill_with(|| probe.rng().random_range(0..n));

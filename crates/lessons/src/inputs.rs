@@ -13,7 +13,7 @@ pub fn data_a(probe: &mut Probe) -> Result<Dataset> {
     Recipe { n, ..DATA_A }.sample(probe.seed(42))
 }
 
-/// Five x in rising order: lopsided, with negatives and a zero, so that few slips cancel out.
+/// Five x in rising order: not symmetric, with negatives and a zero, so that few mistakes cancel.
 pub fn awkward_x(probe: &mut Probe) -> Result<Tensor> {
     probe.column(&[-2.0, -0.5, 0.0, 1.5, 3.0])
 }

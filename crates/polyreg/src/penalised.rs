@@ -22,7 +22,7 @@ use crate::{active_set, column, least_squares, tensor::into_matrix, trace};
 /// ```
 pub fn ridge(features: &Tensor, y: &Tensor, lambda: f64) -> Result<Tensor> {
     trace::note("ridge");
-    checked(features, y, lambda)?;
+    check_inputs(features, y, lambda)?;
     let (n, p) = features.dims2()?;
     // The row for wⱼ predicts √(nλ) wⱼ and has the target 0, so its squared residual is nλ wⱼ².
     let strength = (n as f64).sqrt() * lambda.sqrt();
@@ -49,7 +49,7 @@ pub fn elastic_net(features: &Tensor, y: &Tensor, lambda: f64, l1_share: f64) ->
         (0.0..=1.0).contains(&l1_share),
         "the L1 share must be from 0 to 1, but is {l1_share}"
     );
-    let features = checked(features, y, lambda)?;
+    let features = check_inputs(features, y, lambda)?;
     let (n, p) = (features.height, features.width);
     // With centred data the intercept drops out. Its column is not needed, so y takes that place.
     let mut columns = features.by_columns(n);
@@ -77,7 +77,7 @@ fn centre(numbers: &mut [f64]) -> f64 {
 }
 
 /// Checks all three inputs, and returns the features.
-fn checked<'a>(features: &'a Tensor, y: &'a Tensor, lambda: f64) -> Result<Matrix<'a>> {
+fn check_inputs<'a>(features: &'a Tensor, y: &'a Tensor, lambda: f64) -> Result<Matrix<'a>> {
     ensure_not_negative("lambda", lambda)?;
     let (features, _) = features_and_y(features, y)?;
     ensure!(

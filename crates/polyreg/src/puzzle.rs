@@ -1,4 +1,4 @@
-//! The data of lesson 26. Reading on spoils the lesson.
+//! The data of lesson 26. This file gives the answer away, so do that lesson before you read it.
 
 use std::f64::consts::PI;
 

@@ -175,3 +175,24 @@ fn errors_say_only_what_is_true() -> anyhow::Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn the_smallest_shapes_and_any_layout_work() -> anyhow::Result<()> {
+    let (ones, y) = (column(&[1.0, 1.0])?, column(&[1.0, 3.0])?);
+    let (one_row, one_y) = (matrix(&[1.0, 5.0], 1, 2)?, column(&[4.0])?);
+    let line = matrix(&[1.0, 1.0, -1.0, 1.0], 2, 2)?.t()?;
+    for (weights, expected) in [
+        (ridge(&ones, &y, 1.0)?, &[2.0][..]),
+        (elastic_net(&ones, &y, 1.0, 0.5)?, &[2.0]),
+        (ridge(&one_row, &one_y, 1.0)?, &[4.0, 0.0]),
+        (elastic_net(&one_row, &one_y, 1.0, 0.5)?, &[4.0, 0.0]),
+        (ridge(&line, &y, 1.0)?, &[2.0, 0.5]),
+        (elastic_net(&line, &y, 1.0, 1.0)?, &[2.0, 0.5]),
+        (solve(&line, &y)?, &[2.0, 1.0]),
+    ] {
+        assert!(mse(&weights, &column(expected)?)? < 1e-26, "{weights}");
+    }
+    assert_eq!(values(&with_ones(&line)?)?, [1.0, 1.0, -1.0, 1.0, 1.0, 1.0]);
+    assert_eq!(take_rows(&line, &[])?.dims(), [0, 2]);
+    Ok(())
+}
