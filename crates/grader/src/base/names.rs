@@ -17,6 +17,14 @@ pub fn key(name: &str) -> String {
     }
 }
 
+/// The [`letters`] of the family name, and then those of the other names.
+pub fn family_first(name: &str) -> String {
+    match name.rsplit_once(' ').filter(|_| !name.contains(',')) {
+        Some((given, family)) => letters(family) + &letters(given),
+        None => letters(name),
+    }
+}
+
 /// The words of `text` in lower-case ASCII.
 pub fn ascii_words(text: &str) -> Vec<String> {
     let plain = deunicode(text).to_lowercase().replace('\'', "");

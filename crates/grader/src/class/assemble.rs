@@ -2,26 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::Result;
-use course::Course;
+use anyhow::{Result, anyhow};
 
 use super::{
     attempts::{Attempt, in_order},
-    concerns::{Concern, Flag},
+    concerns::Concern,
     decisions::{Decisions, Mark},
-    identity::{Student, enrol},
+    identity::{Student, directory_of, enrol},
     on_platform::OnPlatform,
     work::Work,
     written::Written,
 };
 use crate::{
-    base::{
-        table::Table,
-        text::{file_name, some_of},
-    },
+    base::text::{file_name, some_of},
     intake::Recogniser,
-    lms::{Column, Directory, RowStatus},
-    record::{Deadline, Facts, MarkBasis, MarksFolder, Settings, Timing},
+    lms::RowStatus,
+    record::{Deadline, Facts, MarkBasis, MarksFolder, Timing},
 };
 
 pub struct Case<'a> {
@@ -38,10 +34,9 @@ pub struct Case<'a> {
 }
 
 pub struct Class<'a> {
+    pub facts: &'a Facts<'a>,
     /// Sorted by id.
     pub cases: Vec<Case<'a>>,
-    /// The latest roster, with its column for the grades. `None` if it cannot take them.
-    pub sheet: Option<(Table, Column)>,
     /// What concerns no one student.
     pub notices: Vec<String>,
     /// Why no import file may be written.
@@ -49,229 +44,140 @@ pub struct Class<'a> {
     pub new_mark_bases: BTreeMap<String, MarkBasis>,
 }
 
-impl<'a> Class<'a> {
-    pub fn of(
-        course: &Course,
-        recogniser: &Recogniser,
+impl<'a> Case<'a> {
+    fn of(
+        mut student: Student<'a>,
+        extension: Option<&Deadline>,
         facts: &'a Facts,
-        settings: &Settings,
-        marks: &MarksFolder,
-    ) -> Result<Self> {
-        let mut notices = marks.notices.clone();
+        known: &Recogniser,
+    ) -> Self {
+        let (settings, statuses) = (facts.settings, student.rows.iter().map(|it| it.1.status));
+        let status = statuses.clone().next().unwrap_or_default();
+        let granted = statuses.filter_map(|status| status.extension).max();
+        let deadline = extension.or(settings.deadline.as_ref());
+        let deadline = deadline.map(|deadline| deadline.or_later(granted));
+        let attempts = in_order(&student, facts, deadline.as_ref());
+        if status.is_draft {
+            let text = "a draft, graded as it stands";
+            student.flags.push(Concern::Draft.flag(text));
+        }
+        let latest = attempts.iter().filter_map(Attempt::time).max();
+        if latest.is_some() && status.stamp.and_then(|it| it.time) > latest {
+            let text = "the roster shows a later submission than the one graded: give a newer export. If an earlier roster was out of date, `--withdraw` it";
+            student.flags.push(Concern::Files.flag(text));
+        }
+        Self {
+            file_name: String::new(),
+            work: Work::of(&attempts, &settings.tasks, known, &facts.record.texts),
+            written: Written::of(&attempts, facts),
+            decisions: Decisions::default(),
+            on_platform: OnPlatform::of(&student, facts),
+            status,
+            has_extension: extension.is_some(),
+            student,
+        }
+    }
+}
+
+impl<'a> Class<'a> {
+    pub fn of(facts: &'a Facts, marks: &MarksFolder, known: &Recogniser) -> Result<Self> {
+        let (settings, mut notices) = (facts.settings, marks.notices.clone());
         let strays: BTreeSet<_> = facts.exports.iter().flat_map(|it| &it.1.strays).collect();
-        notices.extend(
-            strays
-                .iter()
-                .map(|name| format!("`{name}` belongs to nobody, and was not graded")),
-        );
-        let students = enrol(facts, settings, &mut notices);
-        let directory = Directory::new(students.iter().map(|it| it.person.clone()).collect());
-        let mut sheets = sheets(facts, settings, &mut notices)?;
-        let extensions = extensions(settings, &directory, &mut notices);
+        let stray = |name| format!("`{name}` belongs to nobody, and was not graded");
+        notices.extend(strays.into_iter().map(stray));
+        if let Some(roster) = facts.roster() {
+            roster.column.clone().map_err(|problem| anyhow!(problem))?;
+            notices.extend(roster.notices.clone());
+        }
+        let students = enrol(facts, &mut notices);
+        let people = directory_of(&students);
+        for meant in settings.aliases.values() {
+            people.find_or_note(meant, "assignment.toml, under [aliases]", &mut notices);
+        }
+        // A group's extension comes first, so that a member's own counts over it.
+        let (mut listed, mut extensions) = (Vec::from_iter(&settings.extensions), HashMap::new());
+        listed.sort_by_key(|(who, _)| people.in_group(who).is_empty());
+        for (who, until) in listed {
+            let place = "assignment.toml, under [extensions]";
+            let found = people.find_or_note(who, place, &mut notices);
+            extensions.extend(found.into_iter().map(|i| (i, until)));
+        }
         let mut spellings: HashMap<String, usize> = HashMap::new();
-        for student in &students {
-            *spellings
-                .entry(student.person.id.to_lowercase())
-                .or_default() += 1;
+        for id in people.people.iter().map(|person| person.id.to_lowercase()) {
+            *spellings.entry(id).or_default() += 1;
         }
 
-        let mut cases = Vec::new();
-        for (i, mut student) in students.into_iter().enumerate() {
-            let kind = student.roster.map(|place| facts.rosters[place].platform);
-            let row = |place: usize| {
-                let roster = Some(&facts.rosters[place]).filter(|it| Some(it.platform) == kind)?;
-                let row = *roster.rows.get(&student.person.id)?;
-                let grade = sheets[place]
-                    .as_ref()
-                    .map_or("", |(table, column)| table.cell(row, column.grade));
-                Some((roster, row, grade))
-            };
-            let status_in = |place| {
-                row(place).map(|(roster, row, grade)| {
-                    roster.platform.row_status(&roster.table, row, grade)
-                })
-            };
-            let cell_in = |place| {
-                let (roster, _, grade) = row(place)?;
-                Some((roster.platform.cell(grade), &sheets[place].as_ref()?.1))
-            };
-            let granted = (0..facts.rosters.len())
-                .filter_map(|place| status_in(place)?.extension)
-                .max();
-            let deadline = extensions.get(&i).copied().or(settings.deadline.as_ref());
-            let deadline =
-                deadline.map(|it| granted.map_or(it.clone(), |until| it.or_later(until)));
-            let attempts = in_order(&student, facts, status_in, deadline.as_ref());
-            let status = student.roster.and_then(status_in).unwrap_or_default();
-            let on_platform = OnPlatform::of(&student, facts, cell_in);
-            student.flags.extend(roster_flags(status, &attempts));
-            cases.push(Case {
-                file_name: file_name(
-                    &student.person.id,
-                    spellings[&student.person.id.to_lowercase()] > 1,
-                ),
-                work: Work::of(&attempts, &settings.lessons(), recogniser, |hash| {
-                    facts.record.text(hash)
-                }),
-                written: Written::of(&attempts, settings, facts.record),
-                decisions: Decisions::default(),
-                on_platform,
-                status,
-                has_extension: extensions.contains_key(&i),
-                student,
-            });
+        let (mut cases, mut new_mark_bases) = (Vec::new(), BTreeMap::new());
+        for (i, student) in students.into_iter().enumerate() {
+            let mut case = Case::of(student, extensions.get(&i).copied(), facts, known);
+            let id = &case.student.person.id;
+            case.file_name = file_name(id, spellings[&id.to_lowercase()] > 1);
+            cases.push(case);
         }
-
-        let mut new_mark_bases = BTreeMap::new();
         for row in &marks.rows {
-            let mark = Mark::read(row, (course, settings), &facts.memory, &mut new_mark_bases);
-            let found = directory.find(&row.student).unwrap_or_else(|why| {
-                notices.push(format!(
-                    "{}: `{}` {why}, so that row is not used",
-                    row.file, row.student
-                ));
-                Vec::new()
-            });
-            for i in found {
-                match mark.clone() {
-                    Ok(mark) => cases[i].decisions.add(mark),
-                    Err(fault) => cases[i]
-                        .decisions
-                        .faults
-                        .push(format!("{}: {fault}", row.file)),
+            let mark = Mark::read(row, facts, &mut new_mark_bases);
+            for i in people.find_or_note(&row.student, &row.file, &mut notices) {
+                let decisions = &mut cases[i].decisions;
+                match &mark {
+                    Ok(mark) => decisions.add(mark.clone()),
+                    Err(fault) => decisions.faults.push(format!("{}: {fault}", row.file)),
                 }
             }
         }
-        for meant in settings.aliases.values() {
-            let why = directory.find(meant).err();
-            notices.extend(
-                why.map(|why| format!("{}: `{meant}` under [aliases] {why}", Settings::FILE)),
-            );
-        }
-        let sheet = facts
-            .rosters_latest_first()
-            .first()
-            .and_then(|&place| sheets[place].take());
+        let holds = marks.unreadable.clone();
         let mut class = Self {
+            facts,
             cases,
-            sheet,
             notices,
-            holds: marks.unreadable.clone(),
+            holds,
             new_mark_bases,
         };
-        class.note_likely_slips(facts, settings);
+        class.check_maximum();
+        class.note_what_is_lacking();
         Ok(class)
     }
 
-    /// What the instructor probably did not mean, or has yet to give.
-    fn note_likely_slips(&mut self, facts: &Facts, settings: &Settings) {
-        let mut unanswered: Vec<&String> =
-            settings.tasks.iter().map(|task| &task.lesson.id).collect();
-        unanswered.retain(|id| {
-            self.cases
-                .iter()
-                .all(|case| case.work.lessons[*id].candidates.is_empty())
+    /// Grades are scaled to the platform's maximum, unless they seem to include lessons by mistake.
+    fn check_maximum(&mut self) {
+        let (settings, max) = (self.facts.settings, self.facts.settings.max());
+        let mut unanswered: Vec<&String> = settings.tasks.iter().map(|it| &it.lesson.id).collect();
+        for work in self.cases.iter().map(|case| &case.work.lessons) {
+            unanswered.retain(|id| work[*id].candidates.is_empty());
+        }
+        let has_work = self.cases.iter().any(|it| !it.student.uploads.is_empty());
+        let lessons = some_of(&unanswered);
+        let unset =
+            format!("nobody has a file for {lessons}: `--lessons` chooses the lessons that count");
+        let out_of = self.facts.roster().and_then(|it| it.grade_column()?.out_of);
+        let differs = out_of.filter(|it| *it != max).map(|out_of| {
+            format!("the roster's column is out of {out_of}, and these grades are out of {max}")
         });
-        let unanswered_notice = format!(
-            "nobody has a file for {}: `--lessons` chooses the lessons that count",
-            some_of(&unanswered)
-        );
-        let max = settings.max();
-        let out_of = self
-            .sheet
-            .as_ref()
-            .and_then(|it| it.1.out_of)
-            .filter(|it| *it != max && it.number() > 0.0);
-        let has_work = self
-            .cases
-            .iter()
-            .any(|case| !case.student.uploads.is_empty());
-        match (out_of, unanswered.is_empty() || !has_work) {
-            (Some(out_of), true) => self.notices.push(format!("the roster's column is out of {out_of}, and these grades are out of {max}, so the import file has them scaled to {out_of}")),
-            (Some(out_of), false) => self.holds.push(format!("the roster's column is out of {out_of}, but these grades are out of {max}, and {unanswered_notice}")),
-            (None, false) => self.notices.push(unanswered_notice),
-            (None, true) => {}
+        match (differs, has_work && !unanswered.is_empty()) {
+            (Some(it), true) => self.holds.push(format!("{it}, but {unset}")),
+            (Some(it), false) => (self.notices).push(it + ", so the import file has them scaled"),
+            (None, is_unset) => self.notices.extend(is_unset.then_some(unset)),
         }
-        let is_undated = |case: &&Case| {
-            let mut candidates = case.work.lessons.values().flat_map(|it| &it.candidates);
-            candidates.any(|it| it.timing == Timing::Undated && !it.awaits_time)
-        };
-        let undated: Vec<_> = self
-            .cases
-            .iter()
-            .filter(is_undated)
-            .map(|it| &it.student.person.id)
-            .collect();
-        if !undated.is_empty() {
-            self.notices.push(format!(
-                "no time is known for some work of {}, so `due` does not apply to it",
-                some_of(&undated)
-            ));
-        }
-        let needs_roster = facts.platforms().find(|it| it.blank_roster(&[]).is_none());
-        if let Some(platform) =
-            needs_roster.filter(|it| facts.roster().map(|it| it.platform) != Some(*it))
+    }
+
+    fn note_what_is_lacking(&mut self) {
+        let undated = self.cases.iter().filter_map(|case| {
+            let mut files = case.work.lessons.values().flat_map(|it| &it.candidates);
+            let has_one = files.any(|file| file.timing == Timing::Undated);
+            has_one.then_some(&case.student.person.id)
+        });
+        let undated = some_of(&undated.collect::<Vec<_>>());
+        let notice =
+            format!("no time is known for some work of {undated}, so `due` does not apply to it");
+        self.notices.extend((!undated.is_empty()).then_some(notice));
+        let mut platforms = self.facts.platforms();
+        let needs_roster = platforms.find(|platform| platform.blank_roster(&[]).is_none());
+        if let Some(platform) = needs_roster.filter(|it| self.facts.roster_platform() != Some(*it))
         {
-            self.notices.push(format!(
-                "for an import file, give the grades that you can download from {} with `--roster`",
-                platform.name()
-            ));
+            let name = platform.name();
+            let notice = format!(
+                "for an import file, download the grades from {name}, and give them with `--roster`"
+            );
+            self.notices.push(notice);
         }
     }
-}
-
-/// For each roster, a copy that has the column for the grades. Only the latest one has to have it.
-fn sheets(
-    facts: &Facts,
-    settings: &Settings,
-    notices: &mut Vec<String>,
-) -> Result<Vec<Option<(Table, Column)>>> {
-    let (latest, mut sheets) = (facts.rosters_latest_first().first().copied(), Vec::new());
-    for (place, roster) in facts.rosters.iter().enumerate() {
-        let (mut table, mut said) = (roster.table.clone(), Vec::new());
-        let column = match roster
-            .platform
-            .column(&mut table, settings.wanted_column(), &mut said)
-        {
-            column if Some(place) == latest => column.inspect(|_| notices.append(&mut said))?,
-            column => column.unwrap_or_default(),
-        };
-        sheets.push(column.map(|column| (table, column)));
-    }
-    Ok(sheets)
-}
-
-/// By the student's place in the class.
-fn extensions<'s>(
-    settings: &'s Settings,
-    directory: &Directory,
-    notices: &mut Vec<String>,
-) -> HashMap<usize, &'s Deadline> {
-    // A group's comes first, so that a member's own counts over it.
-    let mut listed: Vec<_> = settings.extensions.iter().collect();
-    listed.sort_by_key(|(who, _)| directory.in_group(who).is_empty());
-    let mut extensions = HashMap::new();
-    for (who, until) in listed {
-        match directory.find(who) {
-            Ok(found) => extensions.extend(found.into_iter().map(|i| (i, until))),
-            Err(why) => notices.push(format!(
-                "{}: `{who}` under [extensions] {why}",
-                Settings::FILE
-            )),
-        }
-    }
-    extensions
-}
-
-fn roster_flags(status: RowStatus, attempts: &[Attempt]) -> impl Iterator<Item = Flag> + use<> {
-    let draft = status
-        .is_draft
-        .then(|| Flag::new(Concern::Draft, "a draft, graded as it stands"));
-    let known = attempts.iter().filter_map(|it| it.stamp?.time).max();
-    let is_newer = known.is_some() && status.stamp.and_then(|it| it.time) > known;
-    let newer = is_newer.then(|| {
-        let text = "the roster shows a later submission than the one graded: give a newer export. If an earlier roster was out of date, `--withdraw` it";
-        Flag::new(Concern::Files, text)
-    });
-    draft.into_iter().chain(newer)
 }

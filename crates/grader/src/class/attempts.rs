@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{identity::Student, uploads::Received};
 use crate::{
-    base::clock::Stamp,
+    base::clock::{Clock, Stamp},
     intake::{File, Upload},
-    lms::{BY_HAND, Label, RowStatus},
+    lms::{BY_HAND, Label},
     record::{Deadline, Event, Facts, Timing},
 };
 
@@ -14,8 +14,6 @@ use crate::{
 pub struct Attempt<'a> {
     pub uploads: Vec<Received<'a>>,
     pub timing: Timing,
-    /// Whether it is undated only because every roster is older than it.
-    pub awaits_time: bool,
     pub stamp: Option<Stamp>,
     /// The places of the exports that had it, from the first.
     pub exports: Vec<usize>,
@@ -24,85 +22,68 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     /// A folder that is known to be one student's, and on time.
     pub fn only(upload: &'a Upload) -> Self {
-        let received = Received {
+        let mut attempt = Self::default();
+        attempt.exports.push(0);
+        attempt.uploads.push(Received {
             platform: BY_HAND,
             label: Label::default(),
             export: 0,
             upload,
-        };
-        Self {
-            uploads: vec![received],
-            exports: vec![0],
-            ..Self::default()
-        }
+        });
+        attempt
     }
 
-    /// Each file, with the student's own name for it.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &'a File)> {
-        self.uploads.iter().flat_map(|received| {
-            let files = received.upload.files.iter();
-            files.map(|file| (received.file_name(&file.path), file))
-        })
+    pub fn time(&self) -> Option<Clock> {
+        self.stamp?.time
     }
 
     fn is_dated_by_roster(&self) -> bool {
         self.uploads[0].platform.rules().roster_has_times
     }
+}
 
-    /// How late something is that these attempts all had. It is as late as the earliest of them.
-    /// An undated copy has a say only if the grader had it before any dated one.
-    pub fn earliest<'s>(having: impl Iterator<Item = &'s Self> + Clone) -> (Timing, bool)
-    where
-        'a: 's,
-    {
-        let dated = having.clone().filter(|it| it.timing != Timing::Undated);
-        let first_added = having.min_by_key(|it| (it.exports[0], it.timing == Timing::Undated));
-        let earliest = dated.chain(first_added).min_by_key(|it| it.timing);
-        earliest.map_or_else(Default::default, |it| (it.timing, it.awaits_time))
-    }
+/// How late something is that these attempts all had. It is as late as the earliest of them. An
+/// undated copy has a say only if the grader had it before any dated one.
+pub fn earliest(having: &[&Attempt]) -> Timing {
+    let all = having
+        .iter()
+        .map(|it| (it.exports[0], !it.timing.is_dated(), it.timing));
+    let first_added = all.clone().min();
+    let timings = all.filter(|it| !it.1).chain(first_added).map(|it| it.2);
+    timings.min().unwrap_or_default()
 }
 
 /// Whether they hold the same paths, with the same text wherever both texts were kept.
 fn are_the_same(a: &[Received], b: &[Received]) -> bool {
-    fn content<'a>(all: &[Received<'a>]) -> BTreeMap<&'a str, Option<&'a File>> {
-        let files = all
-            .iter()
-            .flat_map(|it| &it.upload.files)
-            .map(|it| (&*it.path, Some(it)));
-        let others = all
-            .iter()
-            .flat_map(|it| it.upload.others.iter().chain(&it.upload.unopened));
-        files.chain(others.map(|path| (&**path, None))).collect()
-    }
-    let (a, b) = (content(a), content(b));
-    let agree = |(a, b): (&Option<&File>, &Option<&File>)| {
-        a.zip(*b).is_none_or(|(a, b)| a.sha256 == b.sha256)
-    };
-    a.keys().eq(b.keys()) && a.values().zip(b.values()).all(agree)
+    let [a, b] = [a, b].map(|all| {
+        let mut content: BTreeMap<&String, Option<&File>> = BTreeMap::new();
+        for upload in all.iter().map(|it| it.upload) {
+            content.extend(upload.files.iter().map(|it| (&it.path, Some(it))));
+            let others = upload.others.iter().chain(&upload.unopened);
+            content.extend(others.map(|path| (path, None)));
+        }
+        content
+    });
+    let mut pairs = a.values().zip(b.values()).flat_map(|(a, b)| a.zip(*b));
+    a.keys().eq(b.keys()) && pairs.all(|(a, b)| a.sha256 == b.sha256)
 }
 
-/// From the first to the latest. `status` gives the student's row of the roster at a place.
+/// From the first to the latest.
 pub fn in_order<'a>(
     student: &Student<'a>,
     facts: &Facts,
-    status: impl Fn(usize) -> Option<RowStatus>,
-    deadline: Option<&Deadline>,
+    due: Option<&Deadline>,
 ) -> Vec<Attempt<'a>> {
     let mut attempts = gather(&student.uploads);
-    date_by_rosters(&mut attempts, facts, &status);
-    let has_times = student
-        .roster
-        .and_then(&status)
-        .is_some_and(|it| it.has_times);
+    date_by_rosters(&mut attempts, student, facts);
+    let has_times = student.rows.first().is_some_and(|it| it.1.status.has_times);
     let (mut latest_so_far, mut ordered) = (0, Vec::new());
     for mut attempt in attempts {
-        attempt.timing = Timing::of(attempt.stamp, deadline);
-        attempt.awaits_time =
-            attempt.timing == Timing::Undated && has_times && attempt.is_dated_by_roster();
-        let time = attempt
-            .stamp
-            .and_then(|stamp| stamp.time)
-            .map_or(0, |time| time.0);
+        attempt.timing = match Timing::of(attempt.stamp, due) {
+            Timing::Undated if has_times && attempt.is_dated_by_roster() => Timing::Awaited,
+            timing => timing,
+        };
+        let time = attempt.time().map_or(0, |time| time.0);
         let order = attempt.uploads[0].label.order.max(time);
         // An attempt with no number and no time follows all that were added before it.
         latest_so_far = latest_so_far.max(order);
@@ -116,89 +97,63 @@ pub fn in_order<'a>(
 fn gather<'a>(uploads: &[Received<'a>]) -> Vec<Attempt<'a>> {
     let mut deliveries: BTreeMap<_, Vec<Received>> = BTreeMap::new();
     for it in uploads {
-        let key = (
-            it.export,
-            it.label.order == 0,
-            it.label.order,
-            it.platform.id(),
-            &it.label.id,
-        );
+        let source = (it.label.order, it.platform.id());
+        let key = (it.export, it.label.order == 0, source, &it.label.id);
         deliveries.entry(key).or_default().push(it.clone());
     }
-    let mut attempts: Vec<Attempt> = Vec::new();
+    let (mut attempts, mut new_in_export) = (Vec::<Attempt>::new(), HashMap::new());
     let mut latest_of_owner: HashMap<_, (usize, Vec<Received>)> = HashMap::new();
-    for ((export, _, order, platform, owner), delivery) in deliveries {
-        let known = latest_of_owner.get(&(order, platform, owner));
-        let known = known.filter(|(_, earlier)| order > 0 || are_the_same(earlier, &delivery));
-        // The undated folders of a group's members in one export are one attempt.
-        let is_beside = |it: &Attempt| {
-            order == 0
-                && it.exports == [export]
-                && it.uploads[0].label.order == 0
-                && it.uploads[0].platform.id() == platform
+    for ((export, has_no_order, source, owner), delivery) in deliveries {
+        let place = match latest_of_owner.get(&(source, owner)) {
+            Some((place, earlier)) if !has_no_order || are_the_same(earlier, &delivery) => *place,
+            // The undated folders of a group's members in one export are one attempt.
+            _ => *new_in_export
+                .entry((export, source))
+                .or_insert(attempts.len()),
         };
-        let place = known
-            .map(|it| it.0)
-            .or(attempts.iter().position(is_beside))
-            .unwrap_or(attempts.len());
         attempts.resize_with(attempts.len().max(place + 1), Attempt::default);
         let attempt = &mut attempts[place];
-        let stamps = delivery.iter().flat_map(|it| {
-            [
-                it.label.stamp,
-                it.upload.inherited.as_ref().and_then(|it| it.stamp),
-            ]
-        });
-        attempt.stamp = stamps
-            .chain([attempt.stamp])
-            .flatten()
-            .min_by_key(|it| (it.time.is_none(), *it));
-        attempt.uploads.retain(|old| {
-            delivery
-                .iter()
-                .all(|new| new.upload.name != old.upload.name)
-        });
-        attempt.uploads.extend(delivery.iter().cloned());
-        attempt
-            .exports
-            .extend((attempt.exports.last() != Some(&export)).then_some(export));
-        latest_of_owner.insert((order, platform, owner), (place, delivery));
+        for new in &delivery {
+            let inherited = new.upload.inherited.as_ref().and_then(|it| it.stamp);
+            let stamps = [attempt.stamp, new.label.stamp, inherited].into_iter();
+            attempt.stamp = stamps.flatten().min_by_key(|it| (it.time.is_none(), *it));
+            (attempt.uploads).retain(|old| old.upload.name != new.upload.name);
+            attempt.uploads.push(new.clone());
+        }
+        attempt.exports.push(export);
+        latest_of_owner.insert((source, owner), (place, delivery));
     }
     attempts
 }
 
 /// A roster tells the time of one attempt: the one in the latest export before it. The first roster
 /// to do so counts, unless it is stale, which shows in a time that belongs to other work.
-fn date_by_rosters(
-    attempts: &mut [Attempt],
-    facts: &Facts,
-    status: impl Fn(usize) -> Option<RowStatus>,
-) {
-    let mut current = None;
+fn date_by_rosters(attempts: &mut [Attempt], student: &Student, facts: &Facts) {
     // An earlier release stored the times that it took from rosters, and they may be stale too.
-    let stored: Vec<_> = attempts
-        .iter_mut()
-        .map(|it| it.is_dated_by_roster().then(|| it.stamp.take()))
-        .collect();
+    let take_stored = |it: &mut Attempt| it.is_dated_by_roster().then(|| it.stamp.take())?;
+    let stored: Vec<_> = attempts.iter_mut().map(take_stored).collect();
+    let mut current = None;
     for event in &facts.events {
         let stamp = match *event {
             Event::Export(export) => {
                 let had_it = |it: &Attempt| it.is_dated_by_roster() && it.exports.contains(&export);
                 current = attempts.iter().position(had_it).or(current);
-                current.and_then(|place| stored[place]?)
+                current.and_then(|place| stored[place])
             }
-            Event::Roster { place, .. } => status(place).and_then(|it| it.stamp),
+            Event::Roster(it) | Event::RosterAgain(it) => {
+                student.row_in(it).and_then(|row| row.status.stamp)
+            }
             _ => None,
         };
         let Some((place, stamp)) = current.zip(stamp) else {
             continue;
         };
-        let time = |attempt: &Attempt| attempt.stamp.and_then(|it| it.time);
         let own = &attempts[place];
-        let is_its_owner =
-            |it: &Attempt| time(it) == stamp.time && !are_the_same(&it.uploads, &own.uploads);
+        let mut then = attempts.iter().filter(|it| it.time() == stamp.time);
         let is_usable = match stamp.time {
-            Some(_) => time(own).is_none() && !attempts.iter().any(is_its_owner),
+            Some(_) => {
+                own.time().is_none() && then.all(|it| are_the_same(&it.uploads, &own.uploads))
+            }
             None => own.stamp.is_none(),
         };
         if is_usable {

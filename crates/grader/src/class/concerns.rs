@@ -29,16 +29,12 @@ pub enum Concern {
     Late,
 }
 
-impl Flag {
-    pub fn new(concern: Concern, text: impl Into<String>) -> Self {
-        Self {
-            concern,
-            text: text.into(),
-        }
-    }
-}
-
 impl Concern {
+    pub fn flag(self, text: impl Into<String>) -> Flag {
+        let (concern, text) = (self, text.into());
+        Flag { concern, text }
+    }
+
     pub fn heading(self) -> &'static str {
         match self {
             Self::Conflict => "Conflicts with the platform's grade",

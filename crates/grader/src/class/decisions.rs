@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use course::Course;
+use anyhow::{Context, Result, bail, ensure};
 use plumbing::text::printable;
 use serde::{Serialize, Serializer};
 
 use crate::{
     base::{hash::sha256, points::Points},
-    record::{MarkBasis, MarkRow, Memory, Settings},
+    record::{Facts, MarkBasis, MarkRow, Settings},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,20 +68,17 @@ impl Item {
     }
 
     /// With the most that it can earn.
-    fn named(text: &str, course: &Course, settings: &Settings) -> Option<(Self, Points)> {
-        let text = text.to_lowercase();
-        if let Some(question) = settings
-            .questions
-            .iter()
-            .find(|it| it.id.to_lowercase() == text)
-        {
+    fn named(text: &str, settings: &Settings) -> Option<(Self, Points)> {
+        let (text, mut questions) = (text.to_lowercase(), settings.questions.iter());
+        if let Some(question) = questions.find(|it| it.id.to_lowercase() == text) {
             return Some((Self::Part(question.id.clone()), question.points));
         }
         if text == "total" {
             return Some((Self::Total, settings.max()));
         }
         let (lesson, step) = text.split_once('/').unwrap_or((&text, ""));
-        let task = settings.task(&course.lesson(lesson.trim().trim_end_matches(".0")).ok()?.id)?;
+        let lesson = settings.course.lesson(lesson.trim().trim_end_matches(".0"));
+        let task = settings.task(&lesson.ok()?.id)?;
         let (id, steps) = (task.lesson.id.clone(), &task.lesson.steps);
         if step.is_empty() {
             return Some((Self::Part(id), task.max));
@@ -96,22 +93,18 @@ impl Mark {
     /// is added to `new_bases`.
     pub fn read(
         row: &MarkRow,
-        (course, settings): (&Course, &Settings),
-        memory: &Memory,
+        facts: &Facts,
         new_bases: &mut BTreeMap<String, MarkBasis>,
-    ) -> Result<Self, String> {
-        let (item, max) = Item::named(&row.item, course, settings).ok_or_else(|| {
-            format!("`{}` is not a lesson, a `lesson/step` or a question of this assignment, nor `total`", row.item)
-        })?;
-        if row.is_shifted {
-            return Err(format!(
-                "the row for {item} has more cells than there are headings: put a cell with a comma in quotation marks"
-            ));
-        }
+    ) -> Result<Self> {
+        let is_unknown =
+            "is not a lesson, a `lesson/step` or a question of this assignment, nor `total`";
+        let named = Item::named(&row.item, facts.settings);
+        let (item, max) = named.with_context(|| format!("`{}` {is_unknown}", row.item))?;
+        let is_shifted =
+            "has more cells than there are headings: put a cell with a comma in quotation marks";
+        ensure!(!row.is_shifted, "the row for {item} {is_shifted}");
         let number = |cell: &str| match Points::in_cell(cell) {
-            None if !cell.is_empty() => Err(format!(
-                "`{cell}` for {item} is not a number of points, such as 7.5"
-            )),
+            None if !cell.is_empty() => bail!("`{cell}` for {item} is not a number, such as 7.5"),
             number => Ok(number),
         };
         let (points, adjust) = (number(&row.points)?, number(&row.adjust)?);
@@ -119,40 +112,32 @@ impl Mark {
             _ if points.or(adjust).is_none() => max,
             Some(stated) => stated,
             None => {
-                // A new row was written while looking at the last run's pages.
-                let key = sha256(format!(
-                    "{} {item} {points:?} {adjust:?}",
-                    row.student.to_lowercase()
-                ));
-                let basis = memory.mark_bases.get(&key).copied().unwrap_or_else(|| {
-                    let out_of = memory.last_max(&item.to_string()).unwrap_or(max);
-                    *new_bases.entry(key).or_insert(MarkBasis {
-                        out_of,
-                        is_certain: out_of == max,
-                    })
+                let numbers = serde_json::to_string(&(points, adjust))?;
+                let key = sha256(format!("{} {item} {numbers}", row.student.to_lowercase()));
+                let known = facts.memory.mark_bases.get(&key).copied();
+                let MarkBasis { out_of, is_certain } = known.unwrap_or_else(|| {
+                    // A new row was written while looking at the last run's pages.
+                    let out_of = facts.memory.last_max(&item.to_string()).unwrap_or(max);
+                    let is_certain = out_of == max;
+                    *(new_bases.entry(key)).or_insert(MarkBasis { out_of, is_certain })
                 });
                 // A total does not change in proportion when a lesson is added or dropped.
-                if basis.out_of != max
-                    && (!basis.is_certain || item == Item::Total || basis.out_of == Points::ZERO)
-                {
-                    let then = basis.out_of;
-                    return Err(format!(
-                        "{item} was out of {then} and is now out of {max}: say which one this row means in a column `max`"
-                    ));
+                let can_scale = is_certain && item != Item::Total && out_of > Points::ZERO;
+                if out_of != max && !can_scale {
+                    bail!(
+                        "{item} was out of {out_of} and is now out of {max}: say which one this row means in a column `max`"
+                    );
                 }
-                basis.out_of
+                out_of
             }
         };
+        ensure!(out_of >= Points::ZERO, "{item} cannot be out of {out_of}");
         // Such as a deduction in the wrong column, a percentage or a lost decimal point.
-        let is_slip =
-            |it: &Points| *it < Points::ZERO || out_of > Points::ZERO && *it > out_of + out_of;
-        if let Some(points) = points
-            .filter(is_slip)
-            .or((out_of < Points::ZERO).then_some(out_of))
-        {
-            return Err(format!(
+        let is_too_high = |points| out_of > Points::ZERO && points > out_of + out_of;
+        if let Some(points) = points.filter(|&it| it < Points::ZERO || is_too_high(it)) {
+            bail!(
                 "{item} is out of {out_of}, and cannot be set to {points}: `adjust` adds points or takes them away"
-            ));
+            );
         }
         Ok(Self {
             item,
@@ -165,24 +150,23 @@ impl Mark {
         })
     }
 
-    /// Such as `set to 7` or `+1.5`. Empty for a comment alone.
-    pub fn effect(&self) -> String {
+    /// False for a comment alone.
+    pub fn has_effect(&self) -> bool {
+        self.points.or(self.adjust).is_some()
+    }
+
+    /// Such as `set to 7` or `+1.5`.
+    fn effect(&self) -> String {
         let set = self.points.map(|points| format!("set to {points}"));
         let added = self.adjust.map(|adjust| format!("{:+}", adjust.number()));
-        set.into_iter()
-            .chain(added)
-            .collect::<Vec<_>>()
-            .join(", then ")
+        Vec::from_iter(set.into_iter().chain(added)).join(", then ")
     }
 
     /// As a student reads it.
     pub fn sentence(&self) -> String {
-        let parts = [self.item.to_string(), self.effect(), self.comment.clone()];
-        parts
-            .into_iter()
-            .filter(|it| !it.is_empty())
-            .collect::<Vec<_>>()
-            .join(": ")
+        let mut parts = vec![self.item.to_string(), self.effect(), self.comment.clone()];
+        parts.retain(|part| !part.is_empty());
+        parts.join(": ")
     }
 }
 
@@ -202,36 +186,32 @@ impl Decisions {
     }
 
     pub fn add(&mut self, mark: Mark) {
-        let Mark {
-            item, file, max, ..
-        } = &mark;
-        let same = self.on(item).find(|old| old.sentence() == mark.sentence());
-        if let Some(earlier) = same.map(|old| old.file.clone()) {
-            let twice = format!(
-                "{item}: the same adjustment is in {earlier} and again in {file}, and counts once"
-            );
-            self.doubts.extend(mark.adjust.map(|_| twice));
-            return;
+        let (item, file, max, effect) = (&mark.item, &mark.file, mark.max, mark.effect());
+        for old in self.marks.iter().filter(|old| old.item == *item) {
+            let (earlier, then) = (&old.file, old.effect());
+            if old.sentence() == mark.sentence() {
+                let twice = format!(
+                    "{item}: the same adjustment is in {earlier} and again in {file}, and counts once"
+                );
+                return self.doubts.extend(mark.adjust.map(|_| twice));
+            }
+            if old.points.zip(mark.points).is_some_and(|(a, b)| a != b) {
+                let conflict = format!(
+                    "{item}: a conflict, as {earlier} has it {then} and {file} has it {effect}"
+                );
+                self.faults.push(conflict);
+            }
         }
-        let differs = |old: &&Mark| old.points.zip(mark.points).is_some_and(|(a, b)| a != b);
-        let conflict = self.on(item).find(differs).map(|old| {
-            format!(
-                "{item}: a conflict, as {} has it {} and {file} has it {}",
-                old.file,
-                old.effect(),
-                mark.effect()
-            )
-        });
-        self.faults.extend(conflict);
-        let over = mark.points.filter(|points| points > max);
-        self.doubts
-            .extend(over.map(|points| format!("{item}: {file} gives {points} points, of {max}")));
-        self.doubts.extend(mark.scaled_from.map(|then| {
-            format!(
-                "{item}: the mark in {file} was given out of {then}, and is scaled to {max}: {}",
-                mark.effect()
-            )
-        }));
+        if let Some(points) = mark.points.filter(|points| *points > max) {
+            let doubt = format!("{item}: {file} gives {points} points, of {max}");
+            self.doubts.push(doubt);
+        }
+        if let Some(then) = mark.scaled_from {
+            let doubt = format!(
+                "{item}: the mark in {file} was given out of {then}, and is scaled to {max}: {effect}"
+            );
+            self.doubts.push(doubt);
+        }
         self.marks.push(mark);
     }
 }

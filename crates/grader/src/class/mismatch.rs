@@ -2,101 +2,74 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use course::Lesson;
-
 use super::{
     identity::listed,
     uploads::{Owner, Received, owners},
 };
-use crate::{
-    base::text::some_of,
-    intake::Recogniser,
-    record::{Facts, Settings},
-};
+use crate::{base::text::some_of, intake::Recogniser, record::Facts};
 
 /// Why the last export of the facts does not fit those before it, which are on these `lessons`.
-pub fn mismatch(
-    facts: &Facts,
-    settings: &Settings,
-    recogniser: &Recogniser,
-    lessons: &[&Lesson],
-) -> Option<String> {
-    let last = facts
-        .exports
-        .len()
-        .checked_sub(1)
-        .filter(|last| *last > 0)?;
-    let owners = owners(facts, &listed(facts, settings, &mut Vec::new()).0);
-    let (new, old): (Vec<&Received>, Vec<&Received>) =
-        owners.iter().flatten().partition(|it| it.export == last);
-    other_title(&old, &new)
-        .or_else(|| other_participants(&old, &new))
-        .or_else(|| other_lessons(&owners, last, facts, recogniser, lessons))
+pub fn mismatch(facts: &Facts, known: &Recogniser, lessons: &[String]) -> Option<String> {
+    let last = facts.exports.len().checked_sub(1).filter(|it| *it > 0)?;
+    let owners = owners(facts, &listed(facts, &mut Vec::new()).1);
+    let (new, old): (Vec<_>, Vec<_>) = owners.iter().flatten().partition(|it| it.export == last);
+    let why = other_title(&old, &new).or_else(|| other_participants(&old, &new));
+    why.or_else(|| other_lessons(&owners, facts, known, lessons))
 }
 
 fn other_title(old: &[&Received], new: &[&Received]) -> Option<String> {
-    let title = |it: &&Received| Some(it.label.assignment.clone()).filter(|it| !it.is_empty());
-    let (old, new): (BTreeSet<_>, BTreeSet<_>) = (
-        old.iter().filter_map(title).collect(),
-        new.iter().filter_map(title).collect(),
-    );
+    let [old, new] = [old, new].map(|all| -> BTreeSet<_> {
+        let titles = all.iter().map(|it| &it.label.assignment);
+        titles.filter(|title| !title.is_empty()).collect()
+    });
     let (before, now) = (old.first()?, new.first()?);
-    old.is_disjoint(&new)
-        .then(|| format!("its names say `{now}`, and the earlier ones `{before}`"))
+    let why = format!("its names say `{now}`, and the earlier ones `{before}`");
+    old.is_disjoint(&new).then_some(why)
 }
 
 fn other_participants(old: &[&Received], new: &[&Received]) -> Option<String> {
-    let names: HashSet<_> = old.iter().map(|it| &it.label.name).collect();
-    let pairs: HashSet<_> = old
-        .iter()
-        .map(|it| (&it.label.name, &it.label.id))
-        .collect();
-    let again = new
-        .iter()
-        .filter(|it| it.platform.rules().numbers_participants && names.contains(&it.label.name));
-    let (same, other): (Vec<&&Received>, Vec<_>) =
-        again.partition(|it| pairs.contains(&(&it.label.name, &it.label.id)));
-    (other.len() > same.len()).then(|| "its students have other participant numbers".into())
+    let [old, new] = [old, new].map(|all| -> HashSet<_> {
+        let numbered = all
+            .iter()
+            .filter(|it| it.platform.rules().numbers_participants);
+        numbered.map(|it| (&it.label.name, &it.label.id)).collect()
+    });
+    let names: HashSet<_> = old.iter().map(|it| it.0).collect();
+    let renumbered = new.difference(&old).filter(|it| names.contains(it.0));
+    let is_other = renumbered.count() > new.intersection(&old).count();
+    is_other.then(|| "its students have other participant numbers".into())
 }
 
 /// Whether most students' new work is all on other lessons.
 fn other_lessons(
     owners: &[Owner],
-    last: usize,
     facts: &Facts,
-    recogniser: &Recogniser,
-    lessons: &[&Lesson],
+    known: &Recogniser,
+    ours: &[String],
 ) -> Option<String> {
     let (mut students, mut astray, mut others) = (0, 0, BTreeSet::new());
     for owner in owners {
-        let work = |is_new: bool| -> BTreeSet<(&String, &String)> {
-            let uploads = owner.iter().filter(|it| (it.export == last) == is_new);
-            let files = uploads.flat_map(|it| it.upload.files.iter().map(move |file| (it, file)));
-            let work = files.filter_map(|(received, file)| {
+        let (mut old, mut new) = (BTreeSet::new(), BTreeSet::new());
+        for received in owner {
+            let is_new = received.export + 1 == facts.exports.len();
+            let work = received.files().filter_map(|(name, file)| {
                 let hash = file.sha256.as_ref().ok()?;
-                let found = recogniser.recognise(
-                    received.file_name(&file.path),
-                    hash,
-                    facts.record.text(hash),
-                )?;
+                let found = known.recognise(name, hash, &facts.record.texts)?;
                 found.has_work.then_some((&found.lesson.id, hash))
             });
-            work.collect()
-        };
-        let (old, new) = (work(false), work(true));
-        let fresh: Vec<&String> = new.difference(&old).map(|it| it.0).collect();
+            if is_new { &mut new } else { &mut old }.extend(work);
+        }
         // The first release kept only the graded lessons, so all others would seem new.
-        let is_old_whole = owner.iter().all(|it| it.upload.inherited.is_none());
-        let on_these = |id: &&String| lessons.iter().any(|lesson| lesson.id == **id);
+        if owner.iter().any(|it| it.upload.inherited.is_some()) {
+            old.clear();
+        }
+        let fresh: Vec<&String> = new.difference(&old).map(|it| it.0).collect();
         students += usize::from(!new.is_empty());
-        if !fresh.is_empty()
-            && !fresh.iter().any(on_these)
-            && (is_old_whole || !new.iter().any(|it| on_these(&it.0)))
-        {
+        if !fresh.is_empty() && fresh.iter().all(|id| !ours.contains(id)) {
             astray += 1;
             others.extend(fresh);
         }
     }
-    let others: Vec<_> = others.into_iter().collect();
-    (2 * astray > students).then(|| format!("most of its new work is on {}", some_of(&others)))
+    let others = some_of(&Vec::from_iter(others));
+    (2 * astray > students).then(|| format!("most of its new work is on {others}"))
 }

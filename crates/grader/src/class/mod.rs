@@ -17,4 +17,4 @@ pub use concerns::{Concern, Flag};
 pub use decisions::{Decisions, Item, Mark};
 pub use mismatch::mismatch;
 pub use on_platform::Origin;
-pub use work::{Candidate, Work};
+pub use work::{Candidate, LessonWork, Work};

@@ -6,7 +6,7 @@
 use super::identity::Student;
 use crate::{
     base::points::Points,
-    lms::{Cell, Column},
+    lms::Cell,
     record::{Event, Facts, Sent},
 };
 
@@ -32,12 +32,7 @@ pub struct OnPlatform<'a> {
 }
 
 impl<'a> OnPlatform<'a> {
-    /// `cell` gives the student's grade and its column in the roster at a place.
-    pub fn of<'c>(
-        student: &Student,
-        facts: &'a Facts,
-        cell: impl Fn(usize) -> Option<(Cell, &'c Column)>,
-    ) -> Self {
+    pub fn of(student: &Student, facts: &'a Facts) -> Self {
         let mut now = Self::default();
         // The grades of ours that the platform may have, and how many of them it cannot have had
         // when someone last changed the grade there.
@@ -62,13 +57,14 @@ impl<'a> OnPlatform<'a> {
                     now.cell = Cell::Empty;
                     by_hand.get(id).map_or(Cell::Empty, |it| Cell::Number(*it))
                 }
-                Event::Roster { place, is_new } => {
-                    let Some((cell, column)) = cell(place).filter(|_| is_new) else {
+                Event::Roster(place) => {
+                    let Some(cell) = student.row_in(place).and_then(|row| row.grade.clone()) else {
                         continue;
                     };
-                    now.out_of = column.out_of.filter(|it| *it > Points::ZERO);
+                    now.out_of = facts.rosters[place].grade_column().and_then(|it| it.out_of);
                     cell
                 }
+                Event::RosterAgain(_) => continue,
             };
             if let Some(known) = ours.iter().rposition(|it| cell == Cell::Number(*it)) {
                 // The platform has moved past the earlier ones.

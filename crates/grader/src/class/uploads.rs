@@ -1,9 +1,9 @@
-//! The uploads of all exports, gathered by the id in their names.
+//! The uploads of all exports, gathered by the id and the name that they have.
 
 use std::collections::BTreeMap;
 
 use crate::{
-    intake::Upload,
+    intake::{File, Upload},
     lms::{self, Directory, Label, Lms},
     record::Facts,
 };
@@ -21,38 +21,29 @@ pub struct Received<'a> {
 /// The uploads that have one id and one name, from the earliest export. It is never empty.
 pub type Owner<'a> = Vec<Received<'a>>;
 
+/// Sorted by id.
 pub fn owners<'a>(facts: &'a Facts, people: &Directory) -> Vec<Owner<'a>> {
     let mut by_platform: BTreeMap<_, (Lms, Vec<_>)> = BTreeMap::new();
-    for (place, (platform, export)) in facts.exports.iter().enumerate() {
-        let (_, uploads) = by_platform
-            .entry(platform.id())
-            .or_insert((*platform, Vec::new()));
+    for (place, &(platform, ref export)) in facts.exports.iter().enumerate() {
+        let entry = by_platform.entry(platform.id());
+        let (_, uploads) = entry.or_insert((platform, Vec::new()));
         uploads.extend(export.uploads.iter().map(|upload| (place, upload)));
     }
     let mut owners: BTreeMap<_, Owner> = BTreeMap::new();
     for (platform, uploads) in by_platform.into_values() {
         let entries: Vec<_> = uploads.iter().map(|(_, upload)| upload.entry()).collect();
-        for ((export, upload), labelled) in uploads
-            .into_iter()
-            .zip(lms::labels(platform, &entries, people))
-        {
+        let labels = lms::labels(platform, &entries, people);
+        for ((export, upload), labelled) in uploads.into_iter().zip(labels) {
             let stated = upload.inherited.as_ref().and_then(|it| it.owner.clone());
-            let (platform, label) = match (labelled, stated) {
-                (Some(labelled), None) => labelled,
-                (None, None) => continue,
-                (labelled, Some((id, name))) => {
-                    let (platform, label) = labelled.unwrap_or((platform, Label::default()));
-                    (platform, Label { id, name, ..label })
-                }
+            let blank = stated.as_ref().map(|_| (platform, Label::default()));
+            let Some((platform, mut label)) = labelled.or(blank) else {
+                continue;
             };
+            (label.id, label.name) = stated.unwrap_or((label.id, label.name));
             // An upload whose name can be read in a second way must not cast doubt on the others.
-            let key = (
-                label.id.clone(),
-                platform.id(),
-                label.name.clone(),
-                label.rivals.clone(),
-            );
-            owners.entry(key).or_default().push(Received {
+            let name = (label.name.clone(), label.rivals.clone());
+            let owner = owners.entry((label.id.clone(), platform.id(), name));
+            owner.or_default().push(Received {
                 platform,
                 label,
                 export,
@@ -63,13 +54,17 @@ pub fn owners<'a>(facts: &'a Facts, people: &Directory) -> Vec<Owner<'a>> {
     owners.into_values().collect()
 }
 
-impl Received<'_> {
+impl<'a> Received<'a> {
+    /// Whether the platform may itself take points off it for being late.
     pub fn is_under_late_policy(&self) -> bool {
         self.platform.rules().has_late_policy && self.label.stamp.is_some_and(|stamp| stamp.late)
     }
 
-    /// The student's own name for the file at this path of the upload.
-    pub fn file_name<'p>(&'p self, path: &'p str) -> &'p str {
-        path.rsplit_once('/').map_or(&self.label.file, |it| it.1)
+    /// Each file, with the student's own name for it.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &'a File)> {
+        self.upload.files.iter().map(|file| {
+            let inner = file.path.rsplit_once('/');
+            (inner.map_or(&*self.label.file, |it| it.1), file)
+        })
     }
 }

@@ -2,35 +2,36 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use course::Lesson;
-
-use super::attempts::Attempt;
+use super::attempts::{Attempt, earliest};
 use crate::{
     base::text::{ends_with, some_of},
-    intake::{File, Recogniser, copy_number},
-    record::Timing,
+    intake::{Recogniser, Texts, copy_number},
+    record::{Task, Timing},
 };
 
 pub const OTHER_ARCHIVES: [&str; 6] = [".7z", ".gz", ".rar", ".tar", ".tgz", ".xz"];
 
 /// A file that counts for its lesson if no other candidate earns more.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Candidate<'a> {
     pub path: &'a str,
     pub sha256: &'a str,
     pub timing: Timing,
-    pub awaits_time: bool,
+    /// Whether at least one step is written.
     pub has_work: bool,
     /// The other files with work for this lesson in the same attempt.
     pub rivals: Vec<&'a str>,
+    attempt: usize,
+    is_named: bool,
+    copy: u32,
 }
 
 #[derive(Default)]
 pub struct LessonWork<'a> {
     /// The latest work that was on time, and then the file of each later attempt.
     pub candidates: Vec<Candidate<'a>>,
-    /// Why a file that may be for this lesson could not be read.
-    pub unreadable: Option<String>,
+    /// Why each file that may be for this lesson could not be read.
+    pub unread: Vec<String>,
 }
 
 #[derive(Default)]
@@ -41,93 +42,58 @@ pub struct Work<'a> {
     pub notes: Vec<String>,
 }
 
-struct Found<'a> {
-    file: &'a File,
-    attempt: usize,
-    is_named: bool,
-    has_work: bool,
-    copy: u32,
-}
-
 impl<'a> Work<'a> {
-    /// `text` gives the text of the file with a hash.
-    pub fn of<'t>(
-        attempts: &[Attempt<'a>],
-        lessons: &[&Lesson],
-        recogniser: &Recogniser,
-        text: impl Fn(&str) -> &'t str,
-    ) -> Self {
-        let mut by_lesson: BTreeMap<&str, Vec<Found>> = BTreeMap::new();
-        let mut unused: Vec<&str> = Vec::new();
-        for (attempt, own) in attempts.iter().enumerate() {
-            for (name, file) in own.files() {
-                let hash = file.sha256.as_deref().unwrap_or_default();
-                match recogniser.recognise(name, hash, text(hash)) {
-                    Some(it) => by_lesson.entry(&it.lesson.id).or_default().push(Found {
-                        file,
+    pub fn of(attempts: &[Attempt<'a>], tasks: &[Task], known: &Recogniser, texts: &Texts) -> Self {
+        let (mut work, mut unused, mut unopened) = (Self::default(), Vec::new(), Vec::new());
+        let mut found: BTreeMap<&str, LessonWork> = BTreeMap::new();
+        let numbered = attempts.iter().enumerate();
+        let uploads = numbered.flat_map(|(i, it)| it.uploads.iter().map(move |it| (i, it)));
+        for (attempt, received) in uploads {
+            for (name, file) in received.files() {
+                let sha256 = file.sha256.as_deref().unwrap_or_default();
+                let Some(recognised) = known.recognise(name, sha256, texts) else {
+                    unused.extend((!name.to_lowercase().contains("answers")).then_some(&file.path));
+                    continue;
+                };
+                let lesson = found.entry(&recognised.lesson.id).or_default();
+                lesson.unread.extend(file.sha256.clone().err());
+                lesson
+                    .candidates
+                    .extend(file.sha256.is_ok().then(|| Candidate {
+                        path: &file.path,
+                        sha256,
+                        has_work: recognised.has_work,
                         attempt,
-                        is_named: it.is_named,
-                        has_work: it.has_work,
+                        is_named: recognised.is_named,
                         copy: copy_number(name),
-                    }),
-                    None if name.to_lowercase().contains("answers") => {}
-                    None => unused.push(&file.path),
-                }
+                        ..Candidate::default()
+                    }));
             }
-            let others = own.uploads.iter().flat_map(|it| &it.upload.others);
-            unused.extend(others.map(String::as_str));
+            let upload = received.upload;
+            unused.extend(&upload.others);
+            unopened.extend(upload.unopened.clone());
+            (work.notes).extend(upload.inherited.iter().flat_map(|it| it.notes.clone()));
         }
-        let uploads = || {
-            attempts
-                .iter()
-                .flat_map(|it| &it.uploads)
-                .map(|it| it.upload)
-        };
-        let archive = unused.iter().rfind(|it| ends_with(it, &OTHER_ARCHIVES));
-        let mut unopened: Vec<String> = uploads().flat_map(|it| it.unopened.clone()).collect();
-        unopened.extend(archive.map(|path| format!("`{path}` was not opened: only zips are")));
-        unopened.dedup();
-
-        let mut work = Self::default();
-        for lesson in lessons {
-            let found = by_lesson.remove(&*lesson.id).unwrap_or_default();
-            let reasons: Vec<String> = found
-                .iter()
-                .filter_map(|it| it.file.sha256.clone().err())
-                .collect();
-            let candidates = candidates(&lesson.id, &found, attempts);
-            let unreadable = reasons.last().or(unopened.last()).cloned();
-            if !candidates.is_empty() {
-                work.notes.extend(
-                    reasons
-                        .iter()
-                        .chain(&unopened)
-                        .map(|it| format!("not read: {it}")),
-                );
-            }
-            work.lessons.insert(
-                lesson.id.clone(),
-                LessonWork {
-                    candidates,
-                    unreadable,
-                },
-            );
+        let archives = unused.iter().filter(|it| ends_with(it, &OTHER_ARCHIVES));
+        unopened.extend(archives.map(|path| format!("`{path}` was not opened: only zips are")));
+        for id in tasks.iter().map(|task| &task.lesson.id) {
+            let mut lesson = found.remove(&**id).unwrap_or_default();
+            lesson.candidates = choose(id, &lesson.candidates, attempts);
+            lesson.unread.splice(..0, unopened.clone());
+            let told = lesson.unread.iter().map(|why| format!("not read: {why}"));
+            (work.notes).extend(told.filter(|_| !lesson.candidates.is_empty()));
+            work.lessons.insert(id.clone(), lesson);
         }
         work.note_unused(unused);
-        work.notes.extend(
-            uploads()
-                .flat_map(|it| &it.inherited)
-                .flat_map(|it| it.notes.clone()),
-        );
         work.notes.sort();
         work.notes.dedup();
         work
     }
 
     /// Any file could be a missing lesson. With none missing, only code is worth a remark.
-    fn note_unused(&mut self, mut unused: Vec<&str>) {
+    fn note_unused(&mut self, mut unused: Vec<&String>) {
         let lessons = || self.lessons.values();
-        let lacks_one = lessons().any(|it| it.candidates.is_empty() && it.unreadable.is_none());
+        let lacks_one = lessons().any(|it| it.candidates.is_empty() && it.unread.is_empty());
         let left_undone = lessons().any(|it| it.candidates.iter().all(|file| !file.has_work));
         let is_likely = |path: &str| {
             let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
@@ -139,69 +105,46 @@ impl<'a> Work<'a> {
         unused.retain(|path| lacks_one || is_likely(path));
         unused.sort_by_key(|path| (!is_likely(path), *path));
         unused.dedup();
-        if !unused.is_empty() {
-            self.notes.push(format!(
-                "not a lesson file, so not graded: {}",
-                some_of(&unused)
-            ));
-        }
+        let note = format!("not a lesson file, so not graded: {}", some_of(&unused));
+        self.notes.extend((!unused.is_empty()).then_some(note));
     }
 }
 
 /// Only work that is on time takes the place of earlier work. Anything after it has to earn more.
-fn candidates<'a>(id: &str, found: &[Found<'a>], attempts: &[Attempt]) -> Vec<Candidate<'a>> {
-    let rank = |it: &&Found<'a>| {
-        let path = &it.file.path;
-        let place = (
-            path.contains("/exercises/"),
-            Reverse(path.split('/').count()),
-        );
+fn choose<'a>(id: &str, files: &[Candidate<'a>], attempts: &[Attempt]) -> Vec<Candidate<'a>> {
+    let rank = |it: &&Candidate<'a>| {
+        let (path, depth) = (it.path, it.path.split('/').count());
+        let place = (path.contains("/exercises/"), Reverse(depth));
+        let name = (path.ends_with(&format!("{id}.rs")), Reverse(path.len()));
         (
             it.has_work,
             it.is_named,
             place,
             it.copy,
-            path.ends_with(&format!("{id}.rs")),
-            Reverse((path.len(), path)),
+            name,
+            Reverse(path),
         )
     };
-    let readable: Vec<&Found> = found.iter().filter(|it| it.file.sha256.is_ok()).collect();
-    let of_attempts = readable.chunk_by(|a, b| a.attempt == b.attempt);
-    let best: Vec<&Found> = of_attempts
-        .filter_map(|it| it.iter().copied().max_by_key(rank))
-        .collect();
+    let by_attempt = files.chunk_by(|a, b| a.attempt == b.attempt);
+    let best = by_attempt.filter_map(|files| files.iter().max_by_key(rank));
     // A file that is known only by its steps may be a draft, so it replaces no named one.
-    let on_time = best
-        .iter()
-        .filter(|it| it.has_work && attempts[it.attempt].timing == Timing::OnTime);
-    let start = on_time
-        .max_by_key(|it| it.is_named)
-        .map_or(0, |it| it.attempt);
-    let mut candidates: Vec<Candidate> = Vec::new();
-    for chosen in best.iter().filter(|it| it.attempt >= start) {
-        let Ok(sha256) = &chosen.file.sha256 else {
-            continue;
-        };
-        let is_same = |it: &&&Found| it.file.sha256 == chosen.file.sha256;
-        let (timing, awaits_time) = Attempt::earliest(
-            readable
-                .iter()
-                .filter(is_same)
-                .map(|it| &attempts[it.attempt]),
-        );
-        let rivals = readable
-            .iter()
-            .filter(|it| it.attempt == chosen.attempt && it.has_work && !is_same(it));
-        if candidates.iter().all(|known| known.sha256 != sha256) {
-            candidates.push(Candidate {
-                path: &chosen.file.path,
-                sha256,
-                timing,
-                awaits_time,
-                has_work: chosen.has_work,
-                rivals: rivals.map(|it| &*it.file.path).collect(),
-            });
+    let replaces = |it: &&Candidate| it.has_work && attempts[it.attempt].timing == Timing::OnTime;
+    let start = best.clone().filter(replaces).max_by_key(|it| it.is_named);
+    let mut chosen: Vec<Candidate> = Vec::new();
+    for mut file in best.cloned() {
+        let is_new = chosen.iter().all(|known| known.sha256 != file.sha256);
+        if is_new && start.is_none_or(|start| start.attempt <= file.attempt) {
+            let mut having = Vec::new();
+            for other in files {
+                if other.sha256 == file.sha256 {
+                    having.push(&attempts[other.attempt]);
+                } else if other.attempt == file.attempt && other.has_work {
+                    file.rivals.push(other.path);
+                }
+            }
+            file.timing = earliest(&having);
+            chosen.push(file);
         }
     }
-    candidates
+    chosen
 }

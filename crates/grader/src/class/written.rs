@@ -2,11 +2,16 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{attempts::Attempt, work::OTHER_ARCHIVES};
+use serde::Serialize;
+
+use super::{
+    attempts::{Attempt, earliest},
+    work::OTHER_ARCHIVES,
+};
 use crate::{
     base::text::ends_with,
     intake::copy_number,
-    record::{Record, Settings, Timing, answers_in},
+    record::{Facts, Timing, answers_in},
 };
 
 const DOCUMENTS: [&str; 12] = [
@@ -16,10 +21,11 @@ const DOCUMENTS: [&str; 12] = [
 /// A workspace has such files of its own.
 const NOTES_AND_PHOTOS: [&str; 6] = [".md", ".heic", ".jpeg", ".jpg", ".png", ".webp"];
 
+#[derive(Default, Serialize)]
 pub struct WrittenAnswer {
     pub text: String,
+    #[serde(skip)]
     pub timing: Timing,
-    pub awaits_time: bool,
     /// A later version, which does not count because it would cost more in penalties.
     pub late_version: Option<String>,
 }
@@ -34,30 +40,21 @@ pub struct Written {
 }
 
 impl Written {
-    pub fn of(attempts: &[Attempt], settings: &Settings, record: &Record) -> Self {
-        let mut files = Vec::new();
+    pub fn of(attempts: &[Attempt], facts: &Facts) -> Self {
+        let (mut written, mut files, settings) = (Self::default(), Vec::new(), facts.settings);
         for (place, attempt) in attempts.iter().enumerate() {
-            let is_answers = |name: &str| {
-                name.to_lowercase().contains("answers") && ends_with(name, &[".md", ".txt"])
-            };
-            files.extend(
-                attempt
-                    .files()
-                    .filter(|it| is_answers(it.0))
-                    .map(|(name, file)| (place, name, file)),
-            );
+            for received in &attempt.uploads {
+                let (upload, documents) = (received.upload, &mut written.documents);
+                documents.extend(upload.others.iter().filter(|it| is_document(it)).cloned());
+                documents.extend((!upload.unopened.is_empty()).then(|| upload.name.clone()));
+                let own = received.files().filter(|it| is_answers(it.0));
+                files.extend(own.map(|(name, file)| (place, name, file)));
+            }
         }
         let Some(wanted) = settings.answers_file() else {
-            let note = files.last().map(|it| {
-                format!(
-                    "`{}` was not marked, since the assignment has no written questions",
-                    it.2.path
-                )
-            });
-            return Self {
-                note,
-                ..Self::default()
-            };
+            let why = "was not marked, since the assignment has no written questions";
+            written.note = files.last().map(|it| format!("`{}` {why}", it.2.path));
+            return written;
         };
         // A workspace also holds the answers to earlier assignments.
         let is_for_this = |name: &str| {
@@ -65,94 +62,53 @@ impl Written {
             after.is_some_and(|it| !it.1.starts_with(char::is_alphanumeric))
                 || ends_with(name, &["answers.md", "answers.txt"])
         };
-        files.sort_by_key(|&(place, name, file)| {
-            Reverse((
-                is_for_this(name),
-                place,
-                copy_number(name),
-                Reverse(&file.path),
-            ))
+        files.sort_by_key(|&(place, name, _)| {
+            Reverse((is_for_this(name), place, copy_number(name)))
         });
-        let (mut versions, mut documents) = (Vec::new(), documents(attempts));
+        let mut versions = Vec::new();
         for (i, (place, name, file)) in files.into_iter().enumerate() {
-            match file
-                .sha256
-                .as_ref()
-                .ok()
-                .filter(|_| i == 0 || is_for_this(name))
-            {
-                Some(hash) => versions.push((
-                    &attempts[place],
-                    answers_in(record.text(hash), &settings.questions),
-                )),
-                None => documents.push(file.path.clone()),
+            let read = |hash: &String| answers_in(facts.record.text(hash), &settings.questions);
+            match &file.sha256 {
+                Ok(hash) if i == 0 || is_for_this(name) => versions.push((place, read(hash))),
+                _ => written.documents.push(file.path.clone()),
             }
         }
-        documents.sort();
-        documents.dedup();
+        written.documents.sort();
+        written.documents.dedup();
 
-        let answer_to = |id: &String| {
-            let given = versions
-                .iter()
-                .map(|(_, answers)| &answers[id])
-                .filter(|it| !it.is_empty());
+        for id in settings.questions.iter().map(|question| &question.id) {
             let timing = |text: &String| {
-                Attempt::earliest(
-                    versions
-                        .iter()
-                        .filter(|it| it.1[id] == *text)
-                        .map(|it| it.0),
-                )
+                let having = versions.iter().filter(|it| it.1[id] == *text);
+                earliest(&having.map(|it| &attempts[it.0]).collect::<Vec<_>>())
             };
             // A marker gives one mark, so late work can only be harmless by not counting.
-            let days_charged =
-                |text: &&String| timing(text).0.days() * u32::from(settings.penalty_per_day > 0.0);
-            let text = given.clone().min_by_key(days_charged)?;
-            let late_version = given.take(1).find(|latest| *latest != text).cloned();
-            let (timing, awaits_time) = timing(text);
-            Some((
-                id.clone(),
-                WrittenAnswer {
+            let has_penalty = settings.penalty_per_day > 0.0;
+            let days_charged = |text: &&String| timing(text).days() * u32::from(has_penalty);
+            let texts = versions.iter().map(|(_, answers)| &answers[id]);
+            let mut given = texts.filter(|text| !text.is_empty());
+            let answer = given
+                .clone()
+                .min_by_key(days_charged)
+                .map(|text| WrittenAnswer {
                     text: text.clone(),
-                    timing,
-                    awaits_time,
-                    late_version,
-                },
-            ))
-        };
-        let answers = settings
-            .questions
-            .iter()
-            .filter_map(|it| answer_to(&it.id))
-            .collect();
-        Self {
-            answers,
-            documents,
-            note: None,
+                    timing: timing(text),
+                    late_version: given.next().filter(|latest| *latest != text).cloned(),
+                });
+            written.answers.extend(answer.map(|it| (id.clone(), it)));
         }
+        written
     }
 }
 
-fn documents(attempts: &[Attempt]) -> Vec<String> {
-    let is_of_course = |path: &str| {
-        path.contains("/exercises/")
-            || path.contains("/docs/")
-            || ends_with(path, &["readme.md", "changelog.md"])
-    };
-    let is_document = |path: &&String| {
-        let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-        file.contains("answer")
-            || ends_with(path, &DOCUMENTS)
-            || ends_with(path, &OTHER_ARCHIVES)
-            || ends_with(path, &NOTES_AND_PHOTOS) && !is_of_course(path)
-    };
-    let uploads = attempts
-        .iter()
-        .flat_map(|it| &it.uploads)
-        .map(|it| it.upload);
-    let of_upload = uploads.flat_map(|upload| {
-        let unopened = (!upload.unopened.is_empty()).then_some(&upload.name);
-        upload.others.iter().filter(is_document).chain(unopened)
-    });
-    of_upload.cloned().collect()
+fn is_answers(name: &str) -> bool {
+    name.to_lowercase().contains("answers") && ends_with(name, &[".md", ".txt"])
+}
+
+fn is_document(path: &str) -> bool {
+    let file = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let is_in_course = path.contains("/exercises/") || path.contains("/docs/");
+    let is_of_course = is_in_course || ends_with(path, &["readme.md", "changelog.md"]);
+    file.contains("answer")
+        || ends_with(path, &[&DOCUMENTS[..], &OTHER_ARCHIVES].concat())
+        || ends_with(path, &NOTES_AND_PHOTOS) && !is_of_course
 }

@@ -1,10 +1,11 @@
 //! Tells which lesson a file answers, and whether it has any work in it.
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc};
+use std::{cell::RefCell, collections::HashMap};
 
 use anyhow::Result;
 use course::{Lesson, Part};
 
+use super::listing::Texts;
 use crate::base::code::{Fingerprint, Item, items};
 
 /// The steps of released starters that are handed out with a fault in place of a `todo!()`. Such a
@@ -22,7 +23,7 @@ pub struct Recogniser<'a> {
     /// Every lesson of the course, with the functions of its starter.
     lessons: Vec<(&'a Lesson, Functions)>,
     /// By the hash of the text, since most files come again in each export.
-    seen: RefCell<HashMap<String, Rc<Functions>>>,
+    seen: RefCell<HashMap<String, Functions>>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,13 +46,14 @@ impl<'a> Recogniser<'a> {
         })
     }
 
-    /// `name` is the student's name for the file. `text` is empty if the file cannot be read.
-    pub fn recognise(&self, name: &str, hash: &str, text: &str) -> Option<Recognised<'a>> {
+    /// `name` is the student's name for the file. If it cannot be read, it has no text under its hash.
+    pub fn recognise(&self, name: &str, hash: &str, texts: &Texts) -> Option<Recognised<'a>> {
         let name = name.to_lowercase();
-        let mut seen = self.seen.borrow_mut();
-        let own = seen
-            .entry(hash.into())
-            .or_insert_with(|| functions(text).into());
+        let (mut seen, text) = (
+            self.seen.borrow_mut(),
+            texts.get(hash).map_or("", String::as_str),
+        );
+        let own = seen.entry(hash.into()).or_insert_with(|| functions(text));
         let share = |lesson: &Lesson| {
             let defined = lesson
                 .steps
@@ -128,7 +130,7 @@ mod tests {
     use super::*;
 
     fn read(recogniser: &Recogniser, name: &str, text: &str) -> Option<(usize, bool)> {
-        let found = recogniser.recognise(name, text, text)?;
+        let found = recogniser.recognise(name, text, &[(text.into(), text.into())].into())?;
         Some((found.lesson.number(), found.has_work))
     }
 

@@ -217,11 +217,12 @@ impl<'a> Judge<'a> {
             let lines: Vec<String> = lines.map(|it| it.0.to_string()).collect();
             let verdict = &mut judgement.verdict;
             verdict.status = Status::CompileError;
-            verdict.message = format!(
-                "{first_errors}\n\nThe steps were judged without the faulty code on line {}.\n\n{}",
-                lines.join(", "),
-                verdict.message
+            let note = format!(
+                "The steps were judged without the faulty code on line {}.",
+                lines.join(", ")
             );
+            let message = [&*first_errors, &note, &verdict.message].join("\n\n");
+            verdict.message = message.trim_end().into();
         }
         Ok(judgement)
     }

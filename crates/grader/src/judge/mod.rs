@@ -6,6 +6,4 @@ mod sandbox;
 mod verdicts;
 
 pub(crate) use bench::{Judge, Workshop, without_panic};
-#[cfg(test)]
-pub(crate) use verdicts::JudgedStep;
-pub(crate) use verdicts::{Judged, Judgement, Verdicts};
+pub(crate) use verdicts::{Judged, JudgedStep, Judgement, Verdicts};

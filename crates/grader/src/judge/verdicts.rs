@@ -36,12 +36,13 @@ pub struct Judged {
     pub steps: Vec<JudgedStep>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct JudgedStep {
     pub status: Status,
     /// The id of the known mistake that it matches.
     pub mistake: Option<String>,
     /// A sentence on the known mistake, or else the whole diagnosis.
+    #[serde(skip)]
     pub explanation: String,
     pub only_public: bool,
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{
     people::{Directory, Person},
     platform::{
-        Cell, Column, Entry, Label, Layout, Platform, RowStatus, Rules, Wanted, number_after,
+        Cell, Column, Entry, Label, Layout, Platform, RowStatus, Rules, Wanted, word_after,
     },
 };
 use crate::base::{
@@ -142,12 +142,8 @@ impl Platform for Blackboard {
     ) -> Result<Option<Column>> {
         let is_reserved =
             |text: &str| ["username", "first name", "last name", "student id"].contains(&text);
-        let found = wanted.find(table, |rest| rest.starts_with(" [total pts"), is_reserved)?;
-        let grade = found.unwrap_or(table.headings().len());
-        if found.is_none() {
-            table.insert_column(grade, wanted.name());
-            notices.push(wanted.notice_of_new_column());
-        }
+        let is_suffix = |rest: &str| rest.starts_with(" [total pts");
+        let grade = wanted.find_or_add(table, is_suffix, is_reserved, notices)?;
         // These belong to the column of grades that they follow.
         for (i, name) in COMMENT_COLUMNS.into_iter().enumerate() {
             if table.column(&[name]).is_none() {
@@ -155,13 +151,12 @@ impl Platform for Blackboard {
             }
         }
         let title = &table.headings()[grade];
-        let percent = title.contains(" Percentage]").then_some(Points::HUNDRED);
-        Ok(Some(Column {
-            grade,
-            comment: table.column(&["Feedback to Learner"]),
-            out_of: percent.or(number_after(title, "Total Pts:")),
-            ..Column::default()
-        }))
+        let mut column = Column::new(grade, &word_after(title, "total pts:"));
+        if heading(title).contains(" percentage]") {
+            column.out_of = Some(Points::HUNDRED);
+        }
+        column.comment = table.column(&["Feedback to Learner"]);
+        Ok(Some(column))
     }
 
     fn finish_comment(&self, table: &mut Table, row: usize) {

@@ -5,8 +5,7 @@ use anyhow::Result;
 use super::{
     people::{Directory, Person},
     platform::{
-        Address, Column, Entry, Form, Label, Layout, Platform, Recipient, Rules, Wanted,
-        number_after,
+        Address, Column, Entry, Form, Label, Layout, Platform, Recipient, Rules, Wanted, word_after,
     },
 };
 use crate::base::{clock::Clock, table::Table, text::is_digits};
@@ -86,25 +85,17 @@ impl Platform for Brightspace {
         wanted: Wanted,
         notices: &mut Vec<String>,
     ) -> Result<Option<Column>> {
-        let is_grade = |text: &str| text.contains(" points grade");
-        let found = wanted.find(
-            table,
-            |rest| rest.starts_with(" points grade"),
-            |it| !is_grade(it),
-        )?;
-        let grade = found
-            .or(table.column(&[LAST_COLUMN]))
-            .unwrap_or(table.headings().len());
-        if found.is_none() {
+        let is_suffix = |rest: &str| rest.starts_with(" points grade");
+        let is_reserved = |text: &str| !text.contains(" points grade");
+        let mut with_new = table.clone();
+        let mut grade = wanted.find_or_add(&mut with_new, is_suffix, is_reserved, notices)?;
+        if grade == table.headings().len() {
+            // A new column needs Brightspace's ending, and has to come before its last one.
+            grade = table.column(&[LAST_COLUMN]).unwrap_or(grade);
             table.insert_column(grade, &format!("{} Points Grade", wanted.name()));
-            notices.push(wanted.notice_of_new_column());
         }
-        let out_of = number_after(&table.headings()[grade], "MaxPoints:");
-        Ok(Some(Column {
-            grade,
-            out_of,
-            ..Column::default()
-        }))
+        let out_of = word_after(&table.headings()[grade], "maxpoints:");
+        Ok(Some(Column::new(grade, &out_of)))
     }
 
     /// The feedback goes in the folder of the latest attempt.

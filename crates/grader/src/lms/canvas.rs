@@ -11,8 +11,7 @@ use super::{
 };
 use crate::base::{
     clock::Stamp,
-    names::{ascii_words, letters},
-    points::Points,
+    names::ascii_words,
     table::{Table, heading},
     text::{ends_with, is_digits, zip_stem},
 };
@@ -29,6 +28,7 @@ const OWN_COLUMNS: [&str; 10] = [
     "root account",
     "notes",
 ];
+const FIRST_COLUMNS: [&str; 3] = ["Student", "ID", "Section"];
 const GROUP_WORDS: [&str; 2] = ["group", "team"];
 
 pub struct Canvas;
@@ -58,7 +58,7 @@ fn readings(name: &str) -> Vec<Label> {
                 time: None,
                 late: !late.is_empty(),
             }),
-            is_anonymous,
+            has_unusable_id: is_anonymous,
             may_be_group,
             ..Label::new(parts[i], &owner.join("_"), &file)
         })
@@ -72,24 +72,25 @@ fn readings(name: &str) -> Vec<Label> {
 fn label(name: &str, people: &Directory) -> Option<Label> {
     let mut readings = readings(name);
     let is_confirmed = |label: &Label| {
-        let Some(person) = Canvas.holder(label, people).map(|i| &people.people[i]) else {
-            return false;
-        };
-        let own = person.names().map(|name| Canvas.written_name(name));
-        own.chain(person.group.as_deref().map(letters))
-            .any(|it| it == letters(&label.name))
+        let (named, members) = (Canvas.named(label, people), people.in_group(&label.name));
+        let holder = Canvas.holder(label, people);
+        holder.is_some_and(|it| named.contains(&it) || members.contains(&it))
     };
     if let Some(confirmed) = readings.iter().position(is_confirmed) {
         return Some(readings.swap_remove(confirmed));
     }
-    // Canvas itself names groups `Group 1`, `Project Team 2` and so on.
-    let is_group_number =
-        |it: &Label| it.id.len() <= 3 && GROUP_WORDS.iter().any(|word| it.name.ends_with(word));
-    let skipped = usize::from(readings.len() > 1 && is_group_number(&readings[0]));
-    let mut readings = readings.into_iter().skip(skipped);
-    let leftmost = readings.next()?;
-    let rivals = readings.filter_map(|it| people.with_id(&it.id)).collect();
-    Some(Label { rivals, ..leftmost })
+    // In `owls_1_1234_98765_x.rs`, the short number may end a group's name. That is certain only
+    // after the words that Canvas itself names groups with.
+    let is_in_doubt = matches!(&readings[..], [first, second, ..]
+        if first.id.len() <= 3 && second.id == first.order.to_string() && second.order >= 100);
+    let is_numbered_group = is_in_doubt && readings[0].may_be_group;
+    let mut readings = readings.into_iter().skip(is_numbered_group.into());
+    let mut label = readings.next()?;
+    label.rivals = readings.filter_map(|it| people.with_id(&it.id)).collect();
+    if is_in_doubt && !is_numbered_group {
+        (label.has_unusable_id, label.may_be_group) = (true, true);
+    }
+    Some(label)
 }
 
 /// A heading that Canvas does not take for one of its own columns, which it would drop.
@@ -131,16 +132,12 @@ impl Platform for Canvas {
         entries.iter().map(label).collect()
     }
 
-    /// The family name comes first.
-    fn written_name(&self, name: &str) -> String {
-        match name.rsplit_once(' ').filter(|_| !name.contains(',')) {
-            Some((given, family)) => letters(family) + &letters(given),
-            None => letters(name),
-        }
+    fn named<'a>(&self, label: &Label, people: &'a Directory) -> &'a [usize] {
+        people.with_family_name_first(&label.name)
     }
 
     fn holder(&self, label: &Label, people: &Directory) -> Option<usize> {
-        people.with_id(&label.id).filter(|_| !label.is_anonymous)
+        people.with_id(&label.id).filter(|_| !label.has_unusable_id)
     }
 
     fn id_is_enough(&self, label: &Label, holder: &Person, is_own_roster: bool) -> bool {
@@ -185,19 +182,13 @@ impl Platform for Canvas {
                 .any(|it| heading(it) == "points possible")
         };
         let maxima = table.body().find(is_maxima);
-        let grade = match wanted.find(table, is_id, is_reserved)? {
-            Some(found) => found,
-            None => {
-                // Canvas expects its own columns first.
-                let end = table.headings().len();
-                table.insert_column(end, wanted.name());
-                if let Some(row) = maxima {
-                    table.set(row, end, &wanted.max.to_string());
-                }
-                notices.extend((end > 3).then(|| wanted.notice_of_new_column()));
-                end
-            }
-        };
+        let own_columns = table.headings().len();
+        let grade = wanted.find_or_add(table, is_id, is_reserved, notices)?;
+        if let Some(row) = maxima.filter(|_| grade == own_columns) {
+            table.set(row, grade, &wanted.max.to_string());
+        }
+        // A blank roster is expected to lack the column.
+        notices.pop_if(|_| grade == FIRST_COLUMNS.len() && grade == own_columns);
         let title = table.headings()[grade].clone();
         let accepted = accepted_heading(&title);
         if accepted != title {
@@ -207,16 +198,11 @@ impl Platform for Canvas {
             table.rename(grade, &accepted);
         }
         let out_of = maxima.map_or("", |row| table.cell(row, grade));
-        Ok(Some(Column {
-            grade,
-            out_of: Points::in_cell(out_of),
-            has_decimal_comma: out_of.contains(','),
-            ..Column::default()
-        }))
+        Ok(Some(Column::new(grade, out_of)))
     }
 
     fn blank_roster(&self, people: &[(&str, &str)]) -> Option<Table> {
-        let top = [["Student", "ID", "Section"], ["Points Possible", "", ""]];
+        let top = [FIRST_COLUMNS, ["Points Possible", "", ""]];
         let rows = top
             .into_iter()
             .chain(people.iter().map(|&(id, name)| [name, id, ""]));

@@ -92,22 +92,12 @@ impl Platform for Folders {
         wanted: Wanted,
         _: &mut Vec<String>,
     ) -> Result<Option<Column>> {
-        let found = wanted.find(table, |_| false, |text| OWN_COLUMNS.contains(&text))?;
-        let grade = found.unwrap_or(table.headings().len());
-        if found.is_none() {
-            table.insert_column(grade, wanted.name());
-        }
-        Ok(Some(Column {
-            grade,
-            ..Column::default()
-        }))
+        let is_reserved = |text: &str| OWN_COLUMNS.contains(&text);
+        let grade = wanted.find_or_add(table, |_| false, is_reserved, &mut Vec::new())?;
+        Ok(Some(Column::new(grade, "")))
     }
 
     fn import_file(&self) -> String {
         "filled.csv".into()
-    }
-
-    fn stale_roster_warning(&self) -> Option<&'static str> {
-        None
     }
 }

@@ -9,7 +9,7 @@ use super::{
     folders::Folders,
     moodle::Moodle,
     people::Directory,
-    platform::{Entry, Label, Lms},
+    platform::{Entry, Label, Lms, Wanted},
     roster::Roster,
 };
 use crate::base::{
@@ -30,29 +30,14 @@ pub fn by_id(id: &str) -> Result<Lms> {
 /// The platform that wrote the most of these names. A student can make their own file's name look
 /// like another platform's, but it still fits the true one, as all the other names do.
 pub fn of_export(entries: &[Entry], expected: Option<Lms>) -> Lms {
-    let count = |platform: Lms| {
-        platform
-            .labels(entries, &Directory::default())
-            .iter()
-            .flatten()
-            .count()
-    };
-    let counts = ALL
-        .into_iter()
-        .filter(|it| *it != BY_HAND)
-        .map(|it| (count(it), Some(it) == expected, it));
-    match counts
-        .rev()
-        .max_by_key(|&(count, is_expected, _)| (count, is_expected))
-    {
-        // One folder with an odd name does not make a platform's export of a class of folders.
-        Some((found @ 1.., is_expected, platform))
-            if is_expected || 2 * found >= count(BY_HAND) =>
-        {
-            platform
-        }
-        _ => BY_HAND,
-    }
+    let nobody = Directory::default();
+    let count = |platform: Lms| platform.labels(entries, &nobody).iter().flatten().count();
+    let platforms = ALL.into_iter().rev().filter(|it| *it != BY_HAND);
+    let best = platforms.max_by_key(|it| (count(*it), Some(*it) == expected));
+    // One folder with an odd name does not make a platform's export of a class of folders.
+    let fits =
+        |it: &Lms| count(*it) > 0 && (Some(*it) == expected || 2 * count(*it) >= count(BY_HAND));
+    best.filter(fits).unwrap_or(BY_HAND)
 }
 
 /// Whose each entry is. A folder or zip that the platform did not name was added by hand.
@@ -66,7 +51,8 @@ pub fn labels(platform: Lms, entries: &[Entry], people: &Directory) -> Vec<Optio
     .collect()
 }
 
-pub fn read_roster(text: &str, mark: ByteOrderMark, grade_column: Option<&str>) -> Result<Roster> {
+pub fn read_roster(text: &str, mark: ByteOrderMark, wanted: Wanted) -> Result<Roster> {
+    let grade_column = wanted.heading;
     let lacking = format!(
         "is not a gradebook export of Canvas, Blackboard or Brightspace, nor a list with a column `student`. \
          As Moodle's grading worksheet, it has no column `{}`: name the one for grades with `--grade-column`",
@@ -78,5 +64,5 @@ pub fn read_roster(text: &str, mark: ByteOrderMark, grade_column: Option<&str>) 
         platforms.find_map(|it| Some((it, it.layout(table, grade_column)?)))
     };
     let (table, (platform, layout)) = Table::parse(text, mark, recognise, &lacking)?;
-    Roster::new(platform, table, &layout)
+    Roster::new(platform, &table, &layout, wanted)
 }

@@ -115,7 +115,7 @@ impl Platform for Moodle {
             is_handed_in: says("submitted"),
             is_draft: says("draft"),
             is_locked: table.under(row, &["Grade can be changed"]) == "No",
-            has_times: time_of_work.is_some() || column.is_some() && ["", "-"].contains(&modified),
+            has_times: column.is_some(),
             stamp: (time_of_work.is_some() || late).then_some(Stamp {
                 time: time_of_work,
                 late,
@@ -134,23 +134,19 @@ impl Platform for Moodle {
         let grade = grade.context("the worksheet has no column for grades")?;
         // In any language, the maximum or the scale follows the grade.
         let maximum = table.column(&["Maximum grade"]).unwrap_or(grade + 1);
-        let mut maxima = table.body().map(|row| table.cell(row, maximum));
-        let out_of = maxima.find(|it| !it.is_empty()).unwrap_or_default();
-        if table.column(&["Scale"]).is_some() || out_of.contains('\n') {
+        let maxima = || table.body().map(|row| table.cell(row, maximum));
+        let out_of = maxima().find(|it| Points::in_cell(it).is_some());
+        if table.column(&["Scale"]).is_some() || maxima().any(|it| it.contains('\n')) {
             notices.push("this Moodle assignment is graded on a scale, where Moodle drops numbers, so there is no moodle.csv: set its grade type to Point, and download the worksheet again".into());
             return Ok(None);
         }
-        Ok(Some(Column {
-            grade,
-            comment: table.column(&["Feedback comments"]),
-            out_of: Points::in_cell(out_of),
-            has_decimal_comma: out_of.contains(','),
-            has_ceiling: true,
-        }))
+        let mut column = Column::new(grade, out_of.unwrap_or_default());
+        (column.comment, column.has_ceiling) = (table.column(&["Feedback comments"]), true);
+        Ok(Some(column))
     }
 
-    fn stale_roster_warning(&self) -> Option<&'static str> {
-        Some("this worksheet was filled in before, and if you uploaded that, Moodle ignores it now")
+    fn stale_roster_warning(&self) -> &'static str {
+        "this worksheet was filled in before, and if you uploaded that, Moodle ignores it now"
     }
 
     /// Only the worksheet tells a participant's number from a group's.

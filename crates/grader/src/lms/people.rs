@@ -2,14 +2,14 @@
 
 use std::{cell::OnceCell, collections::HashMap};
 
-use crate::base::names::{are_similar, ascii_words, key, letters};
+use crate::base::names::{are_similar, ascii_words, family_first, key, letters};
 
 #[derive(Clone, Default)]
 pub struct Person {
     pub id: String,
     /// Empty if the roster gives none.
     pub name: String,
-    /// The other names that earlier rosters gave them.
+    /// The names that the rosters gave them, which may have changed.
     pub former_names: Vec<String>,
     /// Such as a login or an e-mail address.
     pub other_ids: Vec<String>,
@@ -43,6 +43,7 @@ pub struct Directory {
     any_ids: Index,
     git_users: Index,
     names: Index,
+    family_first: Index,
     groups: Index,
     name_words: OnceCell<Vec<Vec<String>>>,
 }
@@ -73,6 +74,7 @@ impl Directory {
             }
             for name in person.names() {
                 add(&mut new.names, key(name));
+                add(&mut new.family_first, family_first(name));
             }
             if let Some(user) = &person.git_user {
                 add(&mut new.git_users, user.to_lowercase());
@@ -97,6 +99,16 @@ impl Directory {
         only(self.git_users.get(&user.to_lowercase()))
     }
 
+    pub fn with_name(&self, name: &str) -> &[usize] {
+        self.names.get(&key(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// For a name such as `doejane`.
+    pub fn with_family_name_first(&self, name: &str) -> &[usize] {
+        let found = self.family_first.get(&letters(name));
+        found.map_or(&[], Vec::as_slice)
+    }
+
     /// The members of the group. There are none if two groups could be meant.
     pub fn in_group(&self, name: &str) -> Vec<usize> {
         let mut members = self.groups.get(&letters(name)).cloned().unwrap_or_default();
@@ -113,7 +125,7 @@ impl Directory {
         if let Some(student) = self.with_any_id(text) {
             return Ok(vec![student]);
         }
-        let named = self.names.get(&key(text)).cloned().unwrap_or_default();
+        let named = self.with_name(text).to_vec();
         match (self.in_group(text), named.len()) {
             (members, _) if !members.is_empty() => Ok(members),
             (_, 1) => Ok(named),
@@ -123,6 +135,12 @@ impl Directory {
             )),
             _ => Err("is the name of more than one student".into()),
         }
+    }
+
+    /// As [`find`](Self::find), for a text that stands in this `place`. A failure becomes a notice.
+    pub fn find_or_note(&self, text: &str, place: &str, notices: &mut Vec<String>) -> Vec<usize> {
+        let note = |why: &String| notices.push(format!("{place}: `{text}` {why}. It is not used"));
+        self.find(text).inspect_err(note).unwrap_or_default()
     }
 
     pub fn similar_to(&self, name: &str) -> Vec<usize> {

@@ -2,15 +2,14 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use super::people::{Directory, Person};
 use crate::base::{
     clock::{Clock, Stamp},
-    names::key,
     points::Points,
     table::{Table, heading},
-    text::line,
+    text::{is_digits, line},
 };
 
 pub type Lms = &'static dyn Platform;
@@ -37,8 +36,8 @@ pub struct Label {
     pub file: String,
     /// The assignment's name or number, on platforms that write it.
     pub assignment: String,
-    /// Whether the id is made up for anonymous marking, and so is on no roster.
-    pub is_anonymous: bool,
+    /// Whether the id is made up for anonymous marking, or may be part of a group's name.
+    pub has_unusable_id: bool,
     /// Other people on the roster whose id stands in the name, where it can be read in several ways.
     pub rivals: Vec<usize>,
     /// Whether it is named as the platform names a group's upload.
@@ -104,7 +103,7 @@ pub struct RowStatus {
     pub is_handed_in: bool,
     pub is_draft: bool,
     pub is_locked: bool,
-    /// Whether the row has a place for a time that can be read, even if that place is empty.
+    /// Whether the row has a place for a time, even if that place is empty.
     pub has_times: bool,
     /// Of the latest attempt.
     pub stamp: Option<Stamp>,
@@ -170,45 +169,54 @@ impl Wanted<'_> {
     }
 
     /// The column whose heading is the wanted name, alone or with what `is_suffix` accepts after
-    /// it. Columns that the platform has for itself are passed over.
-    pub fn find(
+    /// it. Columns that the platform has for itself are passed over. If there is none, one is added
+    /// at the end, and a notice says so.
+    pub fn find_or_add(
         &self,
-        table: &Table,
+        table: &mut Table,
         is_suffix: impl Fn(&str) -> bool,
         is_reserved: impl Fn(&str) -> bool,
-    ) -> Result<Option<usize>> {
-        let (wanted, headings) = (heading(self.name()), table.headings());
+        notices: &mut Vec<String>,
+    ) -> Result<usize> {
+        let (name, wanted, headings) = (line(self.name()), heading(self.name()), table.headings());
         let is_named = |i: &usize| {
             let text = heading(&headings[*i]);
             let rest = text.strip_prefix(&wanted);
             rest.is_some_and(|rest| rest.is_empty() || is_suffix(rest)) && !is_reserved(&text)
         };
-        let found: Vec<usize> = (0..headings.len()).filter(is_named).collect();
-        let name = line(self.name());
-        ensure!(
-            found.len() < 2,
-            "the roster has more than one column for `{name}`: give the whole heading with `--grade-column`"
-        );
-        ensure!(
-            !found.is_empty() || self.heading.is_none(),
-            "the roster has no column `{name}` that can take grades: give `--grade-column` one of {:.600}",
-            line(&headings.join(", "))
-        );
-        Ok(found.first().copied())
-    }
-
-    pub fn notice_of_new_column(&self) -> String {
-        let name = self.name();
-        format!(
-            "the roster has no column for `{name}`, so the import file adds one: `--title` or `--grade-column` names one that is there"
-        )
+        let (end, all) = (headings.len(), line(&headings.join(", ")));
+        match Vec::from_iter((0..end).filter(is_named))[..] {
+            [found] => return Ok(found),
+            [] if self.heading.is_none() => table.insert_column(end, &name),
+            [] => bail!(
+                "the roster has no column `{name}` that can take grades: give `--grade-column` one of {all:.600}"
+            ),
+            _ => bail!(
+                "the roster has more than one column for `{name}`: give the whole heading with `--grade-column`"
+            ),
+        }
+        notices.push(format!("the roster has no column for `{name}`, so the import file adds one: `--title` or `--grade-column` names one that is there"));
+        Ok(end)
     }
 }
 
-/// The number that follows `mark` in a heading, as in `<Numeric MaxPoints:10>`.
-pub fn number_after(heading: &str, mark: &str) -> Option<Points> {
-    let (_, rest) = heading.split_once(mark)?;
-    Points::in_cell(rest.split_once([']', '>'])?.0.split_whitespace().next()?)
+impl Column {
+    /// `out_of` is the maximum as the platform writes it, if it does.
+    pub fn new(grade: usize, out_of: &str) -> Self {
+        Self {
+            grade,
+            out_of: Points::in_cell(out_of).filter(|it| *it > Points::ZERO),
+            has_decimal_comma: out_of.contains(','),
+            ..Self::default()
+        }
+    }
+}
+
+/// The word that follows the lower-case `mark` in a heading, as in `<Numeric MaxPoints:10>`.
+pub fn word_after(text: &str, mark: &str) -> String {
+    let text = heading(text);
+    let rest = text.split_once(mark).unwrap_or_default().1.trim_start();
+    rest.chars().take_while(|c| !" ]>".contains(*c)).collect()
 }
 
 /// A student whose feedback is to be returned.
@@ -260,9 +268,9 @@ pub trait Platform: Sync {
         false
     }
 
-    /// The [`key`] of a roster's name, as the platform would write that name in an export.
-    fn written_name(&self, name: &str) -> String {
-        key(name)
+    /// The people on the roster who have this label's name.
+    fn named<'a>(&self, label: &Label, people: &'a Directory) -> &'a [usize] {
+        people.with_name(&label.name)
     }
 
     /// The person on the roster who has this label's id.
@@ -278,7 +286,10 @@ pub trait Platform: Sync {
 
     /// The id in a cell of the roster's column of ids.
     fn id_in<'a>(&self, cell: &'a str) -> &'a str {
-        cell
+        // A spreadsheet may add a decimal.
+        cell.strip_suffix(".0")
+            .filter(|id| is_digits(id))
+            .unwrap_or(cell)
     }
 
     fn row_status(&self, _table: &Table, _row: usize, _grade: &str) -> RowStatus {
@@ -311,10 +322,8 @@ pub trait Platform: Sync {
     }
 
     /// What goes wrong if a roster is imported for a second time.
-    fn stale_roster_warning(&self) -> Option<&'static str> {
-        Some(
-            "this gradebook export was filled in before, and importing it would bring back its other columns as they were then",
-        )
+    fn stale_roster_warning(&self) -> &'static str {
+        "this gradebook export was filled in before, and importing it would bring back its other columns as they were then"
     }
 
     fn address(&self, _recipient: &Recipient) -> Option<Address> {

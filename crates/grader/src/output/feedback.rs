@@ -13,7 +13,7 @@ use crate::{
     class::{Case, Mark},
     judge::{Judgement, without_panic},
     record::Settings,
-    score::{LessonGrade, Outcome, StudentGrade, Written},
+    score::{LessonGrade, Outcome, StudentGrade},
 };
 
 /// The lines that are shown on each side of a suspect one.
@@ -22,6 +22,8 @@ const FROM_PLATFORM: &str =
     "This total was entered in the gradebook, so it may differ from the sum of the points below.";
 const MAY_BE_DEDUCTED: &str =
     "If late work loses points in the gradebook, that is not included here.";
+const NOT_A_ZERO: &str =
+    "The grader failed on this lesson, so it has no score yet. That is not a zero.";
 
 pub struct Feedback<'a> {
     pub settings: &'a Settings<'a>,
@@ -32,74 +34,49 @@ pub struct Feedback<'a> {
 }
 
 /// Why a lesson has no verdict. A grader error's cause is the instructor's business.
-pub fn explanation(grade: &LessonGrade) -> String {
-    match (grade.status, &grade.reason) {
-        (Outcome::GraderError, _) => {
-            "The grader failed on this lesson, so it has no score yet. That is not a zero.".into()
-        }
+pub fn explanation(
+    LessonGrade {
+        id, status, reason, ..
+    }: &LessonGrade,
+) -> String {
+    match (status, reason) {
+        (Outcome::GraderError, _) => NOT_A_ZERO.into(),
         (_, Some(reason)) => format!("It could not be read: {reason}."),
-        (_, None) => format!(
-            "No file named `{}.rs`, or with its steps, was handed in.",
-            grade.id
-        ),
+        (_, None) => format!("No file named `{id}.rs`, or with its steps, was handed in."),
     }
 }
 
 /// A step's diagnosis and its suspect lines, as text. Empty if it passed.
 pub fn step_report(judgement: &Judgement, i: usize) -> String {
     let (verdict, findings) = (&judgement.verdict, &judgement.findings);
-    let step = &verdict.steps[i];
+    let (step, mut statuses) = (&verdict.steps[i], verdict.steps.iter().map(|it| it.status));
     let mut parts = vec![step.message()];
-    if verdict
-        .steps
-        .iter()
-        .position(|step| step.status == Status::CompileError)
-        == Some(i)
-    {
+    if statuses.position(|status| status == Status::CompileError) == Some(i) {
         parts.push(without_colour(&verdict.message));
     }
-    for (
-        sentence,
-        Suspect {
-            place, question, ..
-        },
-    ) in findings
-        .of(&step.name)
-        .into_iter()
-        .flat_map(StepFindings::pointers)
-    {
+    let found = findings.of(&step.name).into_iter();
+    for (sentence, suspect) in found.flat_map(StepFindings::pointers) {
+        let (line, code) = (suspect.place.line, suspect.place.code.trim());
         parts.push(format!(
-            "{sentence}\n  {} | {}\n{question}",
-            place.line,
-            place.code.trim()
+            "{sentence}\n  {line} | {code}\n{}",
+            suspect.question
         ));
     }
     parts.push(step.output.clone());
     printable(parts.join("\n\n").trim())
 }
 
-/// One sentence for each lesson that did not pass, with its mistakes if they are known.
-pub fn in_brief(grade: &StudentGrade) -> impl Iterator<Item = String> {
-    grade
-        .lessons
-        .iter()
-        .filter(|it| it.status != Outcome::Passed)
-        .map(|lesson| {
-            let mistakes = lesson.steps.iter().filter(|step| step.mistake.is_some());
-            let mistakes: String = mistakes
-                .map(|step| format!(" {}: {}", step.name, step.explanation))
-                .collect();
-            let remark = if lesson.steps.is_empty() {
-                explanation(lesson)
-            } else {
-                lesson.remark() + "."
-            };
-            format!(
-                "{}, {}: {remark}{mistakes}",
-                lesson.id,
-                out_of(lesson.points, lesson.max)
-            )
-        })
+/// A sentence on a lesson that did not pass, with its mistakes if they are known.
+pub fn in_brief(lesson: &LessonGrade) -> Option<String> {
+    let mut text = format!("{}, {}: ", lesson.id, out_of(lesson.points, lesson.max));
+    text += &match lesson.steps.is_empty() {
+        true => explanation(lesson),
+        false => lesson.remark() + ".",
+    };
+    for step in lesson.steps.iter().filter(|it| it.judged.mistake.is_some()) {
+        text += &format!(" {}: {}", step.name, step.judged.explanation);
+    }
+    (lesson.status != Outcome::Passed).then_some(text)
 }
 
 fn out_of(points: Option<Points>, max: Points) -> String {
@@ -111,210 +88,108 @@ fn suspects_on(findings: &Findings, line: usize) -> impl Iterator<Item = &Suspec
     suspects.filter(move |suspect| suspect.place.line == line)
 }
 
-/// A badge's class and words. They go by the points, and by `otherwise` where there are none.
-fn badge(points: Option<Points>, max: Points, otherwise: [&'static str; 2]) -> [&'static str; 2] {
-    match points {
-        Some(points) if points >= max && max > Points::ZERO => ["passed", "full points"],
-        Some(points) if points > Points::ZERO => ["blocked", "partly right"],
-        _ => otherwise,
-    }
-}
-
-fn lesson_badge(grade: &LessonGrade) -> [&'static str; 2] {
-    let class = match grade.status {
-        Outcome::Passed if grade.points.is_some_and(|it| it < grade.max) => {
-            return ["blocked", "points taken off"];
-        }
-        Outcome::Passed => "passed",
-        Outcome::NotWritten | Outcome::Missing => "todo",
-        Outcome::GraderError => "blocked",
-        _ => "failed",
-    };
-    badge(grade.points, grade.max, [class, grade.status.words()])
-}
-
-/// The lines of `source` that `is_shown` picks by number, with the suspect ones marked.
-fn listing(source: &str, findings: &Findings, is_shown: impl Fn(usize) -> bool) -> String {
+/// The lines of `source` that are near one of `places`, or all if there are none. It is not in a
+/// template, which would take much longer for each line.
+fn listing(source: &str, findings: &Findings, places: &[Suspect]) -> String {
     let mut html = String::new();
-    for (number, code) in (1..)
-        .zip(printable(source).lines())
-        .filter(|it| is_shown(it.0))
-    {
-        let tag = suspects_on(findings, number)
-            .next()
-            .map_or("span", |_| "mark");
-        html += &format!("<{tag} data-line=\"{number}\">{}\n</{tag}>", escape(code));
+    for (number, code) in (1..).zip(printable(source).lines()) {
+        let is_near = |it: &Suspect| it.place.line.abs_diff(number) <= CONTEXT;
+        let suspect = suspects_on(findings, number).next();
+        let tag = suspect.map_or("span", |_| "mark");
+        if places.is_empty() || places.iter().any(is_near) {
+            html += &format!("<{tag} data-line=\"{number}\">{}\n</{tag}>", escape(code));
+        }
     }
     format!("<pre class=\"listing\">{html}</pre>")
 }
 
 fn judged_values((source, judgement): &(&str, Judgement)) -> Value {
-    let (verdict, findings) = (&judgement.verdict, &judgement.findings);
-    let places = findings
-        .steps
-        .iter()
-        .filter(|step| !step.suspects.is_empty())
-        .map(|step| {
-            let is_near = |number: usize| {
-                step.suspects
-                    .iter()
-                    .any(|it| it.place.line.abs_diff(number) <= CONTEXT)
-            };
-            json!({"step": step.name, "listing": listing(source, findings, is_near)})
-        });
-    let all_compile = verdict
-        .steps
-        .iter()
-        .all(|step| step.status != Status::CompileError);
+    let findings = &judgement.findings;
+    let located = findings.steps.iter().filter(|it| !it.suspects.is_empty());
+    let places = located.map(|step| json!([step.name, listing(source, findings, &step.suspects)]));
     json!({
-        "is_error_free_of_charge": verdict.status == Status::CompileError && all_compile,
-        "verdict": pages::verdict(verdict, findings),
+        "verdict": pages::verdict(&judgement.verdict, findings),
         "places": places.collect::<Value>(),
-        "listing": listing(source, findings, |_| true),
+        "listing": listing(source, findings, &[]),
         // The figures are the student's own, and one that cannot be drawn is no grader error.
         "pictures": without_panic(|| pages::pictures(&judgement.pictures)).ok(),
     })
 }
 
 impl Feedback<'_> {
-    fn marks_on(&self, part: &str) -> Value {
-        let marks = self
-            .grade
-            .marks
-            .iter()
-            .filter(|mark| mark.item.part() == part);
-        marks.map(Mark::sentence).collect()
-    }
-
     /// What bears on this student's total, apart from the marks.
     fn notes_on_total(&self) -> Vec<String> {
-        let mut notes = self.grade.delays();
+        let (mut notes, student) = (self.grade.delays(), &self.case.student);
         match self.grade.is_from_platform {
             true => notes.push(FROM_PLATFORM.into()),
-            false => notes.extend(
-                self.case
-                    .student
-                    .is_subject_to_late_policy()
-                    .then(|| MAY_BE_DEDUCTED.into()),
-            ),
+            false if student.is_under_late_policy() => notes.push(MAY_BE_DEDUCTED.into()),
+            false => {}
         }
         notes
     }
 
     pub fn page(&self, is_draft: bool) -> Result<String> {
-        let Self {
-            settings, grade, ..
-        } = self;
-        let lessons = settings
-            .tasks
-            .iter()
-            .zip(&grade.lessons)
-            .zip(&self.judged)
-            .map(|((task, grade), judged)| {
-                json!({
-                    "id": grade.id,
-                    "name": format!("{:02} {}", task.lesson.number(), task.lesson.title),
-                    "points": grade.points,
-                    "max": grade.max,
-                    "badge": lesson_badge(grade),
-                    "marks": self.marks_on(&grade.id),
-                    "file": grade.file,
-                    "steps": grade.steps,
-                    "judged": judged.as_ref().map(judged_values),
-                    "explanation": explanation(grade),
-                })
-            });
-        let questions = settings
-            .questions
-            .iter()
-            .zip(&grade.questions)
-            .map(|(question, grade)| {
-                let otherwise = match grade.status {
-                    Written::NoAnswer => ["todo", "no answer"],
-                    Written::Marked if grade.points.is_some() => ["failed", "no points"],
-                    _ => ["blocked", "not marked yet"],
-                };
-                json!({
-                    "id": grade.id,
-                    "name": format!("Question {}", grade.id),
-                    "points": grade.points,
-                    "max": grade.max,
-                    "badge": badge(grade.points, grade.max, otherwise),
-                    "marks": self.marks_on(&grade.id),
-                    "text": question.text,
-                    "answer": self.case.written.answers.get(&grade.id).map(|it| &it.text),
-                })
-            });
-        let notes = [self.notes_on_total(), grade.notes.clone()].concat();
-        let values = json!({
+        let (settings, grade, mut lessons) = (self.settings, self.grade, Vec::new());
+        for (i, lesson) in settings.lessons().into_iter().enumerate() {
+            lessons.push(json!({
+                "name": format!("{:02} {}", lesson.number(), lesson.title),
+                "outcome": grade.lessons[i].status.words(),
+                "has_free_error": grade.lessons[i].has_free_error(),
+                "judged": self.judged[i].as_ref().map(judged_values),
+                "explanation": explanation(&grade.lessons[i]),
+            }));
+        }
+        let mark = |mark: &Mark| json!([mark.item.part(), mark.sentence()]);
+        let mut values = json!({
             "title": settings.title,
             "is_draft": is_draft,
+            "grade": grade,
             "who": grade.who(),
-            "group": grade.group,
-            "total": {"points": grade.total, "max": grade.max, "marks": self.marks_on("total")},
-            "notes": notes,
-            "lessons": lessons.collect::<Value>(),
-            "questions": questions.collect::<Value>(),
+            "marks": grade.marks.iter().map(mark).collect::<Value>(),
+            "notes_on_total": self.notes_on_total(),
+            "questions": settings.questions,
+            "answers": self.case.written.answers,
         });
-        page(
-            "feedback.html",
-            &format!("{}: {}", settings.title, grade.who()),
-            &values,
-        )
+        values["lessons"] = lessons.into();
+        let title = format!("{}: {}", settings.title, grade.who());
+        page("feedback.html", &title, values)
     }
 
     /// What a whole group gets has nothing of one member's: no points and no marks.
     pub fn commented_code(&self, is_shared: bool) -> String {
         let comment = |text: &str| -> String {
-            printable(text)
-                .lines()
-                .map(|line| format!("// {line}").trim_end().to_string() + "\n")
-                .collect()
+            let commented = |line| format!("// {line}").trim_end().to_string() + "\n";
+            printable(text).lines().map(commented).collect()
         };
-        let (own, mut text) = (
-            self.grade,
-            comment(&format!("Feedback on {}", line(&self.settings.title))),
-        );
+        let (own, title) = (self.grade, line(&self.settings.title));
+        let mut top = vec![format!("Feedback on {title}")];
         if !is_shared {
-            text += &comment(&format!("{}: {}", own.who(), out_of(own.total, own.max)));
-            let questions = own
-                .questions
-                .iter()
-                .map(|it| format!("{}: {}", it.id, out_of(it.points, it.max)));
-            let lines = questions
-                .chain(own.marks.iter().map(Mark::sentence))
-                .chain(self.notes_on_total());
-            text.extend(lines.map(|line| comment(&line)));
+            top.push(format!("{}: {}", own.who(), out_of(own.total, own.max)));
+            for it in &own.questions {
+                top.push(format!("{}: {}", it.id, out_of(it.points, it.max)));
+            }
+            top.extend(own.marks.iter().map(Mark::sentence));
+            top.extend(self.notes_on_total());
         }
-        text.extend(own.notes.iter().map(|note| comment(&line(note))));
+        top.extend(own.notes.iter().map(|note| line(note)));
+        let mut text = comment(&top.join("\n"));
         for (grade, judged) in own.lessons.iter().zip(&self.judged) {
-            let points = if is_shared {
-                grade.status.words().into()
-            } else {
-                out_of(grade.points, grade.max)
-            };
-            text += &format!(
-                "\n{}",
-                comment(&format!("==== {}: {points} ====", grade.id))
-            );
+            let points = (!is_shared).then(|| out_of(grade.points, grade.max));
+            let result = points.as_deref().unwrap_or(grade.status.words());
+            text += &format!("\n// ==== {}: {result} ====\n", grade.id);
             let Some((source, judgement)) = judged else {
                 text += &comment(&explanation(grade));
                 continue;
             };
-            for (i, step) in grade.steps.iter().enumerate() {
-                text += &comment(&format!(
-                    "{}: {}",
-                    step.name,
-                    Outcome::of(step.status).words()
-                ));
-                text += &comment(&step_report(judgement, i));
+            for (i, step) in judgement.verdict.steps.iter().enumerate() {
+                let (name, outcome) = (&step.name, Outcome::of(step.status).words());
+                text += &comment(&format!("{name}: {outcome}\n{}", step_report(judgement, i)));
             }
             for (number, code) in (1..).zip(printable(source).lines()) {
                 text += &format!("{code}\n");
-                text.extend(
-                    suspects_on(&judgement.findings, number)
-                        .map(|it| comment(&format!("^^^ Line {number}: {}", it.question))),
-                );
+                for suspect in suspects_on(&judgement.findings, number) {
+                    text += &comment(&format!("^^^ Line {number}: {}", suspect.question));
+                }
             }
         }
         text

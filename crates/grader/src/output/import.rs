@@ -12,8 +12,8 @@ use crate::{
         text::{cell, counted, line, some_of},
     },
     class::{Case, Class, Mark},
-    lms::{BY_HAND, Cell, Column, Lms, Wanted},
-    record::{Event, Facts, Sent, Settings},
+    lms::{BY_HAND, Cell, Column, Lms},
+    record::{Event, Sent},
     score::{Entry, Gradebook, StudentGrade},
 };
 
@@ -30,189 +30,127 @@ pub struct Imports {
 type Row<'a> = (&'a Case<'a>, &'a StudentGrade, usize);
 
 impl Imports {
-    pub fn of(book: &Gradebook, class: &Class, facts: &Facts, settings: &Settings) -> Result<Self> {
-        let mut imports = Self::default();
+    pub fn of(book: &Gradebook, class: &Class) -> Result<Self> {
+        let (mut imports, facts) = (Self::default(), class.facts);
         if !class.holds.is_empty() {
             return Ok(imports);
         }
-        if let Some((roster, (table, column))) = facts.roster().zip(class.sheet.clone()) {
-            let students = class
-                .cases
-                .iter()
-                .zip(&book.students)
-                .filter(|it| it.0.student.roster.is_some());
-            let rows = students
-                .filter_map(|(case, grade)| Some((case, grade, *roster.rows.get(&grade.student)?)));
-            imports.fill(roster.platform, table, &column, rows.collect())?;
-            let is_given = |it: &Event| matches!(it, Event::Roster { is_new: true, .. });
-            let since = facts.events.iter().rev().take_while(|it| !is_given(it));
-            let versions = since.filter(|it| matches!(it, Event::Sent(_))).count()
-                + usize::from(!imports.sent.is_empty());
-            let warning = roster
-                .platform
-                .stale_roster_warning()
-                .filter(|_| versions > 1);
-            imports.notices.extend(
-                warning
-                    .map(|it| format!("{it}: download a fresh one, and give it with `--roster`")),
-            );
-        }
-        if let Some(platform) = facts.platforms().next()
-            && facts.roster().is_none_or(|it| it.platform == BY_HAND)
+        if let Some(roster) = facts.roster()
+            && let Some(column) = roster.grade_column()
         {
-            imports.make_from_export(platform, book, class, settings)?;
+            let row = |case: &Case| Some(case.student.row_in(facts.latest_rosters[0])?.number);
+            let students = class.cases.iter().zip(&book.students);
+            let rows = students.filter_map(|(case, grade)| Some((case, grade, row(case)?)));
+            imports.fill(
+                roster.platform,
+                roster.table.clone(),
+                column,
+                rows.collect(),
+            )?;
+            let events = facts.events.iter().rev();
+            let since = events.take_while(|event| !matches!(event, Event::Roster(_)));
+            let versions = since.filter(|it| matches!(it, Event::Sent(_))).count();
+            if versions + usize::from(!imports.sent.is_empty()) > 1 && roster.platform != BY_HAND {
+                let warning = roster.platform.stale_roster_warning();
+                let advice = "download a fresh one, and give it with `--roster`";
+                imports.notices.push(format!("{warning}: {advice}"));
+            }
         }
-        let left_out = book
-            .students
-            .iter()
-            .filter(|it| !it.has_grounds() && it.entry == Entry::Nothing)
-            .count();
-        if left_out > 0 && !imports.files.is_empty() && !settings.zero_for_missing {
-            imports.notices.push(format!(
-                "the import file gives no grade to the {} who handed in nothing: `zero_for_missing = true` in {} gives them 0",
-                counted(left_out, "student"),
-                Settings::FILE
-            ));
+        let has_own_roster = facts.roster_platform().is_some_and(|it| it != BY_HAND);
+        if let Some(platform) = facts.platforms().next().filter(|_| !has_own_roster) {
+            imports.make_from_export(platform, book, class)?;
+        }
+        let left_out = book.students.iter().filter(|it| !it.has_grounds()).count();
+        if left_out > 0 && !imports.files.is_empty() && !facts.settings.zero_for_missing {
+            let students = counted(left_out, "student");
+            let notice = format!(
+                "the import file gives no grade to the {students} who handed in nothing: `zero_for_missing = true` in assignment.toml gives them 0"
+            );
+            imports.notices.push(notice);
         }
         Ok(imports)
     }
 
     /// For a platform that needs only its ids, which the export has.
-    fn make_from_export(
-        &mut self,
-        platform: Lms,
-        book: &Gradebook,
-        class: &Class,
-        settings: &Settings,
-    ) -> Result<()> {
+    fn make_from_export(&mut self, platform: Lms, book: &Gradebook, class: &Class) -> Result<()> {
         // If every upload has the id of a student whom it counts for, the class is listed by the
         // platform's ids, and so are those who have no upload of their own.
-        let ids: BTreeMap<_, _> = book
-            .students
-            .iter()
-            .map(|it| (&it.student, &it.group))
-            .collect();
-        let has_platform_ids = class.cases.iter().all(|case| {
-            let mut own = case
-                .student
-                .uploads
-                .iter()
-                .filter(|it| it.platform == platform);
+        let students = || class.cases.iter().zip(&book.students);
+        let groups = BTreeMap::from_iter(book.students.iter().map(|it| (&it.student, &it.group)));
+        let has_platform_ids = students().all(|(case, grade)| {
+            let mut own = (case.student.uploads.iter()).filter(|it| it.platform == platform);
             own.all(|it| {
-                !it.label.is_anonymous && ids.get(&it.label.id) == Some(&&case.student.person.group)
+                !it.label.has_unusable_id && groups.get(&it.label.id) == Some(&&grade.group)
             })
         });
         let (mut people, mut rows, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-        for (case, grade) in class
-            .cases
-            .iter()
-            .zip(&book.students)
-            .filter(|it| it.1.has_grounds() || it.1.entry != Entry::Nothing)
+        for (case, grade) in
+            students().filter(|it| it.1.has_grounds() || it.1.entry != Entry::Nothing)
         {
             let is_listed = has_platform_ids && grade.student.parse::<u64>().is_ok();
-            match case
-                .student
-                .platform_id
-                .as_ref()
-                .or(is_listed.then_some(&grade.student))
-            {
-                Some(id) => {
-                    rows.push((case, grade, people.len()));
-                    people.push((&**id, &*grade.name));
-                }
-                None => unknown.push(grade.who()),
-            }
+            let id = (case.student.platform_id.as_ref()).or(is_listed.then_some(&grade.student));
+            rows.extend(id.map(|_| (case, grade, people.len())));
+            people.extend(id.map(|id| (&**id, &*grade.name)));
+            unknown.extend(id.is_none().then(|| grade.who()));
         }
         let Some(mut table) = platform.blank_roster(&people) else {
             return Ok(());
         };
         if !unknown.is_empty() {
-            let (name, file) = (platform.name(), platform.import_file());
-            self.notices.push(format!(
-                "{file} needs each student's id on {name}, which is not known for {}",
-                some_of(&unknown)
-            ));
+            let (name, unknown) = (platform.name(), some_of(&unknown));
+            let notice = format!(
+                "the import file needs each student's id on {name}, which is not known for {unknown}"
+            );
+            self.notices.push(notice);
         }
-        let wanted = Wanted {
-            heading: None,
-            ..settings.wanted_column()
-        };
+        let mut wanted = class.facts.settings.wanted_column();
+        wanted.heading = None;
         let first_row = table.body().end - people.len();
-        if !rows.is_empty()
-            && let Some(column) = platform.column(&mut table, wanted, &mut self.notices)?
-        {
-            rows.iter_mut().for_each(|row| row.2 += first_row);
-            self.fill(platform, table, &column, rows)?;
+        rows.iter_mut().for_each(|row| row.2 += first_row);
+        match platform.column(&mut table, wanted, &mut self.notices)? {
+            Some(column) if !rows.is_empty() => self.fill(platform, table, &column, rows),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
-    fn fill(
-        &mut self,
-        platform: Lms,
-        mut table: Table,
-        column: &Column,
-        rows: Vec<Row>,
-    ) -> Result<()> {
+    fn fill(&mut self, lms: Lms, mut table: Table, column: &Column, rows: Vec<Row>) -> Result<()> {
+        let decimal_mark = if column.has_decimal_comma { "," } else { "." };
         for (case, grade, row) in rows {
-            if let Entry::Send(points) | Entry::Keep(points) = grade.entry
-                && platform.cell(table.cell(row, column.grade)) != Cell::Number(points)
-            {
-                let mark = if column.has_decimal_comma { "," } else { "." };
-                table.set(row, column.grade, &points.to_string().replace('.', mark));
-            }
-            let mut sent = Sent::default();
-            if let Entry::Send(points) = grade.entry {
-                sent.grade = Some(points);
+            let (mut sent, earlier) = (Sent::default(), &case.on_platform.sent);
+            if let Entry::Send(points) | Entry::Keep(points) = grade.entry {
+                sent.grade = Some(points).filter(|_| grade.entry == Entry::Send(points));
+                if lms.cell(table.cell(row, column.grade)) != Cell::Number(points) {
+                    let text = points.to_string().replace('.', decimal_mark);
+                    table.set(row, column.grade, &text);
+                }
             }
             if let Some(comments) = column.comment {
-                sent.comment = comment(platform, grade);
+                sent.comment = comment(lms, grade);
                 // It goes after whatever a person wrote there, in place of our own earlier ones.
-                let mut earlier: Vec<&str> = case
-                    .on_platform
-                    .sent
-                    .iter()
-                    .map(|it| &*it.comment)
-                    .collect();
-                earlier.sort_by_key(|it| Reverse(it.len()));
-                let old = table.cell(row, comments);
-                let theirs = earlier
-                    .iter()
-                    .fold(old.to_string(), |text, it| text.replace(it, ""));
+                let mut ours: Vec<&str> = earlier.iter().map(|it| &*it.comment).collect();
+                ours.sort_by_key(|it| Reverse(it.len()));
+                let old = table.cell(row, comments).to_string();
+                let theirs = (ours.iter()).fold(old.clone(), |text, it| text.replace(it, ""));
                 let new = format!("{} {}", theirs.trim(), sent.comment);
                 if new.trim() != old {
                     table.set(row, comments, new.trim());
-                }
-                if !sent.comment.is_empty() {
-                    platform.finish_comment(&mut table, row);
+                    lms.finish_comment(&mut table, row);
                 }
             }
-            if case
-                .on_platform
-                .sent
-                .last()
-                .copied()
-                .unwrap_or(&Sent::default())
-                != &sent
-            {
+            if earlier.last().copied().unwrap_or(&Sent::default()) != &sent {
                 self.sent.insert(grade.student.clone(), sent);
             }
         }
-        self.files.push((platform.import_file(), table.bytes()?));
+        self.files.push((lms.import_file(), table.bytes()?));
         Ok(())
     }
 }
 
 fn comment(platform: Lms, grade: &StudentGrade) -> String {
     let mut parts: Vec<String> = grade.marks.iter().map(Mark::sentence).collect();
-    parts.extend(
-        grade
-            .delays()
-            .into_iter()
-            .filter(|text| text.contains("cost")),
-    );
+    parts.extend(grade.delays().into_iter().filter(|it| it.contains("cost")));
     if platform.rules().has_feedback_in_comments && grade.handed_in {
-        parts.extend(in_brief(grade));
+        parts.extend(grade.lessons.iter().filter_map(in_brief));
     }
     cell(&escape(&line(&parts.join("; "))))
 }

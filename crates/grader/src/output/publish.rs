@@ -1,28 +1,30 @@
 //! Writes a run's results. The gradebook comes first, since it is quick. The feedback takes longer,
 //! and appears together with the import file.
 
-use std::{collections::BTreeSet, env, fs};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    env, fs,
+};
 
 use anyhow::Result;
-use plumbing::{Digest, files, parallel_map};
+use plumbing::{files, parallel_map};
 
 use super::{
-    class_page::ClassPage,
+    class_page::class_page,
     equal_work::likenesses,
     feedback::Feedback,
     folder::Folder,
     gradebook,
-    import::Imports,
     parcel::{Parcel, zipped},
-    questions::{blank_marks_name, page_and_blank_marks},
+    questions::{blank_marks_name, stage_questions},
     terminal::{say, say_path},
 };
 use crate::{
-    base::progress::Progress,
+    base::{hash::sha256, progress::Progress},
     class::{Case, Class},
     judge::Judge,
     lms::{Address, Form, Recipient},
-    record::{Facts, Memory, Settings},
+    record::{Change, Settings},
     score::{Gradebook, StudentGrade},
 };
 
@@ -35,148 +37,139 @@ const PUBLISHED: &str = "published";
 
 /// The files that a run will write and that a person may have edited where they lie.
 pub fn fixed_names(settings: &Settings) -> Vec<String> {
-    let blanks = settings.questions.iter().map(blank_marks_name);
-    [GRADES, DETAILS, CLASS_PAGE, ZIP]
-        .map(String::from)
-        .into_iter()
-        .chain(blanks)
-        .collect()
+    let blanks = settings.questions.iter().map(|it| blank_marks_name(&it.id));
+    let names = [GRADES, DETAILS, CLASS_PAGE, ZIP].map(String::from);
+    names.into_iter().chain(blanks).collect()
 }
 
 pub struct Publisher<'a> {
-    pub folder: &'a Folder,
-    pub settings: &'a Settings<'a>,
-    pub facts: &'a Facts<'a>,
-    pub class: &'a Class<'a>,
-    pub book: &'a Gradebook,
-    pub judge: &'a Judge<'a>,
+    folder: &'a Folder,
+    class: &'a Class<'a>,
+    book: &'a Gradebook,
+    judge: &'a Judge<'a>,
+    parcel: Parcel,
 }
 
-/// What waits to be published.
-pub struct Staged {
-    keys: String,
-    /// The files that go to the platform.
-    uploads: Vec<(&'static str, String)>,
-    has_equal_work: bool,
-}
-
-impl Publisher<'_> {
-    pub fn write_gradebook(&self) -> Result<()> {
-        self.folder
-            .write(GRADES, gradebook::csv(self.book, self.settings)?)?;
-        self.folder
-            .write(DETAILS, serde_json::to_string_pretty(self.book)? + "\n")?;
-        say_path("Gradebook", &self.folder.shown(GRADES));
-        Ok(())
-    }
-
-    /// Prepares everything else. `memory` includes this run's changes.
-    pub fn stage(&self, imports: &Imports, memory: &Memory, jobs: usize) -> Result<Staged> {
-        let Self {
+impl<'a> Publisher<'a> {
+    pub fn new(
+        folder: &'a Folder,
+        class: &'a Class,
+        book: &'a Gradebook,
+        judge: &'a Judge<'a>,
+    ) -> Self {
+        let parcel = Parcel::new(&folder.path.join(ZIP));
+        Self {
             folder,
-            settings,
             class,
             book,
-            ..
-        } = *self;
-        for (place, question) in settings.questions.iter().enumerate() {
-            let (page, blank) = page_and_blank_marks(book, class, place, question)?;
-            folder.stage(&format!("questions/{}.html", question.id), page)?;
-            folder.stage(&blank_marks_name(question), blank)?;
+            judge,
+            parcel,
         }
-        let likenesses = likenesses(book, &settings.lessons(), self.facts.record)?;
-        let page = ClassPage {
-            book,
-            settings,
-            holds: &class.holds,
-            changes: &memory.changes,
-            likenesses: &likenesses,
-        };
-        folder.stage(CLASS_PAGE, page.html()?)?;
+    }
 
-        let published = fs::read_to_string(folder.state(PUBLISHED)).unwrap_or_default();
-        let published: BTreeSet<&str> = published.lines().collect();
-        let (edition, parcel) = (self.edition()?, Parcel::new(&folder.path.join(ZIP)));
-        let students: Vec<_> = class.cases.iter().zip(&book.students).collect();
+    /// Writes the gradebook, and prepares the instructor's pages. `changes` are this run's.
+    pub fn write_for_instructor(&self, changes: &BTreeMap<String, Change>) -> Result<()> {
+        let (folder, book, facts) = (self.folder, self.book, self.class.facts);
+        folder.write(GRADES, gradebook::csv(book, facts.settings)?)?;
+        folder.write(DETAILS, serde_json::to_string_pretty(book)? + "\n")?;
+        let likenesses = likenesses(book, facts)?;
+        if !likenesses.is_empty() {
+            say("note: some code equals another student's or the solutions: see the class page");
+        }
+        say_path("Gradebook", &folder.shown(GRADES));
+        stage_questions(folder, book, self.class)?;
+        // These copies are for people to read. The record has the texts too.
+        let uploads = facts.exports.iter().flat_map(|it| &it.1.uploads);
+        for hash in uploads.flat_map(|it| &it.files).flat_map(|it| &it.sha256) {
+            let path = folder.path.join("attempts/files").join(hash);
+            if !path.exists() {
+                files::write(&path, facts.record.text(hash))?;
+            }
+        }
+        let html = class_page(book, self.class, changes, &likenesses)?;
+        folder.stage(CLASS_PAGE, html)
+    }
+
+    /// Prepares the feedback, calls `before_publishing`, and then moves all files into place.
+    pub fn publish(
+        self,
+        imports: &[(String, Vec<u8>)],
+        jobs: usize,
+        before_publishing: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let (folder, key_list) = (self.folder, self.folder.state(PUBLISHED));
+        let published = fs::read_to_string(&key_list).unwrap_or_default();
+        let (published, edition) = (BTreeSet::from_iter(published.lines()), self.edition()?);
+        let students: Vec<_> = self.class.cases.iter().zip(&self.book.students).collect();
         let progress = Progress::new("Feedback", students.len());
-        let keys = parallel_map(&students, jobs, |(case, grade)| {
-            let address = self.address(case).filter(|_| class.holds.is_empty());
-            let mut digest = Digest::default();
-            digest.add(&edition);
-            digest.add(serde_json::to_string(grade)?);
-            digest.add(format!(
-                "{:?} {}",
-                grade.delays(),
-                case.student.is_subject_to_late_policy()
-            ));
-            digest.add(address.as_ref().map_or("", |it| &it.path));
-            let key = digest.key();
-            let is_complete = published.contains(&*key)
-                && self.keep(case, grade, address.as_ref(), &parcel)?
-                || self.stage_feedback(case, grade, address, &parcel)?;
+        let keys = parallel_map(&students, jobs, |&(case, grade)| {
+            let address = self.address(case);
+            let is_late = (grade.delays(), case.student.is_under_late_policy());
+            let shown = (
+                &edition,
+                grade,
+                is_late,
+                address.as_ref().map(|it| &it.path),
+            );
+            let key = sha256(serde_json::to_string(&shown)?);
+            let is_complete = published.contains(&*key) && self.keep(case, grade, &address)?
+                || self.stage_feedback(case, grade, address)?;
             progress.advance();
-            Ok(if is_complete {
-                key + "\n"
-            } else {
-                String::new()
-            })
+            Ok(format!("{}\n", if is_complete { &key } else { "" }))
         });
-        let (keys, mut uploads) = (keys.into_iter().collect::<Result<String>>()?, Vec::new());
-        if let Some(zip) = parcel.finish()? {
-            folder.stage(ZIP, zip)?;
-            uploads.push(("To upload", ZIP.into()));
-        }
-        for (name, content) in &imports.files {
+        let keys = keys.into_iter().collect::<Result<String>>()?;
+        let zip = self.parcel.finish()?.map(|zip| (ZIP.to_string(), zip));
+        let mut last = Vec::new();
+        for (name, content) in zip.iter().chain(imports) {
             folder.stage(name, content)?;
-            uploads.push(("To import", name.clone()));
+            last.push(name.clone());
         }
-        Ok(Staged {
-            keys,
-            uploads,
-            has_equal_work: !likenesses.is_empty(),
-        })
+        before_publishing()?;
+        // After a kill, nobody knows which run a page is from.
+        files::write(&key_list, "")?;
+        folder.publish(&last)?;
+        say_path("Class page", &folder.shown(CLASS_PAGE));
+        say_path("For students", &folder.shown("feedback"));
+        for name in last {
+            let what = if name == ZIP {
+                "To upload"
+            } else {
+                "To import"
+            };
+            say_path(what, &folder.shown(&name));
+        }
+        files::write(&key_list, keys)
     }
 
     /// A key of all that a student's feedback depends on, except for their own grade.
     fn edition(&self) -> Result<String> {
-        let program = env::current_exe()?.metadata()?;
-        let questions = serde_json::to_string(&self.settings.questions)?;
-        let (title, is_draft) = (&self.settings.title, !self.class.holds.is_empty());
-        Ok(format!(
-            "{} {:?} {title} {is_draft} {questions} {}",
-            program.len(),
-            program.modified().ok(),
-            self.judge.edition()
-        ))
+        let (program, settings) = (env::current_exe()?.metadata()?, self.class.facts.settings);
+        let versions = (program.len(), program.modified().ok(), self.judge.edition());
+        let texts = (&settings.title, &settings.questions, &self.class.holds);
+        Ok(sha256(serde_json::to_string(&(versions, texts))?))
     }
 
     fn address(&self, Case { student, .. }: &Case) -> Option<Address> {
-        let platform = student.platform()?;
+        let platform = student.platform().filter(|_| self.class.holds.is_empty())?;
         let own = student.uploads.iter().filter(|it| it.platform == platform);
         let latest = own.clone().max_by_key(|it| (it.label.order, it.export))?;
         let current = own.filter(|it| it.export == latest.export && it.label.id == latest.label.id);
+        let has_own_roster = self.class.facts.roster_platform() == Some(platform);
         platform.address(&Recipient {
             person: &student.person,
-            is_on_own_roster: student
-                .roster
-                .is_some_and(|it| self.facts.rosters[it].platform == platform),
+            is_on_own_roster: has_own_roster && !student.rows.is_empty(),
             uploads: current.map(|it| (&*it.upload.name, &it.label)).collect(),
         })
     }
 
     /// Leaves the last run's files for a student, and returns whether they are all there.
-    fn keep(
-        &self,
-        case: &Case,
-        grade: &StudentGrade,
-        address: Option<&Address>,
-        parcel: &Parcel,
-    ) -> Result<bool> {
+    fn keep(&self, case: &Case, grade: &StudentGrade, address: &Option<Address>) -> Result<bool> {
         let mut is_there = self.folder.keep(&grade.feedback)?;
         for lesson in grade.lessons.iter().filter(|lesson| lesson.file.is_some()) {
             is_there &= self.folder.keep(&source_name(case, &lesson.id))?;
         }
-        Ok(is_there && address.is_none_or(|address| parcel.keep(&address.path).is_some()))
+        let is_in_zip = |address: &Address| self.parcel.keep(&address.path).is_some();
+        Ok(is_there && address.iter().all(is_in_zip))
     }
 
     /// Returns whether every search for a suspect line could be made.
@@ -184,76 +177,42 @@ impl Publisher<'_> {
         &self,
         case: &Case,
         grade: &StudentGrade,
-        address: Option<Address>,
-        parcel: &Parcel,
+        to: Option<Address>,
     ) -> Result<bool> {
+        let (settings, record) = (self.class.facts.settings, self.class.facts.record);
         let (mut judged, mut is_complete) = (Vec::new(), true);
-        for (lesson, grade) in self.settings.lessons().into_iter().zip(&grade.lessons) {
-            let source = grade
-                .sha256
-                .as_ref()
-                .map(|hash| self.facts.record.text(hash));
+        for (lesson, grade) in settings.lessons().into_iter().zip(&grade.lessons) {
+            let source = grade.sha256.as_ref().map(|hash| record.text(hash));
             if let Some(source) = source {
                 self.folder.stage(&source_name(case, &lesson.id), source)?;
             }
-            let with_judgement = |source| {
+            let judgement = |source| {
                 let searched = self.judge.judgement(lesson, source, true);
                 is_complete &= searched.is_ok();
-                searched
-                    .or_else(|_| self.judge.judgement(lesson, source, false))
-                    .map(|it| (source, it))
+                searched.or_else(|_| self.judge.judgement(lesson, source, false))
             };
-            judged.push(
-                source
-                    .filter(|_| !grade.steps.is_empty())
-                    .map(with_judgement)
-                    .transpose()?,
-            );
+            let source = source.filter(|_| !grade.steps.is_empty());
+            judged.push(source.zip(source.map(judgement).transpose()?));
         }
         let feedback = Feedback {
-            settings: self.settings,
+            settings,
             case,
             grade,
             judged,
         };
         let page = feedback.page(!self.class.holds.is_empty())?;
         self.folder.stage(&grade.feedback, &page)?;
-        if let Some(Address {
-            path,
-            form,
-            is_shared,
-        }) = address
-        {
-            let content = match form {
+        if let Some(address) = to {
+            let code = || feedback.commented_code(address.is_shared);
+            let content = match address.form {
                 Form::Page => page.into(),
-                Form::Code => feedback.commented_code(is_shared).into(),
-                Form::Zip if is_shared => {
-                    zipped("feedback.rs", feedback.commented_code(true).as_bytes())?
-                }
+                Form::Code => code().into(),
+                Form::Zip if address.is_shared => zipped("feedback.rs", code().as_bytes())?,
                 Form::Zip => zipped("feedback.html", page.as_bytes())?,
             };
-            parcel.add(&path, &content)?;
+            self.parcel.add(&address.path, &content)?;
         }
         Ok(is_complete)
-    }
-}
-
-impl Staged {
-    pub fn publish(self, folder: &Folder) -> Result<()> {
-        // After a kill, nobody knows which run a page is from.
-        files::write(&folder.state(PUBLISHED), "")?;
-        let last: Vec<String> = self.uploads.iter().map(|it| it.1.clone()).collect();
-        folder.publish(&last)?;
-        files::write(&folder.state(PUBLISHED), self.keys)?;
-        if self.has_equal_work {
-            say("note: some code equals another student's or the solutions: see the class page");
-        }
-        say_path("Class page", &folder.shown(CLASS_PAGE));
-        say_path("For students", &folder.shown("feedback"));
-        self.uploads
-            .iter()
-            .for_each(|(what, name)| say_path(what, &folder.shown(name)));
-        Ok(())
     }
 }
 

@@ -117,12 +117,8 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
 
     let (upload, texts) = read_one_student(&submission, scratch.path())?;
     let text = |hash: &str| texts.get(hash).map_or("", String::as_str);
-    let work = Work::of(
-        &[Attempt::only(&upload)],
-        &lessons,
-        &Recogniser::new(&course.lessons)?,
-        text,
-    );
+    let recogniser = Recogniser::new(&course.lessons)?;
+    let work = Work::of(&[Attempt::only(&upload)], &tasks, &recogniser, &texts);
     let (mut notes, mut tests, mut answers) = (work.notes.clone(), BTreeMap::new(), Vec::new());
     for task in &tasks {
         // One attempt gives a lesson at most one candidate.
@@ -170,6 +166,7 @@ fn tests_of(task: &Task, work: &Work, judged: Option<(&str, &Judgement)>) -> Vec
         .iter()
         .map(|(hash, it)| ((&*lesson.id, *hash), Ok(Judged::of(&it.verdict))))
         .collect();
+    let work = &work.lessons[&lesson.id];
     let (grade, _) = lesson_grade(task, work, &verdicts, &Decisions::default(), 0.0);
     let test = |(i, max): (usize, Points)| {
         let output = match judged {
@@ -185,7 +182,7 @@ fn tests_of(task: &Task, work: &Work, judged: Option<(&str, &Judgement)>) -> Vec
             "number": format!("{}.{}", lesson.number(), i + 1),
             "score": step.map_or(Points::ZERO, |step| step.points),
             "max_score": max,
-            "status": if step.is_some_and(|it| it.status == Status::Passed) { "passed" } else { "failed" },
+            "status": if step.is_some_and(|it| it.judged.status == Status::Passed) { "passed" } else { "failed" },
             "output": output,
             "output_format": "text",
             "visibility": "visible",

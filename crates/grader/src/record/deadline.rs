@@ -22,6 +22,8 @@ pub enum Timing {
     OnTime,
     /// There is a deadline, and nothing says when the work came.
     Undated,
+    /// The same, but a fresh roster would say.
+    Awaited,
     /// The platform says that it is late, but not by how much.
     Flagged,
     /// Each day that was begun counts.
@@ -49,8 +51,8 @@ impl Deadline {
     }
 
     /// The later of this and a time on the platform's clock, which lasts to the end of its minute.
-    pub fn or_later(&self, until: Clock) -> Self {
-        let until = self.zoned(Clock(until.0 / 100 * 100 + 59));
+    pub fn or_later(&self, until: Option<Clock>) -> Self {
+        let until = until.and_then(|time| self.zoned(Clock(time.0 / 100 * 100 + 59)));
         let due = until
             .filter(|it| *it > self.due)
             .unwrap_or(self.due.clone());
@@ -84,6 +86,10 @@ impl Timing {
                 .and_then(|(deadline, time)| deadline.timing(time))
                 .unwrap_or(if late { Self::Flagged } else { Self::OnTime }),
         }
+    }
+
+    pub fn is_dated(self) -> bool {
+        ![Self::Undated, Self::Awaited].contains(&self)
     }
 
     pub fn is_late(self) -> bool {

@@ -14,6 +14,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use plumbing::files;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::memory::Memory;
 use crate::{
@@ -21,8 +22,9 @@ use crate::{
     intake::{Export, Texts},
 };
 
+const FOLDER: &str = "record";
 /// Versions 1 and 2 had no such log, and `migrate` reads their folders.
-const FORMAT_VERSION: u32 = 3;
+const FORMAT_VERSION: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,8 +37,10 @@ pub enum Fact {
         sha256: String,
         mark: ByteOrderMark,
     },
-    /// The export, roster or upload with this hash no longer counts, or counts again.
-    Withdrawal { sha256: String, is_withdrawn: bool },
+    /// The export, roster or upload with this hash no longer counts.
+    Withdrawn(String),
+    /// It counts again.
+    Restored(String),
     /// An import file was published, and had these new values for these students.
     Sent(BTreeMap<String, Sent>),
     /// Version 2 had last seen these grades on the platform, and had not sent them. It kept no
@@ -46,78 +50,55 @@ pub enum Fact {
     Graded(Memory),
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Sent {
     /// In the platform's units.
     pub grade: Option<Points>,
     pub comment: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Entry<F, T> {
-    format_version: u32,
-    #[serde(default)]
-    facts: F,
-    #[serde(default)]
-    texts: T,
+#[derive(Deserialize)]
+struct Entry {
+    format_version: u64,
+    facts: Vec<Fact>,
+    texts: Texts,
 }
 
 /// What is added stays in memory until a [`Writer`] saves it.
 #[derive(Default)]
 pub struct Record {
     pub facts: Vec<Fact>,
-    texts: Texts,
-    unsaved_texts: Texts,
+    /// Every hash that a fact mentions has its text here.
+    pub texts: Texts,
+    unsaved_texts: Vec<String>,
     saved_facts: usize,
     saved_files: usize,
 }
 
 fn file_path(assignment: &Path, number: usize) -> PathBuf {
-    assignment.join(format!("{}/{number:04}.json", Record::FOLDER))
+    assignment.join(format!("{FOLDER}/{number:04}.json"))
 }
 
 impl Record {
-    pub const FOLDER: &str = "record";
-
     pub fn open(assignment: &Path) -> Result<Self> {
-        let (mut record, folder) = (Self::default(), assignment.join(Self::FOLDER));
-        let paths = if folder.exists() {
-            files::entries(&folder)?
-        } else {
-            Vec::new()
-        };
+        let (mut record, paths) = (Self::default(), files::below(&assignment.join(FOLDER))?);
         let number = |path: &PathBuf| {
             let number = path.file_stem()?.to_str()?.parse().ok()?;
             (*path == file_path(assignment, number)).then_some(number)
         };
         record.saved_files = paths.iter().filter_map(number).max().unwrap_or(0);
         for path in (1..=record.saved_files).map(|number| file_path(assignment, number)) {
-            let damaged = || {
-                format!(
-                    "{} is missing or damaged: restore it from a backup",
-                    path.display()
-                )
-            };
+            let shown = path.display();
+            let damaged = || format!("{shown} is missing or damaged: restore it from a backup");
             let text = files::read_text(&path).with_context(damaged)?;
-            let entry = serde_json::from_str::<Entry<Vec<Fact>, Texts>>(&text);
-            let version = match &entry {
-                Ok(entry) => entry.format_version,
-                Err(_) => {
-                    serde_json::from_str::<Entry<serde_json::Value, serde_json::Value>>(&text)
-                        .with_context(damaged)?
-                        .format_version
-                }
-            };
-            ensure!(
-                version <= FORMAT_VERSION,
-                "{} was written by a later version of the course: update this one",
-                path.display()
-            );
+            let entry = serde_json::from_str::<Entry>(&text);
+            let stated = || serde_json::from_str::<Value>(&text).ok()?["format_version"].as_u64();
+            let version = (entry.as_ref()).map_or_else(|_| stated(), |it| Some(it.format_version));
+            let too_new = "was written by a later version of the course: update this one";
+            ensure!(version <= Some(FORMAT_VERSION), "{shown} {too_new}");
             let entry = entry.with_context(damaged)?;
-            ensure!(
-                entry.texts.iter().all(|(hash, text)| sha256(text) == *hash),
-                damaged()
-            );
+            let is_whole = entry.texts.iter().all(|(hash, text)| sha256(text) == *hash);
+            ensure!(is_whole, damaged());
             record.facts.extend(entry.facts);
             record.texts.extend(entry.texts);
         }
@@ -125,16 +106,15 @@ impl Record {
         Ok(record)
     }
 
-    /// Every hash that a fact mentions has its text.
     pub fn text(&self, hash: &str) -> &str {
-        let text = self.texts.get(hash).or(self.unsaved_texts.get(hash));
-        text.map_or("", String::as_str)
+        self.texts.get(hash).map_or("", String::as_str)
     }
 
+    /// Returns its hash.
     fn keep_text(&mut self, text: String) -> String {
         let hash = sha256(&text);
-        if !self.texts.contains_key(&hash) {
-            self.unsaved_texts.insert(hash.clone(), text);
+        if self.texts.insert(hash.clone(), text).is_none() {
+            self.unsaved_texts.push(hash.clone());
         }
         hash
     }
@@ -143,9 +123,10 @@ impl Record {
         serde_json::from_str(self.text(hash)).context("an export in the record is damaged")
     }
 
-    pub fn add_export(&mut self, path: String, export: &Export, mut texts: Texts) -> Result<()> {
-        texts.retain(|hash, _| !self.texts.contains_key(hash));
-        self.unsaved_texts.extend(texts);
+    pub fn add_export(&mut self, path: String, export: &Export, texts: Texts) -> Result<()> {
+        for text in texts.into_values() {
+            self.keep_text(text);
+        }
         let sha256 = self.keep_text(serde_json::to_string(export)?);
         self.facts.push(Fact::Export { path, sha256 });
         Ok(())
@@ -157,19 +138,16 @@ impl Record {
     }
 
     pub fn has_roster(&self, text: &str) -> bool {
-        let wanted = sha256(text);
-        self.facts
-            .iter()
-            .any(|it| matches!(it, Fact::Roster { sha256, .. } if *sha256 == wanted))
+        self.texts.contains_key(&sha256(text))
     }
 
     pub fn writer<'a>(&'a self, assignment: &'a Path) -> Writer<'a> {
-        let (facts, texts) = (&self.facts[self.saved_facts..], Some(&self.unsaved_texts));
+        let texts = self.unsaved_texts.iter().map(|it| (&**it, self.text(it)));
         Writer {
             assignment,
             files: self.saved_files,
-            facts,
-            texts,
+            facts: &self.facts[self.saved_facts..],
+            texts: texts.collect(),
         }
     }
 }
@@ -179,7 +157,7 @@ pub struct Writer<'a> {
     assignment: &'a Path,
     files: usize,
     facts: &'a [Fact],
-    texts: Option<&'a Texts>,
+    texts: BTreeMap<&'a str, &'a str>,
 }
 
 impl Writer<'_> {
@@ -189,17 +167,11 @@ impl Writer<'_> {
         if facts.is_empty() {
             return Ok(());
         }
-        let none = Texts::new();
-        let entry = Entry {
-            format_version: FORMAT_VERSION,
-            facts,
-            texts: self.texts.take().unwrap_or(&none),
-        };
+        let texts = mem::take(&mut self.texts);
+        let entry = json!({"format_version": FORMAT_VERSION, "facts": facts, "texts": texts});
         self.files += 1;
-        write_durably(
-            &file_path(self.assignment, self.files),
-            &serde_json::to_vec(&entry)?,
-        )
+        let path = file_path(self.assignment, self.files);
+        write_durably(&path, &serde_json::to_vec(&entry)?)
     }
 }
 

@@ -103,6 +103,17 @@ impl Memory {
 }
 
 impl Standing {
+    pub fn has_work(&self) -> bool {
+        self.parts().any(|part| part.sha256.is_some())
+    }
+
+    /// The numbers of the marks on a lesson, a question or `total`.
+    pub fn marked_points(&self, part: &str) -> impl Iterator<Item = Points> {
+        let is_on_it = move |mark: &&MarkStanding| mark.item.split('/').next() == Some(part);
+        let marks = self.marks.iter().filter(is_on_it);
+        marks.flat_map(|mark| mark.points.into_iter().chain(mark.adjust))
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &PartStanding> {
         self.lessons.iter().chain(&self.questions)
     }

@@ -6,7 +6,6 @@
 use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result};
-use course::Course;
 use plumbing::files;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -39,12 +38,7 @@ fn text(value: &Value) -> &str {
 }
 
 /// The record has to be empty. In a new folder, this adds nothing.
-pub fn migrate<'a>(
-    course: &'a Course,
-    folder: &Path,
-    record: &mut Record,
-    settings: &mut Settings<'a>,
-) -> Result<()> {
+pub fn migrate(folder: &Path, record: &mut Record, settings: &mut Settings) -> Result<()> {
     // A gradebook that is not the grader's own is reported later, as any such file is.
     let book = read_json(&folder.join("grades.json")).unwrap_or_default();
     let history = read_json(&folder.join(".polylings/history.json"))?;
@@ -60,10 +54,9 @@ pub fn migrate<'a>(
     let latest = latest
         .or(is_version_1.then_some("moodle.csv"))
         .map(|it| folder.join(it));
-    let column = settings.grade_column.clone();
-    let add_roster = |record: &mut Record, path: &Path| {
+    let add_roster = |record: &mut Record, settings: &Settings, path: &Path| {
         let (text, mark) = table::read_text(path).ok()?;
-        lms::read_roster(&text, mark, column.as_deref()).ok()?;
+        lms::read_roster(&text, mark, settings.wanted_column()).ok()?;
         record.add_roster(path.display().to_string(), text, mark);
         Some(())
     };
@@ -71,7 +64,7 @@ pub fn migrate<'a>(
     let latest_bytes = latest.as_ref().and_then(|path| files::read(path).ok());
     for path in files::below(&folder.join("rosters"))? {
         if files::read(&path).ok() != latest_bytes {
-            add_roster(record, &path);
+            add_roster(record, settings, &path);
         }
     }
     let listings = (1..).map(|number| folder.join(format!("attempts/export-{number:04}.json")));
@@ -81,7 +74,7 @@ pub fn migrate<'a>(
     if is_version_1 {
         if settings.tasks.is_empty() {
             for old in list(&students[0]["lessons"]) {
-                let mut task = Task::new(course.lesson(text(&old["id"]))?);
+                let mut task = Task::new(settings.course.lesson(text(&old["id"]))?);
                 task.max = Points::deserialize(&old["max"])?;
                 settings.tasks.push(task);
             }
@@ -112,7 +105,7 @@ pub fn migrate<'a>(
     if !history.is_null() {
         record.facts.push(Fact::Inherited(by_hand));
     }
-    latest.and_then(|path| add_roster(record, &path));
+    latest.and_then(|path| add_roster(record, settings, &path));
     if !students.is_empty() {
         // Version 2's history has the fields for the marks and the changes under their present names.
         let mut memory = Option::<Memory>::deserialize(&history)?.unwrap_or_default();

@@ -37,6 +37,7 @@ struct Stored {
 }
 
 pub struct Settings<'a> {
+    pub course: &'a Course,
     pub title: String,
     pub tasks: Vec<Task<'a>>,
     pub questions: Vec<Question>,
@@ -165,6 +166,7 @@ impl<'a> Settings<'a> {
         );
         Question::check_all(&stored.question, course)?;
         Ok(Self {
+            course,
             extensions: each("extensions", &stored.extensions, |until| {
                 deadline
                     .as_ref()
@@ -188,7 +190,8 @@ impl<'a> Settings<'a> {
     }
 
     /// An option that is left out changes nothing.
-    pub fn apply(&mut self, course: &'a Course, options: &Grade) -> Result<()> {
+    pub fn apply(&mut self, options: &Grade) -> Result<()> {
+        let course = self.course;
         let lessons = match options.assignment.lessons.is_empty() && !self.tasks.is_empty() {
             true => self.lessons(),
             false => course.select(&options.assignment.lessons)?,
@@ -203,7 +206,7 @@ impl<'a> Settings<'a> {
     }
 
     /// Writes what has changed, and leaves the rest of the file as it is.
-    pub fn save(&self, course: &Course, path: &Path) -> Result<()> {
+    pub fn save(&self, path: &Path) -> Result<()> {
         let mut document: DocumentMut = self.text.parse()?;
         for (key, text) in [
             ("title", Some(&self.title)),
@@ -217,7 +220,7 @@ impl<'a> Settings<'a> {
         if self.roster.is_none() {
             document.remove("roster");
         }
-        let stored = Settings::parse(course, self.text.clone())?.point_sections();
+        let stored = Settings::parse(self.course, self.text.clone())?.point_sections();
         for ((name, entries), (_, stored)) in self.point_sections().into_iter().zip(stored) {
             if entries != stored {
                 let section = document.entry(name).or_insert(table()).as_table_like_mut();

@@ -1,6 +1,6 @@
 //! Takes back an export, a roster or an upload, by adding a fact that says so.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use super::{
     facts::{upload_hash, withdrawn},
@@ -13,77 +13,43 @@ fn last_part(path: &str) -> &str {
     parts.next().unwrap_or_default()
 }
 
-/// The kind and the hash of each different thing that has this name, from the earliest.
-fn named(record: &Record, name: &str) -> Result<Vec<(&'static str, String)>> {
-    let mut found = Vec::new();
-    for fact in &record.facts {
-        let mut add = |kind, hash: String| {
-            if found.iter().all(|(_, known)| *known != hash) {
-                found.push((kind, hash));
-            }
-        };
-        match fact {
-            Fact::Export { path, sha256 } if last_part(path) == name => {
-                add("export", sha256.clone())
-            }
-            Fact::Roster { path, sha256, .. } if last_part(path) == name => {
-                add("roster", sha256.clone())
-            }
-            Fact::Export { sha256, .. } => {
-                let uploads = record.export(sha256)?.uploads.into_iter();
-                uploads
-                    .filter(|it| it.name == name)
-                    .for_each(|it| add("upload", upload_hash(&it)));
-            }
-            _ => {}
-        }
-    }
-    Ok(found)
-}
-
 /// Withdraws or restores the latest thing with this file name, or the Nth for `NAME@N`. Returns a
 /// sentence that says what was done.
 pub fn set_withdrawn(record: &mut Record, typed: &str, is_withdrawn: bool) -> Result<String> {
-    let typed = last_part(typed);
-    let numbered = typed
-        .rsplit_once('@')
-        .and_then(|(name, it)| Some((name, it.parse::<usize>().ok()?)));
-    let name = numbered.map_or(typed, |it| it.0);
-    let found = named(record, name)?;
-    let number = numbered.map_or(found.len(), |it| it.1);
-    let Some((kind, sha256)) = found.get(number.wrapping_sub(1)).cloned() else {
-        let mut given: Vec<&str> = (record.facts.iter().rev())
-            .filter_map(|fact| match fact {
-                Fact::Export { path, .. } | Fact::Roster { path, .. } => Some(last_part(path)),
-                _ => None,
-            })
-            .collect();
-        given.dedup();
-        bail!(
-            "no export, roster or upload here is called `{}`. An upload's name is that of a file or folder at the top of an export. The latest exports and rosters: {}",
-            line(typed),
-            if given.is_empty() {
-                "none".into()
-            } else {
-                line(&some_of(&given))
-            }
-        );
-    };
-    let (state, undo) = if is_withdrawn {
-        ("is withdrawn", "--restore")
-    } else {
-        ("counts again", "--withdraw")
-    };
-    if withdrawn(record).contains(&sha256) != is_withdrawn {
-        record.facts.push(Fact::Withdrawal {
-            sha256,
-            is_withdrawn,
-        });
+    let (typed, mut given, mut hashes) = (last_part(typed), Vec::new(), Vec::new());
+    let numbered = |(name, number): (_, &str)| Some(name).zip(number.parse::<usize>().ok());
+    let (name, number) = typed.rsplit_once('@').and_then(numbered).unzip();
+    let name = name.unwrap_or(typed);
+    for fact in &record.facts {
+        let (Fact::Export { path, sha256 } | Fact::Roster { path, sha256, .. }) = fact else {
+            continue;
+        };
+        let mut found = Vec::from_iter((last_part(path) == name).then(|| sha256.clone()));
+        if found.is_empty() && matches!(fact, Fact::Export { .. }) {
+            let uploads = record.export(sha256)?.uploads;
+            found.extend(uploads.iter().filter(|it| it.name == name).map(upload_hash));
+        }
+        found.retain(|hash| !hashes.contains(hash));
+        hashes.extend(found);
+        given.retain(|known| *known != last_part(path));
+        given.insert(0, last_part(path));
     }
-    Ok(match found.len() {
-        1 => format!("The {kind} `{name}` {state}. `{undo}` with the same name undoes this."),
-        count => format!(
-            "The {kind} `{name}@{number}` {state}, and `{undo}` undoes this. {count} different files were given as `{name}`, of which `{name}@1` was the first."
+    let (count, number) = (hashes.len(), number.unwrap_or(hashes.len()));
+    let hash = hashes.get(number.wrapping_sub(1)).with_context(|| {
+        let (typed, given) = (line(typed), line(&some_of(&given)));
+        format!("`{typed}` is not an export, a roster, or a file or folder at the top of an export. These were given last: [{given}]")
+    })?;
+    let (fact, state, undo) = match is_withdrawn {
+        true => (Fact::Withdrawn(hash.clone()), "is withdrawn", "--restore"),
+        false => (Fact::Restored(hash.clone()), "counts again", "--withdraw"),
+    };
+    if withdrawn(record).contains(hash) != is_withdrawn {
+        record.facts.push(fact);
+    }
+    Ok(match count {
+        1 => format!("`{name}` {state}. `{undo}` with the same name undoes this."),
+        _ => format!(
+            "`{name}@{number}` {state}, and `{undo}` undoes this. {count} different files were given as `{name}`, of which `{name}@1` was the first."
         ),
     })
 }

@@ -2,129 +2,91 @@
 
 use super::{
     flags::flags,
-    grades::{FORMAT_VERSION, Gradebook, LessonGrade, StudentGrade},
+    grades::{FORMAT_VERSION, Gradebook, StudentGrade},
     parts::{lesson_grade, question_grade},
     three_way::settle,
 };
 use crate::{
     base::{points::Points, text::some_of},
-    class::{Candidate, Case, Class, Concern, Flag, Item},
+    class::{Candidate, Case, Class, Concern, Item},
     judge::Verdicts,
-    lms::{BY_HAND, Column},
-    record::{Facts, Settings},
+    lms::BY_HAND,
+    record::Facts,
 };
 
 /// `sandbox` says whether the verdicts were reached in one.
-pub fn score(
-    class: &Class,
-    facts: &Facts,
-    settings: &Settings,
-    verdicts: &Verdicts,
-    sandbox: bool,
-) -> Gradebook {
-    let column = class.sheet.as_ref().map(|sheet| &sheet.1);
-    let platform = facts.roster().map_or(BY_HAND, |roster| roster.platform);
-    let grade = |case| student_grade(case, settings, verdicts, column, platform.id());
+pub fn score(class: &Class, verdicts: &Verdicts, sandbox: bool) -> Gradebook {
+    let grade = |case| student_grade(case, class.facts, verdicts);
     Gradebook {
         format_version: FORMAT_VERSION,
-        title: settings.title.clone(),
+        title: class.facts.settings.title.clone(),
         sandbox,
-        max: settings.max(),
+        max: class.facts.settings.max(),
         notices: class.notices.clone(),
         students: class.cases.iter().map(grade).collect(),
     }
 }
 
-fn student_grade(
-    case: &Case,
-    settings: &Settings,
-    verdicts: &Verdicts,
-    column: Option<&Column>,
-    platform: &'static str,
-) -> StudentGrade {
-    let (student, decisions, per_day) = (&case.student, &case.decisions, settings.penalty_per_day);
-    let (mut lessons, mut doubts, mut plain_notes) = (Vec::new(), Vec::new(), Vec::new());
-    for task in &settings.tasks {
-        let (grade, chosen) = lesson_grade(task, &case.work, verdicts, decisions, per_day);
-        if let Some(chosen) = chosen {
-            let candidates = &case.work.lessons[&task.lesson.id].candidates;
-            let (id, Candidate { path, rivals, .. }) = (&grade.id, &candidates[chosen]);
-            doubts.extend((!rivals.is_empty()).then(|| {
-                format!(
-                    "{id}: ambiguous: graded `{path}`, and not {}",
-                    some_of(rivals)
-                )
-            }));
-            plain_notes.extend(later_file_note(&grade, &candidates[chosen + 1..]));
-        }
-        lessons.push(grade);
-    }
-    doubts.extend(case.work.notes.iter().chain(&case.written.note).cloned());
-    let questions: Vec<_> = settings
-        .questions
-        .iter()
-        .map(|it| question_grade(it, case, per_day))
-        .collect();
-    let set_aside = case
-        .written
-        .answers
-        .iter()
-        .filter(|it| it.1.late_version.is_some());
-    plain_notes.extend(
-        set_aside.map(|(id, _)| {
-            format!("{id}: the earlier answer counts, because the later one was late")
-        }),
-    );
-
-    let parts = lessons
-        .iter()
-        .map(|it| it.points)
-        .chain(questions.iter().map(|it| it.points));
-    let own = decisions
-        .apply(&Item::Total, parts.sum())
-        .filter(|_| decisions.faults.is_empty());
-    let own = own.map(|total| total.max(Points::ZERO));
-    let settled = settle(case, own, settings, column);
+fn student_grade(case: &Case, facts: &Facts, verdicts: &Verdicts) -> StudentGrade {
+    let (student, decisions, settings) = (&case.student, &case.decisions, facts.settings);
+    let (per_day, platform) = (settings.penalty_per_day, facts.roster_platform());
     let mut grade = StudentGrade {
         student: student.person.id.clone(),
         name: student.person.name.clone(),
-        platform: student.platform().map_or(platform, |it| it.id()),
+        platform: student.platform().or(platform).unwrap_or(BY_HAND).id(),
         group: student.person.group.clone(),
         handed_in: !student.uploads.is_empty(),
-        late: lessons
-            .iter()
-            .map(|it| it.delay)
-            .chain(questions.iter().map(|it| it.delay))
-            .any(|it| it.timing.is_late()),
-        total: settled.total.or(own),
-        is_from_platform: settled.total.is_some(),
-        entry: settled.entry,
         max: settings.max(),
         feedback: format!("feedback/{}.html", case.file_name),
-        notes: [doubts.clone(), plain_notes].concat(),
-        flags: [student.flags.clone(), settled.flags].concat(),
+        flags: student.flags.clone(),
         marks: decisions.marks.clone(),
-        lessons,
-        questions,
+        ..StudentGrade::default()
     };
-    grade
-        .flags
-        .extend((!doubts.is_empty()).then(|| Flag::new(Concern::Files, doubts.join("; "))));
+    // The doubts are for the instructor too. The other notes are only for the student.
+    let mut doubts = Vec::new();
+    for task in &settings.tasks {
+        let (id, work) = (&task.lesson.id, &case.work.lessons[&task.lesson.id]);
+        let (lesson, from_chosen) = lesson_grade(task, work, verdicts, decisions, per_day);
+        if let [Candidate { path, rivals, .. }, later @ ..] = from_chosen {
+            let graded = format!("graded `{path}`");
+            let doubt = format!("{id}: ambiguous: {graded}, and not {}", some_of(rivals));
+            doubts.extend((!rivals.is_empty()).then_some(doubt));
+            let note = |it| format!("{id}: {graded}, because {}", why_passed_over(it, path));
+            grade.notes.extend(later.last().map(note));
+        }
+        grade.lessons.push(lesson);
+    }
+    for question in &settings.questions {
+        let (id, answers) = (&question.id, &case.written.answers);
+        let late_version = answers.get(id).and_then(|it| it.late_version.as_ref());
+        let note = format!("{id}: the earlier answer counts, because the later one was late");
+        grade.notes.extend(late_version.map(|_| note));
+        (grade.questions).push(question_grade(question, case, per_day));
+    }
+    doubts.extend(case.work.notes.iter().chain(&case.written.note).cloned());
+    (grade.flags).extend((!doubts.is_empty()).then(|| Concern::Files.flag(doubts.join("; "))));
+    grade.notes.splice(..0, doubts);
+    let is_late = grade.parts().any(|(.., delay)| delay.timing.is_late());
+
+    let own = decisions.apply(&Item::Total, grade.parts().map(|it| it.1).sum());
+    let own = own.filter(|_| decisions.faults.is_empty());
+    let own = own.map(|total| total.max(Points::ZERO));
+    let (from_platform, entry) = settle(case, own, facts, &mut grade.flags);
+    (grade.total, grade.entry) = (from_platform.or(own), entry);
+    (grade.is_from_platform, grade.late) = (from_platform.is_some(), is_late);
     grade.flags.extend(flags(case, &grade, settings));
     grade
 }
 
-/// Says why a file that came after the graded one does not count.
-fn later_file_note(grade: &LessonGrade, later: &[Candidate]) -> Option<String> {
-    let (id, path, last) = (&grade.id, grade.file.as_ref()?, later.last()?);
-    let other = match last.path == path {
-        true => "the later upload of that name".into(),
-        false => format!("`{}`", last.path),
-    };
-    let why = match (last.has_work, last.timing.is_late()) {
+/// Says why a file that came after the `graded` one does not count.
+fn why_passed_over(file: &Candidate, graded: &str) -> String {
+    let why = match (file.has_work, file.timing.is_late()) {
         (false, _) => "has no step written",
         (true, true) => "was late, and would earn no more",
         (true, false) => "would earn no more",
     };
-    Some(format!("{id}: graded `{path}`, because {other} {why}"))
+    match file.path == graded {
+        true => format!("the later upload of that name {why}"),
+        false => format!("`{}` {why}", file.path),
+    }
 }

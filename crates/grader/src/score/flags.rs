@@ -1,103 +1,87 @@
 //! What the instructor should look at in one student's grade.
 
+use std::collections::BTreeMap;
+
 use checker::Status;
 
-use super::grades::{LessonGrade, Outcome, StudentGrade, Written};
+use super::grades::{Outcome, StudentGrade, Written};
 use crate::{
     base::{points::Points, text::by_item},
     class::{Case, Concern, Flag},
     record::{Settings, Timing},
 };
 
-const AWAITS_TIME: &str = "no roster is new enough to say when this work came: download one, and give it with `--roster`. If the last one is new, `--withdraw` the export before this work's";
+const AWAITS_TIME: &str = "no roster is new enough to say when this work came, or its time cannot be read: download one, and give it unchanged with `--roster`. If the last one is new, `--withdraw` the export before this work's";
+const HAS_NO_TIME: &str =
+    "the export does not say when it came, so no penalty or extension was applied";
 
 pub fn flags(case: &Case, grade: &StudentGrade, settings: &Settings) -> Vec<Flag> {
-    let mut flags = Vec::new();
-    let mut add = |concern, texts: Vec<String>| {
-        flags.extend((!texts.is_empty()).then(|| Flag::new(concern, texts.join("; "))))
+    let mut remarks: BTreeMap<Concern, Vec<(&str, String)>> = BTreeMap::new();
+    let mut add = |concern, id, remark: &str| {
+        remarks
+            .entry(concern)
+            .or_default()
+            .push((id, remark.into()))
     };
-    let lessons = |is_of_concern: &dyn Fn(&LessonGrade) -> bool| {
-        let lessons = grade.lessons.iter().filter(|lesson| is_of_concern(lesson));
-        by_item(lessons.map(|lesson| (&*lesson.id, lesson.remark())))
-    };
-    let questions = |status, remark: &str| {
-        let questions = grade.questions.iter().filter(|it| it.status == status);
-        by_item(questions.map(|question| (&*question.id, remark.into())))
-    };
-    add(Concern::NoScore, case.decisions.faults.clone());
-    add(Concern::Marks, case.decisions.doubts.clone());
-    if !grade.handed_in {
-        add(Concern::Missing, grade.shortfalls());
-        return flags;
+    let is_all_zero = grade.total == Some(Points::ZERO);
+    for lesson in grade.lessons.iter().filter(|_| grade.handed_in) {
+        let (id, remark, steps) = (&*lesson.id, lesson.remark(), || lesson.steps.iter());
+        let has_error = steps().any(|step| step.judged.status == Status::CompileError);
+        match lesson.status {
+            Outcome::GraderError if lesson.points.is_none() => add(Concern::NoScore, id, &remark),
+            Outcome::Unreadable => add(Concern::Unreadable, id, &remark),
+            Outcome::Missing => add(Concern::Missing, id, &remark),
+            status if has_error || status == Outcome::CompileError => {
+                add(Concern::CompileError, id, &remark)
+            }
+            _ => {}
+        }
+        if steps().any(|step| step.judged.only_public) {
+            add(Concern::OnlyPublic, id, &remark);
+        }
+        let is_zero = lesson.points == Some(Points::ZERO) && lesson.max > Points::ZERO;
+        if is_zero && lesson.file.is_some() && !is_all_zero {
+            add(Concern::Zero, id, "no points");
+        }
     }
-    add(
-        Concern::NoScore,
-        lessons(&|it| it.points.is_none() && it.status == Outcome::GraderError),
-    );
-    let is_judged = |id: &str| {
-        grade
-            .lessons
-            .iter()
-            .any(|it| it.id == id && it.status != Outcome::GraderError)
-    };
-    let is_marked = |id: &str| {
-        grade
-            .questions
-            .iter()
-            .any(|it| it.id == id && it.status == Written::Marked)
-    };
-    let undated = grade
-        .parts()
-        .filter(|(id, points, _)| points.is_none() && (is_judged(id) || is_marked(id)));
-    add(
-        Concern::NoScore,
-        by_item(undated.map(|it| (it.0, AWAITS_TIME.into()))),
-    );
-    add(
-        Concern::Unreadable,
-        lessons(&|it| it.status == Outcome::Unreadable),
-    );
-    add(
-        Concern::OnlyPublic,
-        lessons(&|it| it.steps.iter().any(|step| step.only_public)),
-    );
-    add(
-        Concern::Unmarked,
-        questions(Written::Unmarked, "not marked yet"),
-    );
-    add(
-        Concern::CompileError,
-        lessons(&|it| {
-            it.status == Outcome::CompileError
-                || it
-                    .steps
-                    .iter()
-                    .any(|step| step.status == Status::CompileError)
-        }),
-    );
-    let zeros = grade
-        .lessons
-        .iter()
-        .filter(|it| it.file.is_some() && it.max > Points::ZERO && it.points == Some(Points::ZERO));
-    add(
-        Concern::Zero,
-        match grade.total == Some(Points::ZERO) {
-            true => vec!["0 in all".into()],
-            false => by_item(zeros.map(|lesson| (&*lesson.id, "no points".into()))),
-        },
-    );
-    let missing = lessons(&|it| it.status == Outcome::Missing);
-    add(
-        Concern::Missing,
-        [missing, questions(Written::NoAnswer, "no answer, so 0")].concat(),
-    );
+    for question in grade.questions.iter().filter(|_| grade.handed_in) {
+        match question.status {
+            Written::Unmarked => add(Concern::Unmarked, &question.id, "not marked yet"),
+            Written::NoAnswer => add(Concern::Missing, &question.id, "no answer, so 0"),
+            Written::Marked => {}
+        }
+    }
     let mut late = grade.delays();
-    let has_no_time = grade.parts().any(|it| it.2.timing == Timing::Flagged);
-    if has_no_time && (settings.penalty_per_day > 0.0 || case.has_extension) {
-        late.push(
-            "the export does not say when it came, so no penalty or extension was applied".into(),
-        );
+    for (id, points, delay) in grade.parts() {
+        let has_penalty = settings.penalty_per_day > 0.0;
+        match delay.timing {
+            Timing::Awaited if has_penalty && points.is_none() => {
+                add(Concern::NoScore, id, AWAITS_TIME)
+            }
+            Timing::Flagged if has_penalty || case.has_extension => late.push(HAS_NO_TIME.into()),
+            _ => {}
+        }
     }
-    add(Concern::Late, late);
-    flags
+    late.dedup();
+    let if_so = |is_so: bool, text: &str| Vec::from_iter(is_so.then(|| text.into()));
+    let of_student = [
+        (Concern::NoScore, case.decisions.faults.clone()),
+        (Concern::Marks, case.decisions.doubts.clone()),
+        (
+            Concern::Missing,
+            if_so(!grade.handed_in, "handed in nothing"),
+        ),
+        (
+            Concern::Zero,
+            if_so(grade.handed_in && is_all_zero, "0 in all"),
+        ),
+        (Concern::Late, late),
+    ];
+    let of_parts = (remarks.into_iter()).map(|(concern, all)| (concern, by_item(all.into_iter())));
+    let all = of_student
+        .into_iter()
+        .chain(of_parts)
+        .filter(|it| !it.1.is_empty());
+    all.map(|(concern, texts)| concern.flag(texts.join("; ")))
+        .collect()
 }

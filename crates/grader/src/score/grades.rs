@@ -9,6 +9,7 @@ use crate::{
         text::{by_item, counted, line},
     },
     class::{Concern, Flag, Mark},
+    judge::JudgedStep,
     record::Timing,
 };
 
@@ -26,7 +27,7 @@ pub struct Gradebook {
     pub students: Vec<StudentGrade>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct StudentGrade {
     pub student: String,
     pub name: String,
@@ -92,7 +93,7 @@ pub struct Delay {
     pub penalty: Points,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Default, Serialize)]
 pub struct LessonGrade {
     pub id: String,
     pub status: Outcome,
@@ -110,19 +111,16 @@ pub struct LessonGrade {
     pub has_work: bool,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub struct StepGrade {
     pub name: String,
-    pub status: Status,
     pub points: Points,
     pub max: Points,
-    pub mistake: Option<String>,
-    #[serde(skip)]
-    pub explanation: String,
-    pub only_public: bool,
+    #[serde(flatten)]
+    pub judged: JudgedStep,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Passed,
@@ -131,19 +129,10 @@ pub enum Outcome {
     Crashed,
     TimedOut,
     CompileError,
+    #[default]
     Missing,
     Unreadable,
     GraderError,
-}
-
-impl Gradebook {
-    /// Adds remarks, each flag with its student's place.
-    pub fn annotate(&mut self, flags: Vec<(usize, Flag)>, notices: impl Iterator<Item = String>) {
-        flags
-            .into_iter()
-            .for_each(|(i, flag)| self.students[i].flags.push(flag));
-        self.notices.extend(notices);
-    }
 }
 
 impl Outcome {
@@ -173,121 +162,95 @@ impl Outcome {
     }
 }
 
-impl Delay {
-    /// Such as `2 days late, which cost 1.5`.
-    pub fn words(self) -> Option<String> {
-        let days = counted(self.days_late as usize, "day");
-        match self.timing {
-            Timing::OnTime | Timing::Undated => None,
-            Timing::Flagged => Some("late".into()),
-            Timing::Days(_) if self.penalty == Points::ZERO => Some(format!("{days} late")),
-            Timing::Days(_) => Some(format!("{days} late, which cost {}", self.penalty)),
-        }
-    }
-}
-
 impl LessonGrade {
+    /// Whether the file has a compile error that cost no step.
+    pub fn has_free_error(&self) -> bool {
+        let mut statuses = self.steps.iter().map(|step| step.judged.status);
+        self.status == Outcome::CompileError && statuses.all(|it| it != Status::CompileError)
+    }
+
     /// What went wrong, such as `wrong (mse), time-out (train)`. Empty if nothing did.
     pub fn remark(&self) -> String {
-        if let Some(reason) = &self.reason {
-            return format!("{}: {reason}", self.status.words());
+        if self.steps.is_empty() {
+            let reason = self.reason.iter().map(|reason| format!(": {reason}"));
+            return self.status.words().to_string() + &reason.collect::<String>();
         }
         let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
-        for step in self
-            .steps
-            .iter()
-            .filter(|step| step.status != Status::Passed)
-        {
-            let words = match (step.status, Outcome::of(step.status).words()) {
+        for StepGrade { name, judged, .. } in &self.steps {
+            let words = match (judged.status, Outcome::of(judged.status).words()) {
+                (Status::Passed, _) => continue,
                 (Status::Blocked, _) => "blocked".into(),
-                (_, words) if step.only_public => format!("{words} on hidden data"),
+                (_, words) if judged.only_public => format!("{words} on hidden data"),
                 (_, words) => words.into(),
             };
             match groups.iter_mut().find(|(known, _)| *known == words) {
-                Some((_, names)) => names.push(&step.name),
-                None => groups.push((words, vec![&step.name])),
+                Some((_, names)) => names.push(name),
+                None => groups.push((words, vec![name])),
             }
         }
         let remark = |(words, names): (String, Vec<&str>)| match names.len() == self.steps.len() {
             true => words,
             false => format!("{words} ({})", names.join(", ")),
         };
-        match self.status {
-            Outcome::Missing => self.status.words().into(),
-            Outcome::CompileError if groups.is_empty() => "compile error, outside the steps".into(),
-            _ => groups
-                .into_iter()
-                .map(remark)
-                .collect::<Vec<_>>()
-                .join(", "),
-        }
+        let mut remarks: Vec<String> = groups.into_iter().map(remark).collect();
+        let free_error = "compile error outside the steps".into();
+        remarks.extend(self.has_free_error().then_some(free_error));
+        remarks.join(", ")
     }
 }
 
 impl StudentGrade {
     /// Each lesson and then each question, with its points and how late it was.
     pub fn parts(&self) -> impl Iterator<Item = (&str, Option<Points>, Delay)> {
-        let lessons = self.lessons.iter().map(|it| (&*it.id, it.points, it.delay));
-        lessons.chain(
-            self.questions
-                .iter()
-                .map(|it| (&*it.id, it.points, it.delay)),
-        )
+        let (lessons, questions) = (self.lessons.iter(), self.questions.iter());
+        let lessons = lessons.map(|it| (&*it.id, it.points, it.delay));
+        lessons.chain(questions.map(|it| (&*it.id, it.points, it.delay)))
     }
 
-    /// Each late file's lesson or question, and how late it was.
+    /// Such as `a, b: 2 days late, which cost 1.5`. Parts that are equally late share a note.
     pub fn delays(&self) -> Vec<String> {
-        // Items that are equally late share a note, with what they cost together.
         by_item(self.parts().filter_map(|(id, _, delay)| {
             let alike = self.parts().filter(|it| it.2.days_late == delay.days_late);
-            let penalty = alike.map(|it| it.2.penalty).sum();
-            Some((id, Delay { penalty, ..delay }.words()?))
+            let cost: Points = alike.map(|it| it.2.penalty).sum();
+            let days = counted(delay.days_late as usize, "day");
+            let words = match delay.timing {
+                Timing::Days(_) if cost == Points::ZERO => format!("{days} late"),
+                Timing::Days(_) => format!("{days} late, which cost {cost}"),
+                _ => "late".into(),
+            };
+            delay.timing.is_late().then_some((id, words))
         }))
-    }
-
-    /// What went wrong in the lessons.
-    pub fn shortfalls(&self) -> Vec<String> {
-        match self.handed_in {
-            true => by_item(
-                self.lessons
-                    .iter()
-                    .map(|lesson| (&*lesson.id, lesson.remark())),
-            ),
-            false => vec!["handed in nothing".into()],
-        }
     }
 
     /// Everything that the instructor should know, in one line.
     pub fn remarks(&self) -> String {
-        let has_days = self.lessons.iter().any(|lesson| lesson.delay.days_late > 0);
-        let mut remarks = match (self.late, has_days) {
-            (true, false) => vec!["late".into()],
-            _ => self.delays(),
+        let has_days = self.parts().any(|it| it.2.days_late > 0);
+        let mut remarks = match self.late && !has_days {
+            true => vec!["late".into()],
+            false => self.delays(),
         };
-        remarks.extend(self.shortfalls());
+        match self.handed_in {
+            true => remarks.extend(by_item(
+                self.lessons.iter().map(|it| (&*it.id, it.remark())),
+            )),
+            false => remarks.push("handed in nothing".into()),
+        }
         remarks.extend(self.marks.iter().map(Mark::sentence));
-        let is_new = |flag: &&Flag| {
+        for Flag { concern, text } in &self.flags {
             use Concern::*;
-            matches!(
-                flag.concern,
+            let is_new = matches!(
+                concern,
                 Conflict | Identity | Marks | Import | Draft | Unmarked
-            ) || flag.concern == NoScore && !flag.text.contains(Outcome::GraderError.words())
-        };
-        remarks.extend(
-            self.flags
-                .iter()
-                .filter(is_new)
-                .map(|flag| flag.text.clone()),
-        );
+            ) || *concern == NoScore && !text.contains(Outcome::GraderError.words());
+            remarks.extend(is_new.then(|| text.clone()));
+        }
         remarks.extend(self.notes.iter().cloned());
         remarks.join("; ")
     }
 
     /// Whether there is anything of theirs to grade, or any decision on them.
     pub fn has_grounds(&self) -> bool {
-        self.handed_in
-            || self.is_from_platform
-            || self.marks.iter().any(|mark| !mark.effect().is_empty())
+        self.handed_in || self.is_from_platform || self.marks.iter().any(Mark::has_effect)
     }
 
     /// Such as `Jane Doe (31)`.

@@ -9,159 +9,108 @@ use checker::Status;
 use super::grades::{Delay, LessonGrade, Outcome, QuestionGrade, StepGrade, Written};
 use crate::{
     base::{hash::sha256, points::Points},
-    class::{Candidate, Case, Decisions, Item, Work},
+    class::{Candidate, Case, Decisions, Item, LessonWork},
     judge::{Judged, Verdicts},
     record::{Question, Task, Timing},
 };
 
 /// What is left of `earned`, and what the delay cost. Work that waits for its time has no points
 /// yet, if a penalty could apply to it.
-fn after_penalty(
-    earned: Option<Points>,
-    timing: Timing,
-    awaits_time: bool,
-    per_day: f64,
-) -> (Option<Points>, Delay) {
-    let earned = earned.filter(|it| !awaits_time || per_day == 0.0 || *it == Points::ZERO);
-    let (left, penalty) = earned
-        .map(|it| it.less(per_day * f64::from(timing.days())))
-        .unzip();
+fn after_penalty(earned: Option<Points>, timing: Timing, per_day: f64) -> (Option<Points>, Delay) {
+    let waits = timing == Timing::Awaited && per_day > 0.0 && earned > Some(Points::ZERO);
+    let (days_late, earned) = (timing.days(), earned.filter(|_| !waits));
+    let percent = per_day * f64::from(days_late);
+    let (left, penalty) = earned.map(|points| points.less(percent)).unzip();
+    let penalty = penalty.unwrap_or_default();
     (
         left,
         Delay {
             timing,
-            days_late: timing.days(),
-            penalty: penalty.unwrap_or_default(),
+            days_late,
+            penalty,
         },
     )
 }
 
-/// The steps' grades and their sum. Without a verdict there are no steps, but marks on them count.
-fn steps(task: &Task, judged: Option<&Judged>, decisions: &Decisions) -> (Vec<StepGrade>, Points) {
-    let (mut grades, mut sum) = (Vec::new(), Points::ZERO);
+/// The grade by the steps alone. Without a verdict there are no steps, but marks on them count.
+fn by_steps(task: &Task, judged: Option<&Judged>, decisions: &Decisions) -> LessonGrade {
+    let (id, mut steps, mut sum) = (task.lesson.id.clone(), Vec::new(), Points::ZERO);
     for (i, (step, max)) in task.lesson.steps.iter().zip(task.shares()).enumerate() {
         let judged = judged.and_then(|it| it.steps.get(i));
-        let earned = if judged.is_some_and(|it| it.status == Status::Passed) {
-            max
-        } else {
-            Points::ZERO
-        };
-        let item = Item::Step(task.lesson.id.clone(), step.name.clone());
+        let has_passed = judged.is_some_and(|it| it.status == Status::Passed);
+        let earned = if has_passed { max } else { Points::ZERO };
+        let item = Item::Step(id.clone(), step.name.clone());
         let points = decisions.apply(&item, Some(earned)).unwrap_or_default();
         sum = sum + points;
-        grades.extend(judged.map(|it| StepGrade {
+        steps.extend(judged.map(|judged| StepGrade {
             name: step.name.clone(),
-            status: it.status,
             points,
             max,
-            mistake: it.mistake.clone(),
-            explanation: it.explanation.clone(),
-            only_public: it.only_public,
+            judged: judged.clone(),
         }));
     }
-    (grades, sum.max(Points::ZERO))
+    LessonGrade {
+        id,
+        status: judged.map_or(Outcome::Missing, |it| Outcome::of(it.status)),
+        points: Some(sum.max(Points::ZERO)),
+        max: task.max,
+        steps,
+        ..LessonGrade::default()
+    }
 }
 
-/// The lesson's grade, from the candidate that earns the most, and that candidate's place.
-pub fn lesson_grade(
+/// The lesson's grade, which comes from the candidate that earns the most, and the candidates from
+/// that one on.
+pub fn lesson_grade<'w>(
     task: &Task,
-    work: &Work,
+    work: &'w LessonWork,
     verdicts: &Verdicts,
     decisions: &Decisions,
     per_day: f64,
-) -> (LessonGrade, Option<usize>) {
-    let (id, work) = (&task.lesson.id, &work.lessons[&task.lesson.id]);
-    let without_file = LessonGrade {
-        id: id.clone(),
-        status: if work.unreadable.is_some() {
-            Outcome::Unreadable
-        } else {
-            Outcome::Missing
-        },
-        points: Some(steps(task, None, decisions).1),
-        max: task.max,
-        reason: work.unreadable.clone(),
-        file: None,
-        sha256: None,
-        delay: Delay::default(),
-        steps: Vec::new(),
-        has_work: false,
-    };
-    let with_file = |file: &Candidate| {
-        let verdict = verdicts.get(&(&**id, file.sha256)).cloned();
+) -> (LessonGrade, &'w [Candidate<'w>]) {
+    let (mut grade, mut from_chosen, mut best) = (by_steps(task, None, decisions), &[][..], None);
+    if let Some(reason) = work.unread.last() {
+        (grade.status, grade.reason) = (Outcome::Unreadable, Some(reason.clone()));
+    }
+    for (i, file) in work.candidates.iter().enumerate() {
+        let verdict = verdicts.get(&(&*task.lesson.id, file.sha256)).cloned();
         let verdict = verdict.unwrap_or(Err("it was not judged".into()));
-        let (steps, earned) = steps(task, verdict.as_ref().ok(), decisions);
-        let earned = verdict.is_ok().then_some(earned);
-        let (points, delay) = after_penalty(earned, file.timing, file.awaits_time, per_day);
-        let grade = LessonGrade {
-            status: verdict
-                .as_ref()
-                .map_or(Outcome::GraderError, |it| Outcome::of(it.status)),
-            points,
-            reason: verdict.err(),
-            file: Some(file.path.into()),
-            sha256: Some(file.sha256.into()),
-            delay,
-            steps,
-            has_work: file.has_work,
-            ..without_file.clone()
-        };
+        let mut own = by_steps(task, verdict.as_ref().ok(), decisions);
+        if let Err(error) = verdict {
+            (own.status, own.points, own.reason) = (Outcome::GraderError, None, Some(error));
+        }
+        let earned = own.points;
+        (own.points, own.delay) = after_penalty(earned, file.timing, per_day);
+        (own.file, own.sha256) = (Some(file.path.into()), Some(file.sha256.into()));
+        own.has_work = file.has_work;
         // A file that could not be judged might be the best, so then the lesson has no points yet.
-        (
-            (
-                earned.is_none(),
-                points.or(earned),
-                file.has_work,
-                Reverse(file.timing),
-            ),
-            grade,
-        )
-    };
-    let best = work
-        .candidates
-        .iter()
-        .map(with_file)
-        .enumerate()
-        .max_by_key(|(_, (rank, _))| *rank);
-    let (place, mut grade) = best.map_or((None, without_file.clone()), |(i, (_, grade))| {
-        (Some(i), grade)
-    });
-    let item = Item::Part(id.clone());
-    grade.points = decisions
-        .apply(&item, grade.points)
-        .map(|it| it.max(Points::ZERO));
-    if decisions
-        .sets(&item)
-        .or(decisions.sets(&Item::Total))
-        .is_some()
-    {
+        let worth = (earned.is_none(), own.points.or(earned));
+        let rank = Some((worth, file.has_work, Reverse(file.timing)));
+        if rank >= best {
+            (grade, from_chosen, best) = (own, &work.candidates[i..], rank);
+        }
+    }
+    let item = Item::Part(grade.id.clone());
+    let decided = decisions.apply(&item, grade.points);
+    grade.points = decided.map(|points| points.max(Points::ZERO));
+    if decisions.sets(&item).is_some() || decisions.sets(&Item::Total).is_some() {
         grade.delay.penalty = Points::ZERO;
     }
-    (grade, place)
+    (grade, from_chosen)
 }
 
 pub fn question_grade(question: &Question, case: &Case, per_day: f64) -> QuestionGrade {
-    let (item, answer) = (
-        Item::Part(question.id.clone()),
-        case.written.answers.get(&question.id),
-    );
+    let item = Item::Part(question.id.clone());
+    let answer = case.written.answers.get(&question.id);
     let status = match case.decisions.sets(&item) {
         Some(_) => Written::Marked,
         None if answer.is_none() && case.written.documents.is_empty() => Written::NoAnswer,
         None => Written::Unmarked,
     };
-    let earned = case
-        .decisions
-        .apply(&item, (status == Written::NoAnswer).then_some(Points::ZERO));
-    let (timing, awaits_time) = answer
-        .map(|it| (it.timing, it.awaits_time))
-        .unwrap_or_default();
-    let (points, delay) = after_penalty(
-        earned.map(|it| it.max(Points::ZERO)),
-        timing,
-        awaits_time,
-        per_day,
-    );
+    let unmarked = (status == Written::NoAnswer).then_some(Points::ZERO);
+    let earned = case.decisions.apply(&item, unmarked);
+    let timing = answer.map(|it| it.timing).unwrap_or_default();
+    let (points, delay) = after_penalty(earned.map(|it| it.max(Points::ZERO)), timing, per_day);
     QuestionGrade {
         id: question.id.clone(),
         status,

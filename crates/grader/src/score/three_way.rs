@@ -3,167 +3,118 @@
 use super::grades::Entry;
 use crate::{
     base::points::Points,
-    class::{Case, Concern, Flag, Item, Origin},
-    lms::{Cell, Column},
-    record::Settings,
+    class::{Case, Concern, Flag, Item, Mark, Origin},
+    lms::Cell,
+    record::Facts,
 };
 
-pub struct Settled {
-    /// The platform's grade, out of the assignment's points, if that is the student's total.
-    pub total: Option<Points>,
-    pub entry: Entry,
-    pub flags: Vec<Flag>,
-}
+const TO_SETTLE: &str = "stays until you clear it, or set `total` in marks/";
 
-/// `own` is the total that the student's work and marks come to. `column` is the import file's.
+/// `own` is the total that the student's work and marks come to. Returns the platform's grade, out
+/// of the assignment's points, if that is the student's total, and what the import file does.
 pub fn settle(
     case: &Case,
     own: Option<Points>,
-    settings: &Settings,
-    column: Option<&Column>,
-) -> Settled {
-    let (there, student, max) = (&case.on_platform, &case.student, settings.max());
+    facts: &Facts,
+    flags: &mut Vec<Flag>,
+) -> (Option<Points>, Entry) {
+    let (there, student, max) = (&case.on_platform, &case.student, facts.settings.max());
     let out_of = there.out_of.unwrap_or(max);
     let ours = own.map(|total| total.scaled(max, out_of));
-    let shown = ours.map_or("none yet".into(), |it| it.to_string());
+    let (theirs, now) = (&there.cell, ours.map_or(Cell::Empty, Cell::Number));
     let is_set = case.decisions.sets(&Item::Total).is_some();
-    let has_grounds = !student.uploads.is_empty()
-        || case
-            .decisions
-            .marks
-            .iter()
-            .any(|it| !it.effect().is_empty());
+    let has_decision = case.decisions.marks.iter().any(Mark::has_effect);
+    let has_grounds = !student.uploads.is_empty() || has_decision;
     let is_awaited = !has_grounds && (case.status.is_handed_in || student.may_have_more);
-    let is_due = has_grounds || settings.zero_for_missing && !is_awaited;
-    let (mut total, mut flags) = (None, Vec::new());
-    let mut flag = |concern, text: String| flags.push(Flag::new(concern, text));
     let send = ours.map_or(Entry::Nothing, Entry::Send);
+    let (mut total, mut concern) = (None, Concern::Import);
 
-    let entry = match (&there.cell, &there.origin) {
-        (Cell::Closed, _) => {
-            if has_grounds {
-                flag(
-                    Concern::Import,
-                    format!(
-                        "the platform takes no grade for them, so their {shown} is in no import file"
-                    ),
-                );
-            }
-            Entry::Nothing
+    let (entry, text) = match (theirs, &there.origin) {
+        (Cell::Closed, _) | (Cell::Text(_), _) if !has_grounds => (Entry::Nothing, String::new()),
+        (Cell::Closed, _) => (
+            Entry::Nothing,
+            "the platform takes no grade for them, so they are in no import file".into(),
+        ),
+        (&Cell::Number(points), Origin::Platform(_)) if *theirs == now && has_grounds => {
+            (Entry::Keep(points), String::new())
         }
-        (&Cell::Number(theirs), Origin::Platform(_)) if Some(theirs) == ours && has_grounds => {
-            Entry::Keep(theirs)
-        }
-        (Cell::Number(_) | Cell::Text(_), Origin::Platform(_)) if is_set => {
-            flag(
-                Concern::Import,
-                format!(
-                    "the platform has {}, which the mark on `total` replaces",
-                    there.cell
-                ),
+        (_, Origin::Platform(_)) if is_set => (
+            send,
+            format!("the platform has {theirs}, which the mark on `total` replaces"),
+        ),
+        (Cell::Text(_), _) => {
+            concern = Concern::Conflict;
+            let text = format!(
+                "the platform has {theirs}, and the grader has {now}. {theirs} {TO_SETTLE}"
             );
-            send
+            (Entry::Nothing, text)
         }
-        (Cell::Text(text), _) => {
-            if has_grounds {
-                flag(
-                    Concern::Conflict,
-                    format!(
-                        "the platform has `{text}`, and the grader has {shown}. `{text}` stays until you clear it, or set `total` in marks/"
-                    ),
-                );
-            }
-            Entry::Nothing
-        }
-        (&Cell::Number(theirs), Origin::Platform(replaced)) => {
-            let higher: Vec<Points> = replaced.iter().copied().filter(|it| *it > theirs).collect();
+        (&Cell::Number(points), Origin::Platform(replaced)) => {
+            let higher: Vec<Points> = replaced.iter().copied().filter(|it| *it > points).collect();
             let is_deduction =
-                student.is_subject_to_late_policy() && theirs > Points::ZERO && !higher.is_empty();
+                student.is_under_late_policy() && points > Points::ZERO && !higher.is_empty();
             let replaced = if is_deduction { &higher } else { replaced };
-            let is_unchanged = !replaced.is_empty() && replaced.iter().all(|it| Some(*it) == ours);
-            let sent = replaced
-                .last()
-                .map_or("nothing".into(), |it| it.to_string());
-            match (is_deduction, is_unchanged || ours.is_none() || !has_grounds) {
-                (true, true) => flag(
-                    Concern::Import,
-                    format!(
-                        "the work is late, so the platform's {theirs} is taken to be the grader's {sent} less a deduction, and stays there"
-                    ),
-                ),
-                (true, false) => flag(
-                    Concern::Import,
-                    format!(
-                        "the work is late, so the platform's {theirs} is taken to be an earlier grade less a deduction, and the import file replaces it with {shown}. If a person entered it, set `total` in marks/"
-                    ),
-                ),
-                (false, true) => flag(
-                    Concern::Import,
-                    format!(
-                        "{theirs} was entered on the platform, and stays in place of the grader's {shown}"
-                    ),
-                ),
-                (false, false) => flag(
-                    Concern::Conflict,
-                    format!(
-                        "{theirs} was entered on the platform, where the grader had sent {sent}, and the grader now has {shown}. {theirs} stays until you clear it, or set `total` in marks/"
-                    ),
-                ),
+            let is_as_sent = !replaced.is_empty() && replaced.iter().all(|it| Some(*it) == ours);
+            let is_changed = !is_as_sent && ours.is_some() && has_grounds;
+            let sent = replaced.last().map_or(Cell::Empty, |it| Cell::Number(*it));
+            total = (!is_deduction).then(|| points.scaled(out_of, max));
+            if is_changed && !is_deduction {
+                concern = Concern::Conflict;
             }
-            total = (!is_deduction).then(|| theirs.scaled(out_of, max));
-            if is_deduction && !is_unchanged {
-                send
-            } else {
-                Entry::Keep(theirs)
-            }
-        }
-        (_, Origin::MissingWork) if has_grounds && ours > Some(Points::ZERO) => {
-            flag(
-                Concern::Import,
-                format!(
-                    "the platform's 0 is from before this work came, so the import file replaces it with {shown}"
-                ),
+            let deduction = format!(
+                "the work is late, so the platform's {theirs} is taken to be an earlier grade less a deduction"
             );
-            send
-        }
-        (&Cell::Number(theirs), Origin::Grader) if !is_due && theirs > Points::ZERO => {
-            flag(
-                Concern::Import,
-                format!(
-                    "the platform has the grader's {theirs}, for work that no longer counts, so the import file replaces it with 0"
+            let text = match (is_deduction, is_changed) {
+                (true, false) => format!("{deduction}, and stays there"),
+                (true, true) => format!(
+                    "{deduction}, and the import file replaces it with {now}. If a person entered it, set `total` in marks/"
                 ),
-            );
-            send
+                (false, false) => {
+                    format!("{theirs} was entered on the platform, and stays. The grader has {now}")
+                }
+                (false, true) => format!(
+                    "{theirs} was entered on the platform, where the grader had sent {sent}, and the grader now has {now}. {theirs} {TO_SETTLE}"
+                ),
+            };
+            let is_replaced = is_deduction && is_changed;
+            (
+                if is_replaced {
+                    send
+                } else {
+                    Entry::Keep(points)
+                },
+                text,
+            )
         }
-        _ if is_due => send,
-        _ => Entry::Nothing,
-    };
-    if is_awaited && case.status.is_handed_in {
-        flag(
-            Concern::Import,
+        _ if is_awaited && case.status.is_handed_in => (
+            Entry::Nothing,
             "the roster says that they handed in, but no export has their work: give a newer one"
                 .into(),
-        );
+        ),
+        _ if is_awaited => (Entry::Nothing, String::new()),
+        (_, Origin::MissingWork) if ours > Some(Points::ZERO) => (
+            send,
+            format!(
+                "the platform's 0 is from before this work came, so the import file replaces it with {now}"
+            ),
+        ),
+        (Cell::Number(_), Origin::Grader) if !has_grounds && *theirs != now => (
+            send,
+            format!(
+                "the platform has the grader's {theirs}, for work that no longer counts, so the import file replaces it with {now}"
+            ),
+        ),
+        _ if has_grounds || facts.settings.zero_for_missing => (send, String::new()),
+        _ => (Entry::Nothing, String::new()),
+    };
+    flags.extend((!text.is_empty()).then(|| concern.flag(text)));
+    if matches!(entry, Entry::Send(_)) && *theirs != now {
+        let column = facts.roster().and_then(|roster| roster.grade_column());
+        let is_over = ours > Some(out_of) && column.is_some_and(|it| it.has_ceiling);
+        let locked = "the platform has locked this grade, and will ignore the new one";
+        let over = format!("the platform ignores {now}, which is over the maximum");
+        flags.extend(case.status.is_locked.then(|| Concern::Import.flag(locked)));
+        flags.extend(is_over.then(|| Concern::Import.flag(over)));
     }
-    if let Entry::Send(new) = entry
-        && there.cell != Cell::Number(new)
-    {
-        if case.status.is_locked {
-            flag(
-                Concern::Import,
-                "the platform has locked this grade, and will ignore the new one".into(),
-            );
-        }
-        if new > out_of && column.is_some_and(|it| it.has_ceiling) {
-            flag(
-                Concern::Import,
-                format!("the platform ignores {new}, which is over the maximum"),
-            );
-        }
-    }
-    Settled {
-        total,
-        entry,
-        flags,
-    }
+    (total, entry)
 }

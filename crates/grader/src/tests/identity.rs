@@ -88,11 +88,21 @@ fn numbers_in_a_groups_name_are_told_from_ids_by_the_roster_or_not_at_all() {
         .run();
     assert_eq!(run.import, canvas_roster("10", &people));
     assert_has(&run.said, "but may mean Li, Bo (500) or Doe, Jane (1234)");
-    let run = World::new("", "")
-        .export("1.zip", &[("group_1_1234_98765_*", "1111")])
-        .run();
-    assert_eq!(run.totals(), "1234=10");
-    assert_has(&run.said, "is named like a group");
+    for (name, total, is_imported) in [("group_1", "1234=10", true), ("owls_500", "500=10", false)]
+    {
+        let upload = [(format!("{name}_1234_98765_12_x_*"), "1111")];
+        let run = World::new("", "").export("1.zip", &upload).run();
+        assert_eq!(
+            (&*run.totals(), run.import.contains(",10")),
+            (total, is_imported)
+        );
+        assert_has(&run.said, "is named like a group");
+    }
+    let upload = [("team_12_98765_x_5678_99999_*", "1111")];
+    assert_eq!(
+        World::new("", "").export("1.zip", &upload).totals(),
+        "12=10"
+    );
 }
 
 #[test]
@@ -252,5 +262,32 @@ fn blackboard_users_may_have_underscores() {
     assert_eq!(
         World::new("", "").export("1.zip", &numbered).totals(),
         "12345=10"
+    );
+}
+
+#[test]
+fn a_namesake_who_turns_up_later_costs_nobody_an_imported_grade() {
+    let roster = |row| {
+        format!("Username,First Name,Last Name,Set 1 Points Grade,End-of-Line Indicator\n{row},#\n")
+    };
+    let mut world = World::new("", "");
+    world.export(
+        "1.zip",
+        &[("2-7 - Li Ming - Sep 20, 2024 935 PM/*", "1111")],
+    );
+    assert_eq!(
+        world.roster("a.csv", &roster("ml1,Li,Ming,")).totals(),
+        "ml1=10"
+    );
+    assert_eq!(
+        world.roster("b.csv", &roster("ml2,Li,Ming,")).run().import,
+        roster("ml2,Li,Ming,")
+    );
+    assert_eq!(
+        world
+            .roster("a.csv", &roster("ml1,Li,Ming,10"))
+            .run()
+            .import,
+        roster("ml1,Li,Ming,10")
     );
 }

@@ -83,7 +83,12 @@ fn a_late_change_to_a_written_answer_costs_nothing() {
 
 #[test]
 fn a_stale_worksheet_dates_nothing() {
-    for stale in [Some(sheet("20")), Some(sheet("")), None] {
+    for stale in [
+        Some(sheet("20")),
+        Some(sheet("")),
+        Some(sheet("22").replace("September", "IX")),
+        None,
+    ] {
         let mut world = World::new(DEADLINE, "");
         assert_eq!(
             world

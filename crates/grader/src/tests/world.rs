@@ -119,7 +119,11 @@ impl World {
 
     pub fn export_at(&mut self, path: &Path) -> &mut Self {
         let scratch = tempfile::tempdir().unwrap();
-        let expected = Facts::of(&self.record, None).unwrap().platforms().next();
+        let settings = Settings::parse(&COURSE, self.settings.clone()).unwrap();
+        let expected = Facts::of(&self.record, &settings)
+            .unwrap()
+            .platforms()
+            .next();
         let (export, texts) = read_export(path, "".as_ref(), expected, scratch.path()).unwrap();
         let name = path.file_name().unwrap().to_str().unwrap();
         self.record.add_export(name.into(), &export, texts).unwrap();
@@ -140,16 +144,14 @@ impl World {
     pub fn run(&mut self) -> Run {
         let (course, record) = (&*COURSE, &self.record);
         let settings = Settings::parse(course, self.settings.clone()).unwrap();
-        let facts = Facts::of(record, None).unwrap();
+        let facts = Facts::of(record, &settings).unwrap();
         let mut marks = MarksFolder::default();
         if !self.marks.is_empty() {
             marks
                 .add("marks/a.csv", &self.marks, ByteOrderMark::None)
                 .unwrap();
         }
-        let class = RECOGNISER
-            .with(|it| Class::of(course, it, &facts, &settings, &marks))
-            .unwrap();
+        let class = RECOGNISER.with(|it| Class::of(&facts, &marks, it)).unwrap();
         let mut verdicts = Verdicts::new();
         for (case, lesson) in class.cases.iter().flat_map(|it| {
             settings
@@ -164,15 +166,17 @@ impl World {
                 );
             }
         }
-        let mut book = score(&class, &facts, &settings, &verdicts, true);
-        let Comparison { lines, flags, news } =
-            Comparison::of(&book, &class, &facts.memory).unwrap();
+        let mut book = score(&class, &verdicts, true);
+        let Comparison { lines, flags, news } = Comparison::of(&book, &class).unwrap();
         let Imports {
             files,
             sent,
             notices,
-        } = Imports::of(&book, &class, &facts, &settings).unwrap();
-        book.annotate(flags, notices.into_iter());
+        } = Imports::of(&book, &class).unwrap();
+        book.notices.extend(notices);
+        for (student, flag) in flags {
+            book.students[student].flags.push(flag);
+        }
         let holds = class.holds.clone();
         drop(class);
         self.record.facts.push(Fact::Graded(news));

@@ -180,7 +180,7 @@ fn slips_in_typed_files_are_forgiven_or_named() {
             "",
             "[aliases]\nada = \"zed\"",
             0,
-            "`zed` under [aliases] is nobody's",
+            "under [aliases]: `zed` is nobody's",
         ),
     ] {
         room.0.write("out/assignment.toml", &settings);
