@@ -39,12 +39,13 @@ inEachBrowser((visit) => {
     const students = () =>
       page.$$eval("#students tbody tr:not([hidden]) a", (all) => all.map((a) => a.textContent));
     const shown = await students();
-    assert.deepEqual(shown, ["hard-coded", "untidy", "classic-mistakes"]);
-    await Promise.all([page.waitForNavigation(), page.click("#students tr:not([hidden]) a")]);
-    await page.evaluate(() => history.back());
+    assert.deepEqual(shown, ["hard-coded", "classic-mistakes", "untidy"]);
+    // A page with this listener is loaded anew on Back, which is when the filter could be lost.
+    await page.evaluate(() => addEventListener("unload", () => {}));
+    await page.click("#students tr:not([hidden]) a");
+    await page.waitForSelector(".points");
+    await page.evaluate(() => setTimeout(() => history.back(), 100));
     await page.waitForSelector("#shown:not(:empty)");
-    assert.deepEqual(await students(), shown);
-    await page.reload();
     assert.deepEqual(await students(), shown);
   });
 

@@ -6,7 +6,7 @@ use super::{identity::Student, uploads::Received};
 use crate::{
     base::clock::{Clock, Stamp},
     intake::{File, Upload},
-    lms::{BY_HAND, Label},
+    lms::{BY_HAND, Label, Quirk},
     record::{Deadline, Event, Facts, Timing},
 };
 
@@ -38,7 +38,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn is_dated_by_roster(&self) -> bool {
-        self.uploads[0].platform.rules().roster_has_times
+        self.uploads[0].platform.has(Quirk::RosterHasTimes)
     }
 }
 
@@ -97,7 +97,7 @@ pub fn in_order<'a>(
 fn gather<'a>(uploads: &[Received<'a>]) -> Vec<Attempt<'a>> {
     let mut deliveries: BTreeMap<_, Vec<Received>> = BTreeMap::new();
     for it in uploads {
-        let source = (it.label.order, it.platform.id());
+        let source = (it.label.order, it.platform.name());
         let key = (it.export, it.label.order == 0, source, &it.label.id);
         deliveries.entry(key).or_default().push(it.clone());
     }

@@ -8,7 +8,7 @@ use super::{
     uploads::{Owner, Received, owners},
 };
 use crate::{
-    lms::{BY_HAND, Directory, Lms, Person, Row},
+    lms::{BY_HAND, Directory, Lms, Person, Quirk, Row},
     record::Facts,
 };
 
@@ -124,8 +124,9 @@ fn place(received: &Received, people: &Directory, facts: &Facts) -> Place {
         Some(Ok(members)) => return Place::Group(members),
         _ => {}
     }
-    let (rules, is_own_roster) = (platform.rules(), facts.roster_platform() == Some(platform));
-    let shares_ids = is_own_roster && platform != BY_HAND && !rules.exports_have_other_ids;
+    let is_own_roster = facts.roster_platform() == Some(platform);
+    let shares_ids =
+        is_own_roster && platform != BY_HAND && !platform.has(Quirk::ExportsHaveOtherIds);
     let (holder, named) = (
         platform.holder(label, people),
         platform.named(label, people),
@@ -133,7 +134,7 @@ fn place(received: &Received, people: &Directory, facts: &Facts) -> Place {
     let members = people.in_group(&label.name);
     // Where a group's upload has one member's id, that id has to be in the group.
     let has_member = holder.is_some_and(|it| members.contains(&it));
-    let is_of_group = has_member || !shares_ids || rules.numbers_participants;
+    let is_of_group = has_member || !shares_ids || platform.has(Quirk::NumbersParticipants);
     match holder {
         Some(i) if named.contains(&i) => Place::Own(i),
         _ if !members.is_empty() && is_of_group => Place::Group(members),
@@ -151,7 +152,7 @@ pub fn enrol<'a>(facts: &'a Facts, notices: &mut Vec<String>) -> Vec<Student<'a>
     for first in owners.iter().map(|owner| &owner[0]) {
         let place = place(first, &people, facts);
         if let Place::Own(i) | Place::Named(i) = place {
-            let ids = claims.entry((i, first.platform.id())).or_default();
+            let ids = claims.entry((i, first.platform.name())).or_default();
             ids.insert(&first.label.id);
         }
         places.push(place);
@@ -159,8 +160,8 @@ pub fn enrol<'a>(facts: &'a Facts, notices: &mut Vec<String>) -> Vec<Student<'a>
     let mut strangers = Vec::new();
     for (owner, place) in owners.iter().zip(places) {
         let (platform, mut sharing) = (owner[0].platform, Vec::new());
-        let is_contested = |i| platform != BY_HAND && claims[&(i, platform.id())].len() > 1;
-        let is_personal = platform.rules().numbers_participants && roster == Some(platform);
+        let is_contested = |i| platform != BY_HAND && claims[&(i, platform.name())].len() > 1;
+        let is_personal = platform.has(Quirk::NumbersParticipants) && roster == Some(platform);
         match place {
             Place::Named(i) if is_contested(i) => strangers.push(owner),
             Place::Own(i) | Place::Named(i) => {
@@ -205,7 +206,7 @@ fn add_strangers<'a>(
     people: &Directory,
     has_roster: bool,
 ) {
-    let is_numbered = |owner: &&&Owner| owner[0].platform.rules().numbers_participants;
+    let is_numbered = |owner: &&&Owner| owner[0].platform.has(Quirk::NumbersParticipants);
     let are_several = alike.iter().filter(is_numbered).count() > 1;
     for (n, own) in (1..).zip(alike.chunks(if are_several { 1 } else { alike.len() })) {
         let (label, upload) = (&own[0][0].label, &own[0][0].upload.name);

@@ -6,7 +6,7 @@ use super::{
     identity::listed,
     uploads::{Owner, Received, owners},
 };
-use crate::{base::text::some_of, intake::Recogniser, record::Facts};
+use crate::{base::text::some_of, intake::Recogniser, lms::Quirk, record::Facts};
 
 /// Why the last export of the facts does not fit those before it, which are on these `lessons`.
 pub fn mismatch(facts: &Facts, known: &Recogniser, lessons: &[String]) -> Option<String> {
@@ -31,7 +31,7 @@ fn other_participants(old: &[&Received], new: &[&Received]) -> Option<String> {
     let [old, new] = [old, new].map(|all| -> HashSet<_> {
         let numbered = all
             .iter()
-            .filter(|it| it.platform.rules().numbers_participants);
+            .filter(|it| it.platform.has(Quirk::NumbersParticipants));
         numbered.map(|it| (&it.label.name, &it.label.id)).collect()
     });
     let names: HashSet<_> = old.iter().map(|it| it.0).collect();

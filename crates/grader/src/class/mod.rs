@@ -15,6 +15,7 @@ pub use assemble::{Case, Class};
 pub use attempts::Attempt;
 pub use concerns::{Concern, Flag};
 pub use decisions::{Decisions, Item, Mark};
+pub use identity::{directory_of, enrol};
 pub use mismatch::mismatch;
 pub use on_platform::Origin;
 pub use work::{Candidate, LessonWork, Work};

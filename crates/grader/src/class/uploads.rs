@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     intake::{File, Upload},
-    lms::{self, Directory, Label, Lms},
+    lms::{self, Directory, Label, Lms, Quirk},
     record::Facts,
 };
 
@@ -25,7 +25,7 @@ pub type Owner<'a> = Vec<Received<'a>>;
 pub fn owners<'a>(facts: &'a Facts, people: &Directory) -> Vec<Owner<'a>> {
     let mut by_platform: BTreeMap<_, (Lms, Vec<_>)> = BTreeMap::new();
     for (place, &(platform, ref export)) in facts.exports.iter().enumerate() {
-        let entry = by_platform.entry(platform.id());
+        let entry = by_platform.entry(platform.name());
         let (_, uploads) = entry.or_insert((platform, Vec::new()));
         uploads.extend(export.uploads.iter().map(|upload| (place, upload)));
     }
@@ -42,7 +42,7 @@ pub fn owners<'a>(facts: &'a Facts, people: &Directory) -> Vec<Owner<'a>> {
             (label.id, label.name) = stated.unwrap_or((label.id, label.name));
             // An upload whose name can be read in a second way must not cast doubt on the others.
             let name = (label.name.clone(), label.rivals.clone());
-            let owner = owners.entry((label.id.clone(), platform.id(), name));
+            let owner = owners.entry((label.id.clone(), platform.name(), name));
             owner.or_default().push(Received {
                 platform,
                 label,
@@ -57,7 +57,7 @@ pub fn owners<'a>(facts: &'a Facts, people: &Directory) -> Vec<Owner<'a>> {
 impl<'a> Received<'a> {
     /// Whether the platform may itself take points off it for being late.
     pub fn is_under_late_policy(&self) -> bool {
-        self.platform.rules().has_late_policy && self.label.stamp.is_some_and(|stamp| stamp.late)
+        self.platform.has(Quirk::LatePolicy) && self.label.stamp.is_some_and(|stamp| stamp.late)
     }
 
     /// Each file, with the student's own name for it.

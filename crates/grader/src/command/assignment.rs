@@ -8,7 +8,7 @@ use course::Course;
 
 use crate::{
     base::{table, text::line},
-    class::mismatch,
+    class::{directory_of, enrol, mismatch},
     intake::{Recogniser, read_export},
     record::{Facts, Record, Settings, migrate, set_withdrawn},
 };
@@ -74,10 +74,11 @@ impl<'a> Assignment<'a> {
         }
         let before = Facts::of(record, settings)?;
         let (mut platforms, exports) = (Vec::from_iter(before.platforms()), before.exports.len());
+        let people = directory_of(&enrol(&before, &mut Vec::new()));
         let full_path = |path: &Path| path.canonicalize().map(|it| it.display().to_string());
         if let Some(path) = &options.path {
             let (results, expected) = (options.out.canonicalize()?, platforms.first().copied());
-            let (export, texts) = read_export(path, &results, expected, scratch)?;
+            let (export, texts) = read_export(path, &results, expected, &people, scratch)?;
             record.add_export(full_path(path)?, &export, texts)?;
         }
         if let Some(path) = roster {

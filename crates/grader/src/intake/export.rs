@@ -28,11 +28,12 @@ fn entries(nodes: &[Node]) -> Vec<Entry<'_>> {
 }
 
 /// `results` is the assignment's folder, which is skipped if it lies inside the export. `expected`
-/// is the platform of the assignment so far.
+/// and `people` are the platform and the students of the assignment so far.
 pub fn read_export(
     path: &Path,
     results: &Path,
     expected: Option<Lms>,
+    people: &Directory,
     scratch: &Path,
 ) -> Result<(Export, Texts)> {
     let real = path.canonicalize();
@@ -43,16 +44,13 @@ pub fn read_export(
     }
     let mut nodes = contents(&top)?;
     nodes.retain(|node| !node.is_at(results));
-    while let Some(inner) = enclosed_class(&mut nodes, scratch) {
+    while let Some(inner) = enclosed_class(&mut nodes, people, scratch) {
         nodes.extend(inner);
     }
 
     let platform = lms::of_export(&entries(&nodes), expected);
     let labels = lms::labels(platform, &entries(&nodes), &Directory::default());
-    let mut export = Export {
-        platform: platform.id().into(),
-        ..Export::default()
-    };
+    let (mut uploads, mut strays) = (Vec::new(), Vec::new());
     let mut owners: BTreeMap<_, Vec<(u64, Node)>> = BTreeMap::new();
     for (node, label) in nodes.into_iter().zip(labels) {
         match label.filter(|_| !["", ".."].contains(&&*node.name)) {
@@ -61,8 +59,8 @@ pub fn read_export(
                 .or_default()
                 .push((label.order, node)),
             None if platform.is_index(&node.name) => {}
-            None if node.kind == Kind::File => export.strays.push(node.name),
-            None => export.strays.push(node.name + "/"),
+            None if node.kind == Kind::File => strays.push(node.name),
+            None => strays.push(node.name + "/"),
         }
     }
     ensure!(
@@ -76,7 +74,7 @@ pub fn read_export(
         nodes.sort_by_key(|(order, _)| Reverse(*order));
         let mut search = Search::new(scratch, &mut texts);
         for (_, node) in nodes {
-            export.uploads.push(match platform.is_receipt(&node.name) {
+            uploads.push(match platform.is_receipt(&node.name) {
                 true => Upload {
                     receipt: first_line(&node),
                     name: node.name,
@@ -86,7 +84,15 @@ pub fn read_export(
             });
         }
     }
-    Ok((export, texts))
+    let platform = platform.id();
+    Ok((
+        Export {
+            platform,
+            uploads,
+            strays,
+        },
+        texts,
+    ))
 }
 
 /// A folder that is known to be one student's.
@@ -111,13 +117,21 @@ fn contents(folder: &Node) -> Result<Vec<Node>> {
 
 /// If the only folder or zip among `nodes` holds a class and not one student's work, this removes
 /// it and returns what is in it.
-fn enclosed_class(nodes: &mut Vec<Node>, scratch: &Path) -> Option<Vec<Node>> {
+fn enclosed_class(nodes: &mut Vec<Node>, people: &Directory, scratch: &Path) -> Option<Vec<Node>> {
     let is_holder = |node: &Node| node.kind == Kind::Folder || zip_stem(&node.name).is_some();
     let is_from_platform = |nodes: &[Node]| lms::of_export(&entries(nodes), None) != BY_HAND;
     let mut holders = (0..nodes.len()).filter(|&i| is_holder(&nodes[i]));
-    let only = holders
-        .next()
-        .filter(|_| holders.next().is_none() && !is_from_platform(nodes))?;
+    let (Some(only), None) = (holders.next(), holders.next()) else {
+        return None;
+    };
+    // A known student's folder is their own, whatever they call the files in it.
+    let mut labels = BY_HAND
+        .labels(&entries(nodes), people)
+        .into_iter()
+        .flatten();
+    if is_from_platform(nodes) || labels.any(|it| BY_HAND.holder(&it, people).is_some()) {
+        return None;
+    }
     let inner = match nodes[only].kind {
         Kind::File => contents(&nodes[only].open_zip(search::INDEX_BYTES, scratch).ok()?).ok()?,
         _ => contents(&nodes[only]).ok()?,

@@ -180,7 +180,7 @@ mod tests {
                     continue;
                 };
                 let starter = String::from_utf8(shown.stdout).unwrap();
-                let found = read(&recogniser, &file, &starter);
+                let found = read(&recogniser, "main.rs", &starter);
                 assert_eq!(
                     found,
                     Some((lesson.number(), false)),

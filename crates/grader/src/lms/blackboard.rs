@@ -6,9 +6,9 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 
 use super::{
-    people::{Directory, Person},
+    people::Directory,
     platform::{
-        Cell, Column, Entry, Label, Layout, Platform, RowStatus, Rules, Wanted, word_after,
+        Cell, Column, Entry, Label, Layout, Platform, Quirk, RowStatus, Wanted, word_after,
     },
 };
 use crate::base::{
@@ -31,11 +31,8 @@ pub struct Blackboard;
 fn parts(name: &str) -> Option<(&str, Clock, &str)> {
     name.match_indices("_attempt_").find_map(|(at, mark)| {
         let (time, rest) = name[at + mark.len()..].split_at_checked(19)?;
-        Some((
-            &name[..at],
-            Clock::read(time, &["%Y-%m-%d-%H-%M-%S"])?,
-            rest,
-        ))
+        let time = Clock::read(time, &["%Y-%m-%d-%H-%M-%S"])?;
+        Some((&name[..at], time, rest))
     })
 }
 
@@ -50,49 +47,30 @@ fn receipt<'a>(entry: &Entry<'a>) -> Option<(&'a str, (&'a str, &'a str))> {
 }
 
 impl Platform for Blackboard {
-    fn id(&self) -> &'static str {
-        "blackboard"
-    }
-
-    fn name(&self) -> &'static str {
-        "Blackboard"
-    }
-
-    fn rules(&self) -> Rules {
-        Rules {
-            has_feedback_in_comments: true,
-            ..Rules::default()
-        }
+    fn about(&self) -> (&'static str, &'static [Quirk]) {
+        ("Blackboard", &[Quirk::FeedbackInComments])
     }
 
     /// Both the assignment and the user may have underscores. A receipt tells where the first ends.
     /// Without one, it is the start that all names share and that leaves the most known users.
     fn labels(&self, entries: &[Entry], people: &Directory) -> Vec<Option<Label>> {
         let receipts: HashMap<&str, (&str, &str)> = entries.iter().filter_map(receipt).collect();
-        let titles = receipts
-            .iter()
-            .map(|(start, (user, _))| &start[..start.len() - user.len()]);
-        let titles: BTreeSet<&str> = titles.collect();
-        let starts: Vec<&str> = entries
-            .iter()
-            .filter_map(|it| Some(parts(it.name)?.0))
-            .collect();
+        let mut titles = BTreeSet::new();
+        for (start, (user, _)) in &receipts {
+            titles.insert(&start[..start.len() - user.len()]);
+        }
+        let starts = Vec::from_iter(entries.iter().filter_map(|it| Some(parts(it.name)?.0)));
         let first = starts.first().copied().unwrap_or_default();
         let known_after = |title: &&str| {
-            starts
-                .iter()
-                .filter(|it| people.with_id(&it[title.len()..]).is_some())
-                .count()
+            let users = starts.iter().map(|start| &start[title.len()..]);
+            users.filter_map(|user| people.with_id(user)).count()
         };
         let shared = (first.match_indices('_').map(|(at, _)| &first[..=at]))
             .filter(|title| starts.iter().all(|start| start.starts_with(title)))
             .max_by_key(known_after);
         let label = |entry: &Entry| {
             let (start, time, rest) = parts(entry.name)?;
-            let title = titles
-                .iter()
-                .copied()
-                .rfind(|title| start.starts_with(title));
+            let title = titles.iter().copied().rfind(|it| start.starts_with(it));
             let user = &start[title.or(shared).map_or(start.rfind('_')? + 1, str::len)..];
             let (user, name) = receipts.get(start).copied().unwrap_or((user, user));
             Some(Label {
@@ -105,10 +83,6 @@ impl Platform for Blackboard {
 
     fn is_receipt(&self, name: &str) -> bool {
         parts(name).is_some_and(|(.., rest)| rest == ".txt")
-    }
-
-    fn id_is_enough(&self, _: &Label, _: &Person, _: bool) -> bool {
-        true
     }
 
     fn layout(&self, table: &Table, _: Option<&str>) -> Option<Layout> {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{
     people::{Directory, Person},
     platform::{
-        Address, Column, Entry, Form, Label, Layout, Platform, Recipient, Rules, Wanted, word_after,
+        Address, Column, Entry, Form, Label, Layout, Platform, Quirk, Recipient, Wanted, word_after,
     },
 };
 use crate::base::{clock::Clock, table::Table, text::is_digits};
@@ -39,19 +39,8 @@ fn time(text: &str) -> Option<Clock> {
 }
 
 impl Platform for Brightspace {
-    fn id(&self) -> &'static str {
-        "brightspace"
-    }
-
-    fn name(&self) -> &'static str {
-        "Brightspace"
-    }
-
-    fn rules(&self) -> Rules {
-        Rules {
-            exports_have_other_ids: true,
-            ..Rules::default()
-        }
+    fn about(&self) -> (&'static str, &'static [Quirk]) {
+        ("Brightspace", &[Quirk::ExportsHaveOtherIds])
     }
 
     fn labels(&self, entries: &[Entry], _: &Directory) -> Vec<Option<Label>> {

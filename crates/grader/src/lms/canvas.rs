@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::{
     people::{Directory, Person},
     platform::{
-        Address, Cell, Column, Entry, Form, Label, Layout, Platform, Recipient, Rules, Wanted,
+        Address, Cell, Column, Entry, Form, Label, Layout, Platform, Quirk, Recipient, Wanted,
     },
 };
 use crate::base::{
@@ -112,19 +112,8 @@ fn accepted_heading(title: &str) -> String {
 }
 
 impl Platform for Canvas {
-    fn id(&self) -> &'static str {
-        "canvas"
-    }
-
-    fn name(&self) -> &'static str {
-        "Canvas"
-    }
-
-    fn rules(&self) -> Rules {
-        Rules {
-            has_late_policy: true,
-            ..Rules::default()
-        }
+    fn about(&self) -> (&'static str, &'static [Quirk]) {
+        ("Canvas", &[Quirk::LatePolicy])
     }
 
     fn labels(&self, entries: &[Entry], people: &Directory) -> Vec<Option<Label>> {

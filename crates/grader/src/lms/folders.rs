@@ -5,8 +5,8 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use anyhow::Result;
 
 use super::{
-    people::{Directory, Person},
-    platform::{Column, Entry, Label, Layout, Platform, Wanted},
+    people::Directory,
+    platform::{Column, Entry, Label, Layout, Platform, Quirk, Wanted},
 };
 use crate::base::{table::Table, text::zip_stem};
 
@@ -47,12 +47,8 @@ fn clone_prefix<'a>(entries: &[Entry<'a>], people: &Directory) -> &'a str {
 }
 
 impl Platform for Folders {
-    fn id(&self) -> &'static str {
-        "folder"
-    }
-
-    fn name(&self) -> &'static str {
-        "the roster"
+    fn about(&self) -> (&'static str, &'static [Quirk]) {
+        ("Folder", &[])
     }
 
     fn labels(&self, entries: &[Entry], people: &Directory) -> Vec<Option<Label>> {
@@ -70,10 +66,6 @@ impl Platform for Folders {
 
     fn holder(&self, label: &Label, people: &Directory) -> Option<usize> {
         people.with_any_id(&label.id)
-    }
-
-    fn id_is_enough(&self, _: &Label, _: &Person, _: bool) -> bool {
-        true
     }
 
     fn layout(&self, table: &Table, _: Option<&str>) -> Option<Layout> {

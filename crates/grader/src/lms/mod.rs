@@ -14,5 +14,7 @@ mod roster;
 
 pub use known::{BY_HAND, by_id, labels, of_export, read_roster};
 pub use people::{Directory, Person};
-pub use platform::{Address, Cell, Column, Entry, Form, Label, Lms, Recipient, RowStatus, Wanted};
+pub use platform::{
+    Address, Cell, Column, Entry, Form, Label, Lms, Quirk, Recipient, RowStatus, Wanted,
+};
 pub use roster::{Roster, Row};

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use super::{
     people::{Directory, Person},
     platform::{
-        Address, Column, Entry, Form, Label, Layout, Platform, Recipient, RowStatus, Rules, Wanted,
+        Address, Column, Entry, Form, Label, Layout, Platform, Quirk, Recipient, RowStatus, Wanted,
     },
 };
 use crate::base::{
@@ -47,20 +47,10 @@ fn time(text: &str) -> Option<Clock> {
 }
 
 impl Platform for Moodle {
-    fn id(&self) -> &'static str {
-        "moodle"
-    }
-
-    fn name(&self) -> &'static str {
-        "Moodle"
-    }
-
-    fn rules(&self) -> Rules {
-        Rules {
-            numbers_participants: true,
-            roster_has_times: true,
-            ..Rules::default()
-        }
+    fn about(&self) -> (&'static str, &'static [Quirk]) {
+        use Quirk::*;
+        let quirks = &[NumbersParticipants, RosterHasTimes, RefusesExtraPoints];
+        ("Moodle", quirks)
     }
 
     fn labels(&self, entries: &[Entry], _: &Directory) -> Vec<Option<Label>> {
@@ -141,7 +131,7 @@ impl Platform for Moodle {
             return Ok(None);
         }
         let mut column = Column::new(grade, out_of.unwrap_or_default());
-        (column.comment, column.has_ceiling) = (table.column(&["Feedback comments"]), true);
+        column.comment = table.column(&["Feedback comments"]);
         Ok(Some(column))
     }
 

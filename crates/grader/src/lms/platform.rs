@@ -63,20 +63,22 @@ impl Label {
     }
 }
 
-/// The ways in which a platform differs from the usual one, for which all of these are false.
-#[derive(Clone, Copy, Default)]
-pub struct Rules {
+/// A way in which a platform differs from the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
     /// The ids in its exports are not those of its roster, so only names connect the two.
-    pub exports_have_other_ids: bool,
+    ExportsHaveOtherIds,
     /// It numbers people anew in each assignment, and groups apart from people. So an id alone does
     /// not tell whose an upload is, and an upload in a person's name is not their group's.
-    pub numbers_participants: bool,
+    NumbersParticipants,
     /// Its roster, and not its export, says when work came.
-    pub roster_has_times: bool,
+    RosterHasTimes,
     /// It can itself give 0 for missing work, and take points off late work.
-    pub has_late_policy: bool,
+    LatePolicy,
+    /// It ignores a grade that is over the maximum.
+    RefusesExtraPoints,
     /// It takes no files back, so the feedback goes in the import file's comments.
-    pub has_feedback_in_comments: bool,
+    FeedbackInComments,
 }
 
 /// Where a roster says who is who.
@@ -159,8 +161,6 @@ pub struct Column {
     /// What the platform has the assignment out of.
     pub out_of: Option<Points>,
     pub has_decimal_comma: bool,
-    /// Whether the platform ignores a grade that is over the maximum.
-    pub has_ceiling: bool,
 }
 
 impl Wanted<'_> {
@@ -245,13 +245,20 @@ pub enum Form {
 }
 
 pub trait Platform: Sync {
+    /// Its name, and how it differs from the others.
+    fn about(&self) -> (&'static str, &'static [Quirk]);
+
+    fn name(&self) -> &'static str {
+        self.about().0
+    }
+
     /// As the record and `grades.json` spell it.
-    fn id(&self) -> &'static str;
+    fn id(&self) -> String {
+        self.name().to_lowercase()
+    }
 
-    fn name(&self) -> &'static str;
-
-    fn rules(&self) -> Rules {
-        Rules::default()
+    fn has(&self, quirk: Quirk) -> bool {
+        self.about().1.contains(&quirk)
     }
 
     /// One for each entry, or `None` where the platform did not write its name. The entries are
@@ -279,7 +286,9 @@ pub trait Platform: Sync {
     }
 
     /// Whether an upload is the [`holder`](Self::holder)'s although it does not have their name.
-    fn id_is_enough(&self, label: &Label, holder: &Person, is_own_roster: bool) -> bool;
+    fn id_is_enough(&self, _label: &Label, _holder: &Person, _is_own_roster: bool) -> bool {
+        true
+    }
 
     /// `None` if the table is not this platform's roster.
     fn layout(&self, table: &Table, grade_column: Option<&str>) -> Option<Layout>;
@@ -333,6 +342,6 @@ pub trait Platform: Sync {
 
 impl PartialEq for dyn Platform {
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
+        self.name() == other.name()
     }
 }

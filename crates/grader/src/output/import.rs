@@ -12,7 +12,7 @@ use crate::{
         text::{cell, counted, line, some_of},
     },
     class::{Case, Class, Mark},
-    lms::{BY_HAND, Cell, Column, Lms},
+    lms::{BY_HAND, Cell, Column, Lms, Quirk},
     record::{Event, Sent},
     score::{Entry, Gradebook, StudentGrade},
 };
@@ -149,7 +149,7 @@ impl Imports {
 fn comment(platform: Lms, grade: &StudentGrade) -> String {
     let mut parts: Vec<String> = grade.marks.iter().map(Mark::sentence).collect();
     parts.extend(grade.delays().into_iter().filter(|it| it.contains("cost")));
-    if platform.rules().has_feedback_in_comments && grade.handed_in {
+    if platform.has(Quirk::FeedbackInComments) && grade.handed_in {
         parts.extend(grade.lessons.iter().filter_map(in_brief));
     }
     cell(&escape(&line(&parts.join("; "))))

@@ -163,7 +163,7 @@ fn add_export_of_version_2(old: &Value, folder: &Path, record: &mut Record) -> R
     }
     if export.platform.is_empty() {
         let entries: Vec<_> = export.uploads.iter().map(Upload::entry).collect();
-        export.platform = lms::of_export(&entries, None).id().into();
+        export.platform = lms::of_export(&entries, None).id();
     }
     let path = Some(text(&old["path"])).filter(|it| !it.is_empty());
     record.add_export(path.unwrap_or("sources").into(), &export, texts)

@@ -239,16 +239,17 @@ impl<'a> Settings<'a> {
     }
 
     fn point_sections(&self) -> [(&'static str, Vec<(String, Points)>); 2] {
-        let lessons = self
-            .tasks
-            .iter()
-            .map(|task| (task.lesson.id.clone(), task.max));
-        let steps = self.tasks.iter().flat_map(|task| {
-            task.fixed
-                .iter()
-                .map(|(step, points)| (format!("{}/{step}", task.lesson.id), *points))
-        });
-        [("lessons", lessons.collect()), ("steps", steps.collect())]
+        let (mut lessons, mut steps) = (Vec::new(), Vec::new());
+        for task in &self.tasks {
+            let id = &task.lesson.id;
+            lessons.push((id.clone(), task.max));
+            steps.extend(
+                task.fixed
+                    .iter()
+                    .map(|it| (format!("{id}/{}", it.0), *it.1)),
+            );
+        }
+        [("lessons", lessons), ("steps", steps)]
     }
 
     pub fn wanted_column(&self) -> Wanted<'_> {
@@ -269,11 +270,7 @@ impl<'a> Settings<'a> {
 
     pub fn max(&self) -> Points {
         let questions = self.questions.iter().map(|question| question.points);
-        self.tasks
-            .iter()
-            .map(|task| task.max)
-            .chain(questions)
-            .sum()
+        questions.chain(self.tasks.iter().map(|it| it.max)).sum()
     }
 
     /// The file that students write their answers in, which no other assignment's replaces.

@@ -31,7 +31,7 @@ pub struct Gradebook {
 pub struct StudentGrade {
     pub student: String,
     pub name: String,
-    pub platform: &'static str,
+    pub platform: String,
     pub group: Option<String>,
     pub handed_in: bool,
     pub late: bool,

@@ -4,7 +4,7 @@ use super::grades::Entry;
 use crate::{
     base::points::Points,
     class::{Case, Concern, Flag, Item, Mark, Origin},
-    lms::Cell,
+    lms::{Cell, Lms, Quirk},
     record::Facts,
 };
 
@@ -109,8 +109,8 @@ pub fn settle(
     };
     flags.extend((!text.is_empty()).then(|| concern.flag(text)));
     if matches!(entry, Entry::Send(_)) && *theirs != now {
-        let column = facts.roster().and_then(|roster| roster.grade_column());
-        let is_over = ours > Some(out_of) && column.is_some_and(|it| it.has_ceiling);
+        let has_ceiling = |platform: Lms| platform.has(Quirk::RefusesExtraPoints);
+        let is_over = ours > Some(out_of) && facts.roster_platform().is_some_and(has_ceiling);
         let locked = "the platform has locked this grade, and will ignore the new one";
         let over = format!("the platform ignores {now}, which is over the maximum");
         flags.extend(case.status.is_locked.then(|| Concern::Import.flag(locked)));

@@ -310,8 +310,14 @@ fn one_students_own_folder_is_not_taken_for_a_class() {
         "ada=10"
     );
     let loose = folder.path().join("ada/exercises");
-    let error = read_export(&loose, "".as_ref(), None, folder.path())
-        .err()
-        .unwrap();
+    let error = read_export(
+        &loose,
+        "".as_ref(),
+        None,
+        &Default::default(),
+        folder.path(),
+    )
+    .err()
+    .unwrap();
     assert_has(&error.to_string(), "found no students");
 }

@@ -291,3 +291,14 @@ fn a_namesake_who_turns_up_later_costs_nobody_an_imported_grade() {
         roster("ml1,Li,Ming,10")
     );
 }
+
+#[test]
+fn work_that_came_by_mail_is_its_senders_whatever_it_is_called() {
+    let mut world = World::new("", "");
+    world.export(
+        "1.zip",
+        &[("doe_1234_10_*", "1000"), ("libo_5678_11_*", "1111")],
+    );
+    world.export("mail.zip", &[("1234/libo_5678_99999_*", "1100")]);
+    assert_eq!(world.totals(), "1234=5 5678=10");
+}

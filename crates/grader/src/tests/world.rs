@@ -13,7 +13,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     base::table::ByteOrderMark,
-    class::{Class, Concern},
+    class::{Class, Concern, directory_of, enrol},
     intake::{Recogniser, read_export},
     judge::{Judged, JudgedStep, Verdicts},
     output::Imports,
@@ -120,11 +120,13 @@ impl World {
     pub fn export_at(&mut self, path: &Path) -> &mut Self {
         let scratch = tempfile::tempdir().unwrap();
         let settings = Settings::parse(&COURSE, self.settings.clone()).unwrap();
-        let expected = Facts::of(&self.record, &settings)
-            .unwrap()
-            .platforms()
-            .next();
-        let (export, texts) = read_export(path, "".as_ref(), expected, scratch.path()).unwrap();
+        let facts = Facts::of(&self.record, &settings).unwrap();
+        let (expected, people) = (
+            facts.platforms().next(),
+            directory_of(&enrol(&facts, &mut Vec::new())),
+        );
+        let (export, texts) =
+            read_export(path, "".as_ref(), expected, &people, scratch.path()).unwrap();
         let name = path.file_name().unwrap().to_str().unwrap();
         self.record.add_export(name.into(), &export, texts).unwrap();
         self
