@@ -32,7 +32,7 @@ pub fn minimise(gram: &[Vec<f64>], targets: &[f64], threshold: f64) -> Result<Ve
     let max_steps = 1000 * (p + 1);
     for _ in 0..max_steps {
         // The pull on a weight is minus the slope of the first two terms.
-        let (mut pulls, mut errors) = (Vec::new(), Vec::new());
+        let (mut pulls, mut errors) = (Vec::with_capacity(p), Vec::with_capacity(p));
         for (row, target) in gram.iter().zip(targets) {
             pulls.push(target - dot(row, &weights));
             errors.push(ROUNDING * (target.abs() + sum_pairs(row, &weights, |g, w| (g * w).abs())));
@@ -63,13 +63,13 @@ pub fn minimise(gram: &[Vec<f64>], targets: &[f64], threshold: f64) -> Result<Ve
 
 /// The change in the active weights that makes their net pulls zero.
 fn step_to_optimum(gram: &[Vec<f64>], active: &[Active], net_pulls: &[f64]) -> Vec<f64> {
-    let mut equations = Vec::new();
+    let mut equations = Vec::with_capacity(active.len());
     for (i, (weight, &net_pull)) in active.iter().zip(net_pulls).enumerate() {
         let row = &gram[weight.index];
         // Dividing by this makes the choice of pivots independent of the columns' units.
         let length = row[weight.index].sqrt();
-        let mut equation = Vec::from_iter(active.iter().map(|other| row[other.index] / length));
-        equation.push(net_pull / length);
+        let numbers = active.iter().map(|it| row[it.index]).chain([net_pull]);
+        let mut equation: Vec<f64> = numbers.map(|number| number / length).collect();
         equation[i] *= 1.0 + DAMPING;
         equations.push(equation);
     }
