@@ -154,7 +154,9 @@ impl<'a> Class<'a> {
         });
         match (differs, has_work && !unanswered.is_empty()) {
             (Some(it), true) => self.holds.push(format!("{it}, but {unset}")),
-            (Some(it), false) => (self.notices).push(it + ", so the import file has them scaled"),
+            (Some(it), false) => self
+                .notices
+                .push(it + ", so the import file has them scaled"),
             (None, is_unset) => self.notices.extend(is_unset.then_some(unset)),
         }
     }

@@ -117,7 +117,9 @@ fn gather<'a>(uploads: &[Received<'a>]) -> Vec<Attempt<'a>> {
             let inherited = new.upload.inherited.as_ref().and_then(|it| it.stamp);
             let stamps = [attempt.stamp, new.label.stamp, inherited].into_iter();
             attempt.stamp = stamps.flatten().min_by_key(|it| (it.time.is_none(), *it));
-            (attempt.uploads).retain(|old| old.upload.name != new.upload.name);
+            attempt
+                .uploads
+                .retain(|old| old.upload.name != new.upload.name);
             attempt.uploads.push(new.clone());
         }
         attempt.exports.push(export);

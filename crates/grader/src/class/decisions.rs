@@ -119,7 +119,9 @@ impl Mark {
                     // A new row was written while looking at the last run's pages.
                     let out_of = facts.memory.last_max(&item.to_string()).unwrap_or(max);
                     let is_certain = out_of == max;
-                    *(new_bases.entry(key)).or_insert(MarkBasis { out_of, is_certain })
+                    *new_bases
+                        .entry(key)
+                        .or_insert(MarkBasis { out_of, is_certain })
                 });
                 // A total does not change in proportion when a lesson is added or dropped.
                 let can_scale = is_certain && item != Item::Total && out_of > Points::ZERO;

@@ -72,7 +72,8 @@ impl<'a> Work<'a> {
             let upload = received.upload;
             unused.extend(&upload.others);
             unopened.extend(upload.unopened.clone());
-            (work.notes).extend(upload.inherited.iter().flat_map(|it| it.notes.clone()));
+            work.notes
+                .extend(upload.inherited.iter().flat_map(|it| it.notes.clone()));
         }
         let archives = unused.iter().filter(|it| ends_with(it, &OTHER_ARCHIVES));
         unopened.extend(archives.map(|path| format!("`{path}` was not opened: only zips are")));
@@ -81,7 +82,8 @@ impl<'a> Work<'a> {
             lesson.candidates = choose(id, &lesson.candidates, attempts);
             lesson.unread.splice(..0, unopened.clone());
             let told = lesson.unread.iter().map(|why| format!("not read: {why}"));
-            (work.notes).extend(told.filter(|_| !lesson.candidates.is_empty()));
+            work.notes
+                .extend(told.filter(|_| !lesson.candidates.is_empty()));
             work.lessons.insert(id.clone(), lesson);
         }
         work.note_unused(unused);

@@ -84,7 +84,8 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
         book.students[student].flags.push(flag);
     }
     book.notices.extend(imports.notices);
-    (book.notices).extend((*secret != kept_secret).then(|| OTHER_SECRET.into()));
+    book.notices
+        .extend((*secret != kept_secret).then(|| OTHER_SECRET.into()));
 
     let changes = news.changes.clone();
     save((news != Memory::default()).then_some(Fact::Graded(news)))?;
@@ -127,7 +128,12 @@ fn ensure_complete(book: &Gradebook, holds: &[String]) -> Result<()> {
         bail!("there is no import file, and the feedback pages are drafts, because {why}");
     }
     let mut unscored = Vec::from_iter(book.students.iter().filter(|it| it.total.is_none()));
-    unscored.retain(|grade| (grade.lessons.iter()).any(|it| it.status == Outcome::GraderError));
+    unscored.retain(|grade| {
+        grade
+            .lessons
+            .iter()
+            .any(|it| it.status == Outcome::GraderError)
+    });
     if !unscored.is_empty() {
         let students = counted(unscored.len(), "student");
         bail!(

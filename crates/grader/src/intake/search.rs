@@ -50,6 +50,7 @@ pub fn is_litter(name: &str) -> bool {
 /// The folders of a workspace that hold nothing of the student's own.
 pub fn is_passed_over(folder: &str) -> bool {
     let names = [
+        "bench",
         "crates",
         "example-class",
         "node_modules",

@@ -59,7 +59,8 @@ impl Platform for Folders {
                 .strip_prefix(prefix)
                 .and_then(|it| people.with_git_user(it));
             let id = cloned_by.map_or(stem, |i| &people.people[i].id);
-            Some(Label::new(id, stem, entry.name))
+            let name = cloned_by.map_or(stem, |_| &stem[prefix.len()..]);
+            Some(Label::new(id, name, entry.name))
         };
         entries.iter().map(label).collect()
     }

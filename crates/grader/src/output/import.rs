@@ -78,7 +78,11 @@ impl Imports {
         let students = || class.cases.iter().zip(&book.students);
         let groups = BTreeMap::from_iter(book.students.iter().map(|it| (&it.student, &it.group)));
         let has_platform_ids = students().all(|(case, grade)| {
-            let mut own = (case.student.uploads.iter()).filter(|it| it.platform == platform);
+            let mut own = case
+                .student
+                .uploads
+                .iter()
+                .filter(|it| it.platform == platform);
             own.all(|it| {
                 !it.label.has_unusable_id && groups.get(&it.label.id) == Some(&&grade.group)
             })
@@ -88,7 +92,11 @@ impl Imports {
             students().filter(|it| it.1.has_grounds() || it.1.entry != Entry::Nothing)
         {
             let is_listed = has_platform_ids && grade.student.parse::<u64>().is_ok();
-            let id = (case.student.platform_id.as_ref()).or(is_listed.then_some(&grade.student));
+            let id = case
+                .student
+                .platform_id
+                .as_ref()
+                .or(is_listed.then_some(&grade.student));
             rows.extend(id.map(|_| (case, grade, people.len())));
             people.extend(id.map(|id| (&**id, &*grade.name)));
             unknown.extend(id.is_none().then(|| grade.who()));
@@ -130,7 +138,9 @@ impl Imports {
                 let mut ours: Vec<&str> = earlier.iter().map(|it| &*it.comment).collect();
                 ours.sort_by_key(|it| Reverse(it.len()));
                 let old = table.cell(row, comments).to_string();
-                let theirs = (ours.iter()).fold(old.clone(), |text, it| text.replace(it, ""));
+                let theirs = ours
+                    .iter()
+                    .fold(old.clone(), |text, it| text.replace(it, ""));
                 let new = format!("{} {}", theirs.trim(), sent.comment);
                 if new.trim() != old {
                     table.set(row, comments, new.trim());

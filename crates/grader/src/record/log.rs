@@ -93,7 +93,9 @@ impl Record {
             let text = files::read_text(&path).with_context(damaged)?;
             let entry = serde_json::from_str::<Entry>(&text);
             let stated = || serde_json::from_str::<Value>(&text).ok()?["format_version"].as_u64();
-            let version = (entry.as_ref()).map_or_else(|_| stated(), |it| Some(it.format_version));
+            let version = entry
+                .as_ref()
+                .map_or_else(|_| stated(), |it| Some(it.format_version));
             let too_new = "was written by a later version of the course: update this one";
             ensure!(version <= Some(FORMAT_VERSION), "{shown} {too_new}");
             let entry = entry.with_context(damaged)?;

@@ -36,8 +36,9 @@ pub fn set_withdrawn(record: &mut Record, typed: &str, is_withdrawn: bool) -> Re
     }
     let (count, number) = (hashes.len(), number.unwrap_or(hashes.len()));
     let hash = hashes.get(number.wrapping_sub(1)).with_context(|| {
-        let (typed, given) = (line(typed), line(&some_of(&given)));
-        format!("`{typed}` is not an export, a roster, or a file or folder at the top of an export. These were given last: [{given}]")
+        let given = Some(line(&some_of(&given))).filter(|it| !it.is_empty());
+let (typed, given) = (line(typed), given.unwrap_or("none".into()));
+        format!("`{typed}` is not an export, a roster, or a file or folder at the top of an export. These were given last: {given}")
     })?;
     let (fact, state, undo) = match is_withdrawn {
         true => (Fact::Withdrawn(hash.clone()), "is withdrawn", "--restore"),

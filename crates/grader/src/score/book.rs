@@ -61,10 +61,14 @@ fn student_grade(case: &Case, facts: &Facts, verdicts: &Verdicts) -> StudentGrad
         let late_version = answers.get(id).and_then(|it| it.late_version.as_ref());
         let note = format!("{id}: the earlier answer counts, because the later one was late");
         grade.notes.extend(late_version.map(|_| note));
-        (grade.questions).push(question_grade(question, case, per_day));
+        grade
+            .questions
+            .push(question_grade(question, case, per_day));
     }
     doubts.extend(case.work.notes.iter().chain(&case.written.note).cloned());
-    (grade.flags).extend((!doubts.is_empty()).then(|| Concern::Files.flag(doubts.join("; "))));
+    grade
+        .flags
+        .extend((!doubts.is_empty()).then(|| Concern::Files.flag(doubts.join("; "))));
     grade.notes.splice(..0, doubts);
     let is_late = grade.parts().any(|(.., delay)| delay.timing.is_late());
 

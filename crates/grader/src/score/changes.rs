@@ -7,7 +7,7 @@ use checker::Status;
 
 use super::grades::Gradebook;
 use crate::{
-    base::{hash::sha256, text::by_item},
+    base::{hash::sha256, points::Points, text::by_item},
     class::{Class, Concern, Flag},
     judge::Verdicts,
     record::{Change, Memory, PartStanding, Standing},
@@ -88,15 +88,31 @@ fn work_under(part: &str, standing: &Standing) -> String {
 /// `None` if neither the total nor any part of it has changed.
 fn reasons(old: &Standing, new: &Standing) -> Option<String> {
     let is_remarked = |part: &str| !old.marked_points(part).eq(new.marked_points(part));
-    let moves = || (new.parts()).filter_map(|now| old.part(&now.id)?.points.zip(now.points));
+    let moves = || {
+        new.parts()
+            .filter_map(|now| old.part(&now.id)?.points.zip(now.points))
+    };
     // The totals alone would hide one lesson's fall behind another's rise.
     let is_mixed = moves().any(|(from, to)| from < to) && moves().any(|(from, to)| from > to);
     let why = |now: &PartStanding| {
         let Some(then) = old.part(&now.id) else {
-            return "added to the assignment".into();
+            let counts = now.points != Some(Points::ZERO);
+            return if counts {
+                "added to the assignment"
+            } else {
+                ""
+            }
+            .into();
         };
-        let has_other_shares = (then.steps.iter().zip(&now.steps)).any(|(a, b)| a.max != b.max);
-        let other_work = (now.sha256.as_ref()).map_or("no file that counts", |_| "another file");
+        let has_other_shares = then
+            .steps
+            .iter()
+            .zip(&now.steps)
+            .any(|(a, b)| a.max != b.max);
+        let other_work = now
+            .sha256
+            .as_ref()
+            .map_or("no file that counts", |_| "another file");
         let causes = [
             (then.sha256 != now.sha256, other_work),
             (then.max != now.max || has_other_shares, "other points"),

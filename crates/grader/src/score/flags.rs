@@ -77,7 +77,9 @@ pub fn flags(case: &Case, grade: &StudentGrade, settings: &Settings) -> Vec<Flag
         ),
         (Concern::Late, late),
     ];
-    let of_parts = (remarks.into_iter()).map(|(concern, all)| (concern, by_item(all.into_iter())));
+    let of_parts = remarks
+        .into_iter()
+        .map(|(concern, all)| (concern, by_item(all.into_iter())));
     let all = of_student
         .into_iter()
         .chain(of_parts)

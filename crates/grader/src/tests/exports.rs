@@ -4,7 +4,7 @@ use course::Part;
 use plumbing::files;
 
 use super::world::{COURSE, Run, World, answer, assert_has, zip_of};
-use crate::intake::read_export;
+use crate::intake::{Recogniser, read_export, read_one_student};
 
 /// Checks the export zipped, unpacked, and zipped with a folder around it. Each student is expected
 /// as `id|name|lesson 1|lesson 2`, where a lesson is the last word of its file, or its status.
@@ -289,6 +289,26 @@ fn a_lesson_is_recognised_by_its_steps() {
         ],
         &["1|ada|a|b", "2|bo|too|swapped", "3|cy|named|missing"],
     );
+}
+
+#[test]
+fn the_files_that_come_with_the_course_are_nobodys_work() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (upload, texts) = read_one_student(&COURSE.root, scratch.path()).unwrap();
+    let recogniser = Recogniser::new(&COURSE.lessons).unwrap();
+    assert!(
+        upload.files.len() >= COURSE.lessons.len(),
+        "{:?}",
+        upload.unopened
+    );
+    for file in upload
+        .files
+        .iter()
+        .filter(|it| !it.path.contains("/exercises/"))
+    {
+        let found = recogniser.recognise(&file.path, file.sha256.as_ref().unwrap(), &texts);
+        assert!(found.is_none(), "{}", file.path);
+    }
 }
 
 #[test]
