@@ -28,7 +28,7 @@ fn add_code(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     for name in [
-        "checker", "course", "explain", "plumbing", "sandbox", "source",
+        "checker", "course", "explain", "figure", "plumbing", "sandbox", "source",
     ] {
         add_code(&Path::new("..").join(name).join("src"), &mut hasher)?;
     }

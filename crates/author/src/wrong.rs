@@ -12,8 +12,6 @@ use source::{Edit, Outline};
 use crate::studio::Studio;
 
 const CONVENTION: &str = "Some books do it your way, but this course does not.";
-/// All that is said of a mistake in the starter, since finding it is the exercise.
-const NOT_MENDED: &str = "This step's result is not yet right.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,7 +75,8 @@ impl Catalogue {
     fn message(&self, id: &str) -> Option<String> {
         let first = self.mistakes.iter().find(|mistake| mistake.id == id)?;
         if first.in_starter {
-            return Some(NOT_MENDED.into());
+            // Finding this mistake is the exercise, so nothing is said of it.
+            return Some(String::new());
         }
         let message = first
             .message

@@ -3,7 +3,7 @@
 use std::{panic::resume_unwind, thread};
 
 use anyhow::Result;
-use course::{Lesson, Side, Step};
+use course::{Lesson, Side, Step, Suspects};
 use plumbing::parallel_map;
 use record::{Case, MAIN, Request};
 
@@ -105,7 +105,14 @@ impl Judgement {
     ) -> Self {
         let mut pictures = Vec::new();
         if let Some(main) = main {
-            pictures = Picture::of_main(&expected.targets, &main.cases);
+            // If there is no single right answer, the solution's plots are only examples.
+            let has_targets = expected.lesson.suspects != Suspects::Never;
+            let targets = if has_targets {
+                &expected.targets[..]
+            } else {
+                &[]
+            };
+            pictures = Picture::of_main(targets, &main.cases);
             let stopped = main.why_main_stopped().unwrap_or_default();
             verdict.output = format!("{}\n{stopped}", main.output)
                 .trim_matches('\n')

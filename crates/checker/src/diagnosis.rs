@@ -132,6 +132,7 @@ impl Diagnosis {
     /// Why it probably went wrong, in sentences that are shown prominently.
     pub fn explanations(&self) -> Vec<String> {
         let known = self.known.iter().map(|known| known.message.clone());
+        let known = known.filter(|message| !message.is_empty());
         known.chain(self.varies.then(|| VARIES.into())).collect()
     }
 
@@ -168,11 +169,7 @@ impl Diagnosis {
                 format!("`{step}`: {}", sentences.join("\nAlso, "))
             }
             Cause::Stopped(stop) => {
-                let verb = if stop.panicked {
-                    "panicked"
-                } else {
-                    "returned an error"
-                };
+                let verb = stop.what_happened();
                 let is_refusal = REFUSALS.iter().any(|words| stop.message.contains(words));
                 let rule = if is_refusal { SANDBOXED } else { "" };
                 format!("`{step}` {verb}{at}: {}{rule}", abridged(&stop.message, 10))

@@ -5,13 +5,11 @@
 //! after the content of its sources. So it is never out of date, and a sandbox needs only that folder.
 
 use std::{
-    collections::BTreeMap,
     env,
     ffi::OsString,
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
-    time::SystemTime,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -60,19 +58,21 @@ impl Kit {
     /// The kit for the course as it is now. It may not be built yet.
     pub fn locate(course: &Course) -> Result<Self> {
         let toolchain = Toolchain::find(course)?;
-        let kits = course.target_folder().join("polylings-kits");
-        let mut sources = BTreeMap::new();
-        for file in course.library_sources()? {
-            let name = file.strip_prefix(&course.root)?.display().to_string();
-            sources.insert(name, Digest::of(files::read(&file)?));
+        let mut digest = Digest::default();
+        for part in [LAYOUT, PRECOMPILED, &toolchain.identity] {
+            digest.add(part);
         }
-        redate_changed_sources(&course.root, &sources, &kits.join("sources.json"))?;
-        let key = Digest::of(format!(
-            "{LAYOUT} {PRECOMPILED} {} {sources:?}",
-            toolchain.identity
-        ));
+        for file in course.library_sources()? {
+            digest.add(
+                file.strip_prefix(&course.root)?
+                    .as_os_str()
+                    .as_encoded_bytes(),
+            );
+            digest.add(files::read(&file)?);
+        }
+        let key = digest.key();
         Ok(Self {
-            folder: kits.join(&key),
+            folder: course.target_folder().join("polylings-kits").join(&key),
             toolchain,
             key,
         })
@@ -105,6 +105,7 @@ impl Kit {
             return Ok(());
         }
         eprintln!("Preparing the lessons' libraries.");
+        launcher::update_dates(&course.root, &course.target_folder())?;
         let libraries = build_libraries(course)?;
         ensure!(
             Self::locate(course)?.key == self.key,
@@ -213,32 +214,6 @@ impl Kit {
         }
         Ok(command)
     }
-}
-
-/// Cargo decides by dates what to build again, but an archive or a restored backup can give a
-/// changed file an old date. So each source whose digest differs from the one in `record` is given
-/// the present date.
-fn redate_changed_sources(
-    root: &Path,
-    sources: &BTreeMap<String, String>,
-    record: &Path,
-) -> Result<()> {
-    let text = fs::read_to_string(record).unwrap_or_default();
-    let before = serde_json::from_str::<BTreeMap<String, String>>(&text).ok();
-    if before.as_ref() == Some(sources) {
-        return Ok(());
-    }
-    for (name, digest) in sources {
-        if before
-            .as_ref()
-            .is_some_and(|it| it.get(name) != Some(digest))
-        {
-            let file = File::options().append(true).open(root.join(name));
-            file.and_then(|file| file.set_modified(SystemTime::now()))
-                .with_context(|| format!("could not set the date of {name}"))?;
-        }
-    }
-    files::write(record, serde_json::to_string(sources)?)
 }
 
 fn link_or_copy(from: &Path, to: &Path) -> Result<()> {

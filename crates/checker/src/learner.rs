@@ -1,7 +1,13 @@
 //! Checks a learner's files. Verdicts are cached, so progress follows from the files alone, and an
 //! unchanged lesson is not built again.
 
-use std::{fs, io::ErrorKind, path::PathBuf};
+use std::{
+    fs::{self, File},
+    io::ErrorKind,
+    path::PathBuf,
+    thread,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, ensure};
 use course::{Course, Lesson, Part, Side};
@@ -86,7 +92,7 @@ impl<'a> Checker<'a> {
         lesson: &Lesson,
         on_early_verdict: &dyn Fn(&Verdict),
     ) -> Result<(Answer, Verdict)> {
-        let _lock = files::lock(&self.state(lesson, "lock"))?;
+        let _lock = self.lock(lesson, "lock")?;
         let answer = self.read(lesson)?;
         let has_plots = |verdict: &Verdict| verdict.figures.iter().all(|path| path.is_file());
         if let Some(verdict) = self
@@ -155,8 +161,19 @@ impl<'a> Checker<'a> {
         Entry(self.state(lesson, &format!("{kind}.json")))
     }
 
+    /// Waits until no other thread or program holds this `kind` of lock on the lesson.
+    pub fn lock(&self, lesson: &Lesson, kind: &str) -> Result<File> {
+        loop {
+            self.harness.cancel().check()?;
+            match files::try_lock(&self.state(lesson, kind))? {
+                Some(lock) => return Ok(lock),
+                None => thread::sleep(Duration::from_millis(2)),
+            }
+        }
+    }
+
     /// A path for the lesson's temporary files, with this extension.
-    pub fn state(&self, lesson: &Lesson, extension: &str) -> PathBuf {
+    fn state(&self, lesson: &Lesson, extension: &str) -> PathBuf {
         let folder = self.course.state_folder().join(self.side.folder());
         folder.join(&lesson.id).with_extension(extension)
     }

@@ -71,7 +71,7 @@ impl Fingerprint {
     }
 
     fn known(&self) -> Known {
-        let message = match self.has_many_causes() {
+        let message = match self.has_many_causes() && !self.message.is_empty() {
             true => format!("{ONE_OF_MANY} {}", self.message),
             false => self.message.clone(),
         };

@@ -223,8 +223,8 @@ fn early_ending(ended: &Ended, limits: &Limits) -> Ending {
             limits.wall_seconds
         )),
         Exit::OutOfMemory => Ending::Crashed(format!(
-            "It ran out of memory: the limit is {} MB. Look for a collection that keeps growing, \
-             or a size that is far too large.",
+            "It ran out of memory: the limit is {} MB. Look for an endless loop, a collection \
+             that keeps growing, or a size that is far too large.",
             limits.memory_bytes >> 20
         )),
         Exit::StackOverflow => Ending::Crashed(

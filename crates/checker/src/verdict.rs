@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use course::{Lesson, Step};
 use serde::{Deserialize, Serialize};
 
-use crate::diagnosis::{Cause, Diagnosis};
+use crate::{
+    build::as_text,
+    diagnosis::{Cause, Diagnosis},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -127,7 +130,7 @@ pub struct Verdict {
     /// The answer's plots, once they are drawn to files.
     pub figures: Vec<PathBuf>,
     /// If the answer has errors: its source, with stubs for the functions that do not compile.
-    pub stubbed_source: Option<String>,
+    pub(crate) stubbed_source: Option<String>,
 }
 
 impl Verdict {
@@ -156,6 +159,13 @@ impl Verdict {
         let cause = || Some(Cause::CompileError(None).into());
         let step = |step: &Step| StepVerdict::new(&step.name, Status::CompileError, cause());
         Self::new(lesson, lesson.steps.iter().map(step).collect(), message)
+    }
+
+    /// As much of `source` as compiles. This is the verdict on that source.
+    pub fn compiling_source(&self, source: &[u8]) -> String {
+        self.stubbed_source
+            .clone()
+            .unwrap_or_else(|| as_text(source))
     }
 
     pub fn passed(&self) -> bool {

@@ -13,11 +13,13 @@ pub struct Findings {
     pub(crate) stopped_at: Option<Duration>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StepFindings {
     pub name: String,
     /// At most two, the best first.
     pub suspects: Vec<Suspect>,
+    /// Whether the search was stopped by its time limit before it had found any.
+    pub ran_out_of_time: bool,
     /// It is made if there is no suspect.
     pub trace: Option<Trace>,
 }
@@ -65,6 +67,17 @@ impl Findings {
 }
 
 impl StepFindings {
+    /// So that a learner does not conclude that no small edit would do.
+    pub fn time_notice(&self) -> Option<String> {
+        self.ran_out_of_time.then(|| {
+            format!(
+                "The search for a faulty line in `{}` ran out of time. Setting the variable \
+                 `POLYLINGS_SEARCH_SECONDS` to more seconds gives it longer.",
+                self.name
+            )
+        })
+    }
+
     /// For each suspect, the sentence that goes before its line of code.
     pub fn pointers(&self) -> impl Iterator<Item = (String, &Suspect)> {
         self.suspects.iter().enumerate().map(|(i, suspect)| {

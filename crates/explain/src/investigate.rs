@@ -3,14 +3,15 @@
 use std::{
     collections::HashMap,
     env,
-    sync::Mutex,
+    panic::resume_unwind,
+    sync::{Mutex, mpsc},
+    thread,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
 use checker::{
     Harness, StepVerdict, Verdict,
-    build::as_text,
     cache::{Entry, Key},
     snapshot,
 };
@@ -27,8 +28,6 @@ use crate::{
 const SECONDS: f64 = 5.0;
 /// The environment variable that gives a slow machine longer.
 const SECONDS_VARIABLE: &str = "POLYLINGS_SEARCH_SECONDS";
-/// The searches end after this share of the time. The rest is for the traces.
-const SHARE_FOR_SEARCHES: f64 = 0.9;
 
 /// Whether a learner would be shown anything that an investigation finds, without asking for a hint.
 pub fn is_worth_investigating(lesson: &Lesson, verdict: &Verdict) -> bool {
@@ -75,56 +74,76 @@ impl Investigator {
         source: &[u8],
         verdict: &Verdict,
     ) -> Result<Findings> {
-        let until = |time| harness.cancelled_by(harness.cancel().with_deadline(time));
-        let start = Instant::now();
-        let (end_of_searches, overall) = (
-            start + self.limit.mul_f64(SHARE_FOR_SEARCHES),
-            until(start + self.limit),
-        );
-        let source = verdict
-            .stubbed_source
-            .clone()
-            .unwrap_or_else(|| as_text(source));
+        let end = Instant::now() + self.limit;
+        let limited = harness.cancelled_by(harness.cancel().with_deadline(end));
+        let source = verdict.compiling_source(source);
+        let is_wanted = |step: &StepVerdict| match lesson.suspects {
+            Suspects::Shown => true,
+            // A hint is for one step, so that one gets all the time.
+            Suspects::OnHint => verdict
+                .current_step()
+                .is_some_and(|it| it.name == step.name),
+            Suspects::Never => false,
+        };
         let mut wrong: Vec<_> = lesson.steps.iter().zip(&verdict.steps).collect();
-        wrong.retain(|(_, it)| it.is_wrong() && lesson.suspects != Suspects::Never);
+        wrong.retain(|(_, it)| it.is_wrong() && is_wanted(it));
 
-        let (mut findings, mut codes, mut ran_out_of_time) =
-            (Findings::default(), Vec::new(), false);
-        for (done, &(step, verdict)) in wrong.iter().enumerate() {
-            let Some(code) = StepCode::new(lesson, &step.name, &source, overall.cancel()) else {
-                continue;
-            };
-            let left = end_of_searches.saturating_duration_since(Instant::now());
-            let searched = self.search(
-                harness,
-                &code,
-                (step, verdict),
-                left / (wrong.len() - done) as u32,
-            )?;
-            ran_out_of_time |= searched.ran_out_of_time;
-            findings.steps.push(StepFindings {
-                name: step.name.clone(),
-                suspects: searched.suspects,
-                trace: None,
+        let mut findings = Findings::default();
+        for (done, &step) in wrong.iter().enumerate() {
+            let code = StepCode::new(lesson, &step.0.name, &source, limited.cancel());
+            let share = end.saturating_duration_since(Instant::now()) / (wrong.len() - done) as u32;
+            findings.steps.push(match code {
+                Some(code) => self.investigate_step(&limited, &code, step, share)?,
+                None => StepFindings {
+                    name: step.0.name.clone(),
+                    ran_out_of_time: limited.cancel().is_set(),
+                    ..StepFindings::default()
+                },
             });
-            codes.push((code, verdict));
-        }
-        for (found, (code, verdict)) in findings.steps.iter_mut().zip(codes) {
-            if found.suspects.is_empty() && lesson.suspects == Suspects::Shown {
-                found.trace = match trace(
-                    &overall,
-                    &code,
-                    verdict,
-                    &snapshot::cases(lesson, &found.name)?,
-                ) {
-                    Err(error) if error.is::<Cancelled>() => None,
-                    traced => traced?,
-                };
-            }
         }
         harness.cancel().check()?;
-        findings.stopped_at = (ran_out_of_time || overall.cancel().is_set()).then_some(self.limit);
+        let was_stopped =
+            limited.cancel().is_set() || findings.steps.iter().any(|it| it.ran_out_of_time);
+        findings.stopped_at = was_stopped.then_some(self.limit);
         Ok(findings)
+    }
+
+    /// The trace is made if the search finds nothing. If the search is still running after half of
+    /// its `time`, the trace is made beside it, so that there is time for it.
+    fn investigate_step(
+        &self,
+        harness: &Harness,
+        code: &StepCode,
+        step: (&Step, &StepVerdict),
+        time: Duration,
+    ) -> Result<StepFindings> {
+        let (sender, found_a_line) = mpsc::channel();
+        let (searched, traced) = thread::scope(|scope| {
+            let tracer = scope.spawn(move || {
+                let is_needed = found_a_line.recv_timeout(time / 2) != Ok(true);
+                match is_needed && code.lesson.suspects == Suspects::Shown {
+                    true => trace(harness, code, step.1),
+                    false => Ok(None),
+                }
+            });
+            let searched = self.search(harness, code, step, time);
+            let _ = sender.send(searched.as_ref().is_ok_and(|it| !it.suspects.is_empty()));
+            (searched, tracer.join())
+        });
+        let (searched, traced) = (
+            searched?,
+            traced.unwrap_or_else(|panic| resume_unwind(panic)),
+        );
+        let trace = match traced {
+            Err(error) if error.is::<Cancelled>() => None,
+            traced => traced?,
+        };
+        Ok(StepFindings {
+            name: step.0.name.clone(),
+            trace: trace.filter(|_| searched.suspects.is_empty()),
+            suspects: searched.suspects,
+            ran_out_of_time: searched.ran_out_of_time,
+        })
     }
 
     /// Answers that differ only in comments and in other steps share one search.
@@ -152,7 +171,6 @@ impl Investigator {
             return Ok(searched);
         }
         let (suspects, ran_out_of_time) = search_within(harness, code, step, time)?;
-        harness.cancel().check()?;
         let searched = Searched {
             suspects,
             ran_out_of_time,

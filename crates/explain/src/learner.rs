@@ -1,9 +1,8 @@
 //! Investigates a learner's files, and caches the findings beside the verdicts.
 
 use anyhow::Result;
-use checker::{Checker, Status, Verdict, build::as_text, snapshot};
+use checker::{Checker, Status, Verdict};
 use course::{Lesson, Suspects};
-use plumbing::files;
 
 use crate::{
     findings::{Findings, Trace},
@@ -24,7 +23,7 @@ pub fn explain(checker: &Checker, lesson: &Lesson) -> Result<(Verdict, Findings)
 /// The same, also for a lesson that keeps its findings for the hints.
 pub(crate) fn investigate(checker: &Checker, lesson: &Lesson) -> Result<(Verdict, Findings)> {
     // This is not the verdict's lock, so that the check of a new save does not wait for a search.
-    let _searching = files::lock(&checker.state(lesson, "search"))?;
+    let _searching = checker.lock(lesson, "search")?;
     let (answer, verdict) = checker.check(lesson, &|_| {})?;
     let Some(source) = answer
         .source
@@ -51,19 +50,11 @@ pub fn trace(checker: &Checker, lesson: &Lesson, step: &str) -> Result<Option<Tr
     let (Some(found), Some(source)) = (found, answer.source) else {
         return Ok(None);
     };
-    let source = verdict
-        .stubbed_source
-        .clone()
-        .unwrap_or_else(|| as_text(&source));
+    let source = verdict.compiling_source(&source);
     let harness = checker.harness()?;
     let Some(code) = StepCode::new(&answer.lesson, step, &source, harness.cancel()) else {
         harness.cancel().check()?;
         return Ok(None);
     };
-    trace_code(
-        harness,
-        &code,
-        found,
-        &snapshot::cases(&answer.lesson, step)?,
-    )
+    trace_code(harness, &code, found)
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use checker::{Ending, Harness, Input, Run, Status, StepVerdict, build::Profile, run};
+use checker::{Ending, Harness, Input, Run, Status, StepVerdict, build::Profile, run, snapshot};
 use plumbing::text::{abridged, printable};
-use record::{CallTimes, Case, Note, Request, Value};
+use record::{CallTimes, Note, Request, Value};
 use source::TracePoint;
 
 use crate::{
@@ -28,7 +28,6 @@ pub(crate) fn trace(
     harness: &Harness,
     code: &StepCode,
     step: &StepVerdict,
-    expected: &[Case],
 ) -> Result<Option<Trace>> {
     let mut points = code.tree.trace_points();
     // The step's arguments are shown above it.
@@ -52,7 +51,12 @@ pub(crate) fn trace(
         .iter()
         .map(|it| run(harness, &it.program, &request));
     let runs = runs.collect::<Result<Vec<_>>>()?;
-    let (Some(first), Some(wanted)) = (runs.first(), expected.get(case)) else {
+    let (Some(first), Some(wanted)) = (
+        runs.first(),
+        snapshot::cases(code.lesson, &step.name)?
+            .into_iter()
+            .nth(case),
+    ) else {
         return Ok(None);
     };
 
@@ -104,14 +108,10 @@ fn ending(run: &Run, case: usize, wanted: &Value) -> String {
             format!("It returns {is}\nexpected:  {should_be}")
         }
         (_, Ending::Stopped(stop)) => {
-            let verb = if stop.panicked {
-                "panics"
-            } else {
-                "returns an error"
-            };
             let place = stop.line.map(|line| format!(" on line {line}"));
             format!(
-                "It {verb}{}: {}",
+                "It {}{}: {}",
+                stop.what_happened(),
                 place.unwrap_or_default(),
                 abridged(&stop.message, 4)
             )

@@ -1,5 +1,7 @@
 //! Starts the course's programs, each of which is built on first use.
 
+mod dates;
+
 use std::{
     env,
     ffi::OsString,
@@ -7,6 +9,8 @@ use std::{
     path::PathBuf,
     process::{Command, Stdio},
 };
+
+pub use dates::{is_source, update_dates};
 
 /// Where cargo puts the program of this name: beside the one that is running.
 pub fn program(name: &str) -> io::Result<PathBuf> {

@@ -42,6 +42,9 @@ fn launch() -> io::Result<Infallible> {
             eprintln!("Building the course's commands. That is needed only once.");
         }
     }
+    if let Some(target) = program.ancestors().nth(2) {
+        launcher::update_dates(root, target)?;
+    }
     launcher::build(&packages)?;
     Err(launcher::hand_over(
         Command::new(program).args(env::args_os().skip(1)),

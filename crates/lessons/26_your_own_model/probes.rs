@@ -93,9 +93,23 @@ impl Contest {
     }
 
     pub fn enter(&self, method: impl Fn(&Dataset, &Tensor) -> Result<Tensor>) -> Result<Errors> {
+        self.errors(&self.predictions(method)?)
+    }
+
+    fn predictions(
+        &self,
+        method: impl Fn(&Dataset, &Tensor) -> Result<Tensor>,
+    ) -> Result<Vec<Tensor>> {
+        self.0
+            .iter()
+            .map(|round| method(&round.training, &round.x))
+            .collect()
+    }
+
+    fn errors(&self, predictions: &[Tensor]) -> Result<Errors> {
         let mut all = Vec::new();
-        for round in &self.0 {
-            all.push(round.errors(&method(&round.training, &round.x)?)?);
+        for (round, predicted) in self.0.iter().zip(predictions) {
+            all.push(round.errors(predicted)?);
         }
         all.sort_by(|a, b| a.fresh.total_cmp(&b.fresh));
         Ok(all[1])
@@ -118,6 +132,13 @@ impl Errors {
     }
 }
 
+fn in_floors(error: f64) -> String {
+    match error.is_finite() {
+        true => format!("{error:.2} times the noise floor"),
+        false => "not a finite number".into(),
+    }
+}
+
 pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>, probe: &mut Probe) -> Result<()> {
     let contest = Contest::new(probe.seed(PUBLIC_SEED))?;
     let pass_mark = probe.either(PASS_MARK, HIDDEN_PASS_MARK);
@@ -127,16 +148,16 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>, probe: &mut Probe)
 
     // All three rounds run within one recorded call, which shows the first one's arguments.
     let Round { training, x, .. } = &contest.0[0];
-    let all_rounds = |_: &Dataset, _: &Tensor| contest.enter(step);
+    let all_rounds = |_: &Dataset, _: &Tensor| contest.predictions(step);
     let label = "the first of three puzzles; the middle result counts";
-    call!(probe, label, all_rounds(training, x), |errors| {
-        let errors = errors?;
+    call!(probe, label, all_rounds(training, x), |predictions| {
+        let errors = contest.errors(&predictions?)?;
         let Errors { training, fresh } = errors;
         // Rounded up, so that an error just over the pass mark is not shown as equal to it.
-        let fresh = (100.0 * fresh).ceil() / 100.0;
+        let [training, fresh] = [training, (100.0 * fresh).ceil() / 100.0].map(in_floors);
         score(format!(
-            "Your error on fresh rows is {fresh:.2} times the noise floor. The pass mark is \
-             {pass_mark} or less.\nOn the training rows it is {training:.2} times the floor. For \
+            "Your error on fresh rows is {fresh}. The pass mark is \
+             {pass_mark} or less.\nOn the training rows it is {training}. For \
              comparison, on fresh rows a line has {line:.2} and plain degree 4 has {quartic:.2}."
         ))?;
         Ok(fields! { "the judgement of your model" => errors.diagnosis(pass_mark) })

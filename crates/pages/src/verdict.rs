@@ -54,6 +54,9 @@ fn step(step: &StepVerdict, found: Option<&StepFindings>) -> String {
         }
         html += &preformatted(&diagnosis.evidence().join("\n"));
     }
+    if let Some(notice) = found.and_then(StepFindings::time_notice) {
+        html += &format!("<p class=\"faint\">{}</p>", prose(&notice));
+    }
     if let Some(found) = found
         && let Some(values) = &found.trace
     {

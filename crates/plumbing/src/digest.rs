@@ -11,10 +11,6 @@ use crate::files;
 pub struct Digest(Vec<u8>);
 
 impl Digest {
-    pub fn of(bytes: impl AsRef<[u8]>) -> String {
-        format!("{:032x}", xxh3_128(bytes.as_ref()))
-    }
-
     pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
         self.0.extend(xxh3_128(bytes.as_ref()).to_le_bytes());
     }
@@ -30,6 +26,6 @@ impl Digest {
     }
 
     pub fn key(&self) -> String {
-        Self::of(&self.0)
+        format!("{:032x}", xxh3_128(&self.0))
     }
 }

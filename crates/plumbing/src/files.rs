@@ -1,12 +1,13 @@
 //! File operations whose errors name the file.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io::Write,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
+pub use launcher::is_source;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("could not read {}", path.display()))
@@ -41,6 +42,16 @@ pub fn lock(path: &Path) -> Result<File> {
     file.with_context(|| format!("could not lock {}", path.display()))
 }
 
+/// The same without waiting. `None` if `path` is in use.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    create_folder(path.parent().context("a file needs a folder")?)?;
+    let attempt = File::create(path).and_then(|file| match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        locked => Ok(locked.map(|()| Some(file))?),
+    });
+    attempt.with_context(|| format!("could not lock {}", path.display()))
+}
+
 /// What a folder holds, sorted.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let list = || -> std::io::Result<Vec<_>> {
@@ -67,15 +78,4 @@ pub fn sources_below(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = below(path)?;
     files.retain(|file| is_source(file) && file.exists());
     Ok(files)
-}
-
-/// Whether the file has a name of the form `stem.extension`. The lock files, swap files and
-/// backups that editors leave, such as `.#loss.rs`, `.loss.rs.swp` and `loss.rs~`, do not.
-pub fn is_source(file: &Path) -> bool {
-    let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-    let is_word = |text: &str| !text.is_empty() && text.chars().all(is_plain);
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    name.split_once('.').is_some_and(|(stem, extension)| {
-        is_word(stem) && extension.chars().all(char::is_alphanumeric)
-    })
 }

@@ -24,6 +24,16 @@ pub mod fallback {
     pub fn main() {}
 }
 
+/// Gives [`call!`] an `is_ok` for a step that returns something other than a `Result`.
+#[doc(hidden)]
+pub trait NotAResult {
+    fn is_ok(&self) -> bool {
+        false
+    }
+}
+
+impl<T> NotAResult for T {}
+
 /// Calls a step and records its arguments and result. Arguments are shown under their names in
 /// the probe, so pass variables named as the step's parameters are.
 ///
@@ -37,8 +47,10 @@ macro_rules! call {
     ($probe:expr, $label:expr, $step:ident($($argument:expr),* $(,)?), $view:expr $(,)?) => {{
         $probe.announce(&$label, &[$((stringify!($argument), &&$argument)),*])?;
         $probe.call(&mut |returned| {
+            #[allow(unused_imports)]
+            use $crate::NotAResult as _;
             let result = $step($($argument),*);
-            returned();
+            returned(result.is_ok());
             $crate::viewed(result, $view)
         })
     }};

@@ -27,8 +27,8 @@ pub struct Probe {
     calls_made: Cell<usize>,
 }
 
-/// Calls a step, then its argument to say that the step has returned, and then makes the record.
-type Step<'a> = dyn FnMut(&mut dyn FnMut()) -> Result<Value> + 'a;
+/// Calls a step, then its argument with whether the step returned `Ok`, and then makes the record.
+type Step<'a> = dyn FnMut(&mut dyn FnMut(bool)) -> Result<Value> + 'a;
 
 /// The error that ends a probe once the step has stopped, or has been called often enough.
 #[derive(Debug)]
@@ -113,9 +113,11 @@ impl Probe {
             notes::begin();
         }
         let before = polyreg::trace::counts();
+        let mut returned_ok = false;
         let call = AssertUnwindSafe(|| {
             let mut core_calls = Vec::new();
-            let value = step(&mut || {
+            let value = step(&mut |is_ok| {
+                returned_ok = is_ok;
                 let after = polyreg::trace::counts().into_iter();
                 let called = after.filter(|(name, count)| before.get(name) != Some(count));
                 core_calls.extend(called.map(|(name, _)| name.to_owned()));
@@ -132,7 +134,7 @@ impl Probe {
         }
         let event = match result {
             Ok(Ok((value, core_calls))) => Event::Returned { value, core_calls },
-            Ok(Err(error)) => Event::Stopped(stop::from_error(&error)),
+            Ok(Err(error)) => Event::Stopped(stop::from_error(&error, returned_ok)),
             Err(_) => Event::Stopped(stop::from_last_panic()),
         };
         notes::end();

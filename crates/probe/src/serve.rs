@@ -53,7 +53,9 @@ fn run_all(answers: &[Answer], request: &Request) -> Result<()> {
             match catch_unwind(|| run_probe(&mut Probe::new(request, task.seed))) {
                 Ok(Ok(())) => emit(&Event::Finished)?,
                 Ok(Err(error)) if error.is::<Halted>() => {}
-                Ok(Err(error)) => emit(&Event::ProbeFailed(stop::from_error(&error).message))?,
+                Ok(Err(error)) => {
+                    emit(&Event::ProbeFailed(stop::from_error(&error, false).message))?
+                }
                 Err(_) => emit(&Event::Stopped(stop::from_last_panic()))?,
             }
         }

@@ -26,6 +26,7 @@ pub(crate) fn record_panics(answer_file: &'static str, finds_lines: bool) {
         if let Ok(mut last) = LAST_PANIC.lock() {
             *last = Some(Stop {
                 panicked: true,
+                returned_ok: false,
                 message,
                 line,
             });
@@ -43,14 +44,16 @@ pub(crate) fn from_last_panic() -> Stop {
     let last = LAST_PANIC.lock().ok().and_then(|mut last| last.take());
     last.unwrap_or(Stop {
         panicked: true,
+        returned_ok: false,
         message: "no message".into(),
         line: None,
     })
 }
 
-pub(crate) fn from_error(error: &anyhow::Error) -> Stop {
+pub(crate) fn from_error(error: &anyhow::Error, returned_ok: bool) -> Stop {
     Stop {
         panicked: false,
+        returned_ok,
         message: without_backtrace(&format!("{error:#}")),
         line: innermost_line(error.backtrace()),
     }

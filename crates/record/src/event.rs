@@ -54,9 +54,23 @@ pub struct Note {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stop {
     pub panicked: bool,
+    /// Whether the step returned `Ok`, so that the error is the probe's objection to its result.
+    #[serde(default)]
+    pub returned_ok: bool,
     pub message: String,
     /// The innermost line of the answer's file that was running.
     pub line: Option<usize>,
+}
+
+impl Stop {
+    /// The words that follow the step's name in a sentence.
+    pub fn what_happened(&self) -> &'static str {
+        match (self.panicked, self.returned_ok) {
+            (true, _) => "panicked",
+            (_, true) => "returned a result of the wrong form",
+            _ => "returned an error",
+        }
+    }
 }
 
 impl Event {

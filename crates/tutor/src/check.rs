@@ -60,11 +60,6 @@ fn print(paragraph: &str) {
 /// A terminal shows the end of a long output, so the most important problem comes last.
 fn print_details(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> Result<()> {
     let mut paragraphs = vec![show::heading(lesson, verdict), show::steps(verdict)];
-    paragraphs.extend(
-        show::problems(verdict, &Findings::default())
-            .into_iter()
-            .rev(),
-    );
     let position = if verdict.passed() {
         paragraphs.len()
     } else {
@@ -72,11 +67,21 @@ fn print_details(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> Resul
     };
     paragraphs.insert(position, show::experiment(checker.course, verdict));
     print(&show::joined(paragraphs));
-    // The verdict is on the screen before the search begins.
-    if is_worth_investigating(lesson, verdict) {
+    let print_problems = |findings| {
+        print(&show::joined(
+            show::problems(verdict, &findings).into_iter().rev(),
+        ))
+    };
+    if !is_worth_investigating(lesson, verdict) || verdict.status == Status::CompileError {
+        print_problems(Findings::default());
+    } else if verdict.steps.iter().filter(|step| step.is_wrong()).count() > 1 {
+        print_problems(explain(checker, lesson)?.1);
+    } else {
+        // The only wrong step comes last, so its diagnosis need not wait for its findings.
+        print_problems(Findings::default());
         let (_, findings) = explain(checker, lesson)?;
         print(&show::joined(
-            findings.steps.iter().rev().map(show::step_findings),
+            findings.steps.iter().map(show::step_findings),
         ));
     }
     Ok(())

@@ -15,6 +15,9 @@ use textwrap::{Options, WordSplitter};
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
+/// In lines. A longer trace would push the diagnosis off the screen.
+const LONGEST_UNASKED_TRACE: usize = 50;
+
 const RESULT_TIP: &str = "Tip: candle's calls return a `Result`, and so do `+`, `-`, `*` and `/` on \
                           tensors. Write `(a * b)?` to get the tensor, and `Ok(…)` to return one.\n\n";
 
@@ -179,8 +182,24 @@ pub fn step_findings(found: &StepFindings) -> String {
         let (line, code, question) = (suspect.place.line, &suspect.place.code, &suspect.question);
         format!("{BOLD}{sentence}{BOLD:#}\n{FAINT}{line:5} |{FAINT:#} {code}\n{question}")
     });
-    let values = found.trace.iter().map(|values| trace(&found.name, values));
-    pointers.chain(values).collect::<Vec<_>>().join("\n")
+    let notice = found
+        .time_notice()
+        .map(|text| format!("{FAINT}{text}{FAINT:#}"));
+    let values = found
+        .trace
+        .iter()
+        .map(|values| match trace(&found.name, values) {
+            text if text.lines().count() <= LONGEST_UNASKED_TRACE => text,
+            _ => format!(
+                "`cargo xtask trace` shows the values in `{}`, line by line.",
+                found.name
+            ),
+        });
+    pointers
+        .chain(notice)
+        .chain(values)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// A step's code, with its values below the lines that set them.

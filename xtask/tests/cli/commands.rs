@@ -154,15 +154,8 @@ fn a_verdict_is_kept_until_something_that_it_depends_on_changes() {
     assert_eq!(kit(), before);
     assert_eq!(verdict(&course, FIRST)["status"], "failed");
 
-    // Cargo builds a file again only if its date is new.
-    let library = course.root.join("crates/polyreg/src/loss.rs");
-    let date = || library.metadata().unwrap().modified().unwrap();
-    let old = date();
-    fs::write(&library, "").unwrap();
-    let file = fs::File::options().append(true).open(&library).unwrap();
-    file.set_modified(old).unwrap();
+    course.write("crates/polyreg/src/loss.rs", "");
     assert_ne!(kit(), before);
-    assert!(date() > old);
 }
 
 #[test]

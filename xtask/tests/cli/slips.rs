@@ -125,7 +125,7 @@ fn a_trace_shows_the_turns_and_goes_up_to_a_panic() {
         &[
             "k = 0: sum =",
             "k = 2: sum =",
-            "panics on line 6",
+            "panicked on line 6",
             "point.powi",
         ],
     );
@@ -185,6 +185,9 @@ fn a_search_that_ran_out_of_time_is_repeated_with_a_longer_limit() {
     let (course, right) = handout();
     answer(&course, FIRST, right.replacen("sum +=", "sum -=", 1));
     assert_eq!(lines(&check_within(&course, "0.01")), [0; 0]);
+    let mut check = command(&course, "check 1");
+    let checked = Outcome::from(check.env("POLYLINGS_SEARCH_SECONDS", "0").output().unwrap());
+    assert_says(&checked.out, &["`true_curve` ran out of time"]);
     assert_eq!(lines(&check_within(&course, "120"))[..1], [6]);
     assert_eq!(lines(&check_within(&course, "0"))[..1], [6]);
 }
@@ -250,6 +253,20 @@ fn the_diagnosis_comes_last_and_the_output_of_main_comes_before_the_verdict() {
     ];
     let places = order.map(|words| out.find(words).expect(words));
     assert!(places.is_sorted(), "{out}");
+
+    let twice = right.replacen("sum +=", "sum -=", 1);
+    answer(
+        &course,
+        FIRST,
+        twice.replacen("(n - 1) as f64", "n as f64", 1),
+    );
+    let out = xtask(&course, "check 1").out;
+    let order = ["\n`grid`: ", "In `grid`, look", "Next: mend `grid`"];
+    let places = order.map(|words| out.find(words).expect(words));
+    assert!(
+        places.is_sorted() && out.rfind("`true_curve`") < Some(places[0]),
+        "{out}"
+    );
 }
 
 #[test]

@@ -238,6 +238,15 @@ fn a_score_and_its_pass_mark_come_first() {
             "{out}"
         );
     }
+    let misshapen = [
+        ("// Step: ", "// "),
+        ("// Step: ", "return Ok(x.clone()); // "),
+    ];
+    let verdict = edited(&course, id, &misshapen);
+    assert_says(
+        message(&verdict, 1),
+        &["returned a result of the wrong form", "shape"],
+    );
 }
 
 #[test]
