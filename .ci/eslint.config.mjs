@@ -18,7 +18,7 @@ export default [
       ],
     },
   },
-  { files: ["crates/*/assets/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/programs/*/assets/**/*.js"], languageOptions: { globals: globals.browser } },
   // Tests also hold functions that run in the page.
   {
     files: [".ci/**/*.mjs"],

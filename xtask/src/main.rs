@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use cli::{Command, lab};
-use course::Course;
+use course::{Course, layout};
 
 fn main() -> ExitCode {
     cli::main(|command| {
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
 /// Runs a tool that is built on first use, so that a learner's first check does not wait for it.
 fn hand_over(course: &Course, package: &str) -> Result<ExitCode> {
     ensure!(
-        course.root.join("crates").join(package).is_dir(),
+        course.root.join(layout::PROGRAMS).join(package).is_dir(),
         "this command is for instructors, and is not available in this copy of the course"
     );
     let program = launcher::program(&format!("polylings-{package}"))?;

@@ -15,7 +15,7 @@ use source::Outline;
 pub use crate::indexes::indexes;
 use crate::{drift::same_but_for_drift, starter::starter, studio::Studio, wrong};
 
-const SNAPSHOT_HEADER: &str = "---\nsource: crates/author/tests/lessons.rs\n---\n";
+const SNAPSHOT_HEADER: &str = "---\nsource: crates/programs/author/tests/lessons.rs\n---\n";
 /// For plots and wrong answers, whose numbers need not be well conditioned.
 const LOOSE: Tolerance = Tolerance {
     relative: 1e-6,

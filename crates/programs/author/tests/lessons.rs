@@ -21,7 +21,7 @@ use source::Outline;
 static STUDIO: LazyLock<Studio> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"))
         .ancestors()
-        .nth(2)
+        .nth(3)
         .unwrap();
     Studio::new(Course::open(root).unwrap()).unwrap()
 });
@@ -434,7 +434,7 @@ fn the_reference_numbers_agree_with_the_oracle() {
             assert!(
                 same_but_for_drift(&theirs.join("\n"), &ours.join("\n"), Some(step.tolerance)),
                 "{}: `{}` differs from the oracle. If its inputs changed, run \
-                 crates/author/oracle/run.py.\nours:   {:.400}\noracle: {:.400}",
+                 crates/programs/author/oracle/run.py.\nours:   {:.400}\noracle: {:.400}",
                 lesson.id,
                 step.name,
                 ours.join(" | "),

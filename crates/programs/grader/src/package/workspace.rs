@@ -132,10 +132,7 @@ impl Package {
 fn folders_used_by(manifest: &DocumentMut, root: &DocumentMut) -> Vec<String> {
     let shared = &root["workspace"]["dependencies"];
     let used = manifest.get("dependencies").and_then(Item::as_table);
-    let folder = |(name, used): (&str, &Item)| match folder_of(used) {
-        Some(_) => Some(format!("crates/{name}")),
-        None => folder_of(shared.get(name)?).map(String::from),
-    };
+    let folder = |(name, _): (&str, &Item)| folder_of(shared.get(name)?).map(String::from);
     used.into_iter().flatten().filter_map(folder).collect()
 }
 

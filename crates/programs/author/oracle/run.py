@@ -1,6 +1,6 @@
 """Computes each step's results with NumPy, scikit-learn or PyTorch, on the checker's own inputs.
 
-    python crates/author/oracle/run.py [NUMBER...]
+    python crates/programs/author/oracle/run.py [NUMBER...]
 
 A lesson's `oracle.py` has one function for each step that returns numbers. It gets the arguments
 that the step's snapshot holds, in order, and never sees the results there. What it returns is

@@ -20,9 +20,9 @@ const MEMBERS: [&str; 6] = [
     "xtask",
     "exercises",
     layout::LESSONS,
-    "crates/fit",
-    "crates/launcher",
-    "crates/site",
+    "crates/programs/fit",
+    "crates/support/launcher",
+    "crates/programs/site",
 ];
 /// The other pages are for instructors and authors, and some quote answers.
 const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];

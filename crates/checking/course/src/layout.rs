@@ -21,17 +21,19 @@ pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
 pub const QUESTIONS: &str = "crates/lessons/questions";
 /// The worked examples. Each one's name starts with its lesson's number.
 pub const EXAMPLES: &str = "crates/lessons/examples";
+/// The folder with a crate for each program.
+pub const PROGRAMS: &str = "crates/programs";
 /// No crate names it: it is patched into candle.
-pub const NO_TOKENIZERS: &str = "crates/no-tokenizers";
+pub const NO_TOKENIZERS: &str = "crates/support/no-tokenizers";
 /// The crates that answers are linked to.
 pub const LIBRARIES: [&str; 7] = [
     "crates/figure",
     LESSONS,
     NO_TOKENIZERS,
-    "crates/pinned-features",
+    "crates/support/pinned-features",
     "crates/polyreg",
-    "crates/probe",
-    "crates/record",
+    "crates/checking/probe",
+    "crates/checking/record",
 ];
 
 /// The folder of the course that `folder` is in.

@@ -57,7 +57,7 @@ pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()
     let mut package = Package::workspace(
         course,
         &lessons,
-        &["crates/grader", course::layout::LESSONS],
+        &["crates/programs/grader", course::layout::LESSONS],
     )?;
     for lesson in &lessons {
         package.copy(course, &lesson.path(Part::Answer(Side::Solutions)))?;

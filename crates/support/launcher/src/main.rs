@@ -2,7 +2,7 @@
 //! while one call of cargo builds `xtask` and candle side by side.
 
 #[allow(dead_code)]
-#[path = "../../course/src/layout/parts.rs"]
+#[path = "../../../checking/course/src/layout/parts.rs"]
 mod parts;
 mod welcome;
 
@@ -26,7 +26,7 @@ fn main() -> ExitCode {
 
 fn launch() -> io::Result<Infallible> {
     let own_folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
-    let root = Path::new(&own_folder).ancestors().nth(2);
+    let root = Path::new(&own_folder).ancestors().nth(3);
     let root = root.ok_or_else(|| io::Error::other("run this as `cargo xtask`"))?;
     // `fit` is so quick that a second call of cargo, from `xtask`, would be much of its time.
     let fit = launcher::program("polylings-fit")?;
@@ -42,7 +42,7 @@ fn launch() -> io::Result<Infallible> {
             eprintln!("Building the course's commands. That is needed only once.");
         }
     }
-    if let Some(target) = program.ancestors().nth(2) {
+    if let Some(target) = program.ancestors().nth(3) {
         launcher::update_dates(root, target)?;
     }
     launcher::build(&packages)?;

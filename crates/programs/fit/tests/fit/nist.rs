@@ -21,7 +21,7 @@ const LINES_BEFORE_DATA: usize = 60;
 #[ignore = "needs NIST's .dat files, in the folder that NIST_DIR names"]
 fn coefficients_have_twelve_and_a_half_digits_and_their_errors_ten() {
     // Cargo runs tests in their package's folder, but the path was typed in the course's.
-    let course = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let course = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
     let folder = course.join(env::var_os("NIST_DIR").expect("NIST_DIR is not set"));
     for (name, degree) in SETS {
         let text = fs::read_to_string(folder.join(format!("{name}.dat"))).expect(name);

@@ -4,18 +4,24 @@
 //! It also passes on the configured linker and flags, which cargo tells only to a build script.
 
 use std::{
+    collections::BTreeSet,
     env, fs,
     hash::{DefaultHasher, Hash, Hasher},
     io,
-    path::Path,
+    path::{Path, PathBuf},
 };
+
+fn sorted_entries(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect()
+}
 
 fn add_code(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_dir() {
-        let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
-        let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
-        entries.sort();
-        return entries.iter().try_for_each(|entry| add_code(entry, hasher));
+        return sorted_entries(path)?
+            .iter()
+            .try_for_each(|entry| add_code(entry, hasher));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if name.ends_with(".rs") && !name.starts_with('.') {
@@ -27,10 +33,11 @@ fn add_code(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for name in [
-        "checker", "course", "explain", "figure", "plumbing", "sandbox", "source",
-    ] {
-        add_code(&Path::new("..").join(name).join("src"), &mut hasher)?;
+    for checking_crate in sorted_entries("..".as_ref())? {
+        add_code(&checking_crate.join("src"), &mut hasher)?;
+    }
+    for shared in ["../../figure/src", "../../support/plumbing/src"] {
+        add_code(shared.as_ref(), &mut hasher)?;
     }
     println!("cargo::rustc-env=CHECKER_VERSION={:x}", hasher.finish());
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
