@@ -40,6 +40,6 @@ fn hand_over(course: &Course, package: &str) -> Result<ExitCode> {
     if !program.exists() {
         eprintln!("Building this command. That is needed only once.");
     }
-    launcher::build(&[package])?;
+    launcher::ensure_built(&course.root, &program, &[package])?;
     Err(launcher::hand_over(process::Command::new(program).args(env::args_os().skip(1))).into())
 }

@@ -1,24 +1,28 @@
 //! Starts the course's programs, each of which is built on first use.
 
-mod dates;
+mod freshness;
 
 use std::{
     env,
     ffi::OsString,
     io::{self, IsTerminal, stderr},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
-pub use dates::{is_source, update_dates};
+pub use freshness::{is_source, update_dates};
 
 /// Where cargo puts the program of this name: beside the one that is running.
 pub fn program(name: &str) -> io::Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX)))
 }
 
-/// Has cargo build these `packages` of the course, unless they are up to date.
-pub fn build(packages: &[&str]) -> io::Result<()> {
+/// Builds these `packages` of the course at `root`, unless `program` is up to date.
+pub fn ensure_built(root: &Path, program: &Path, packages: &[&str]) -> io::Result<()> {
+    freshness::unless_built(root, program, || build(packages))
+}
+
+fn build(packages: &[&str]) -> io::Result<()> {
     let status = with_only_progress(Command::new(cargo()).arg("build"))
         .args(packages.iter().map(|name| format!("--package={name}")))
         .stdin(Stdio::null())

@@ -28,12 +28,7 @@ fn launch() -> io::Result<Infallible> {
     let own_folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
     let root = Path::new(&own_folder).ancestors().nth(3);
     let root = root.ok_or_else(|| io::Error::other("run this as `cargo xtask`"))?;
-    // `fit` is so quick that a second call of cargo, from `xtask`, would be much of its time.
-    let fit = launcher::program("polylings-fit")?;
-    let (program, mut packages) = match env::args_os().nth(1) {
-        Some(command) if command == "fit" && fit.exists() => (fit, vec!["fit"]),
-        _ => (launcher::program("xtask")?, vec!["xtask"]),
-    };
+    let (program, mut packages) = (launcher::program("xtask")?, vec!["xtask"]);
     if !program.exists() {
         if needs_candle() {
             eprintln!("{}", welcome::first_lesson(root)?);
@@ -42,10 +37,7 @@ fn launch() -> io::Result<Infallible> {
             eprintln!("Building the course's commands. That is needed only once.");
         }
     }
-    if let Some(target) = program.ancestors().nth(3) {
-        launcher::update_dates(root, target)?;
-    }
-    launcher::build(&packages)?;
+    launcher::ensure_built(root, &program, &packages)?;
     Err(launcher::hand_over(
         Command::new(program).args(env::args_os().skip(1)),
     ))
