@@ -1,8 +1,9 @@
 //! A module for each lesson. The build script finds its `probes.rs`, which declares the
-//! illustrations.
+//! other two files.
 //!
 //! - `probes.rs` has the inputs that the steps are called with: one probe for each step, with the
 //!   step's name.
+//! - `laws.rs` has properties of each step, which help to explain a wrong answer.
 //! - `illustrations.rs` has the data and the plots that the lesson's `main` asks for. They are
 //!   compiled once here, and not each time that a learner saves, so none of them is generic.
 //!
@@ -13,6 +14,8 @@
 // A handout may lack every lesson that uses one of the shared functions.
 #[allow(dead_code)]
 mod inputs;
+#[allow(dead_code)]
+mod laws;
 #[allow(dead_code)]
 mod series;
 

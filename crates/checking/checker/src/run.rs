@@ -12,7 +12,7 @@ use anyhow::Result;
 use course::Step;
 use figure::Slider;
 use plumbing::text::{abridged, printable};
-use record::{Call, Case, EVENTS_FILE, Event, Note, REQUEST_VARIABLE, Request, Stop};
+use record::{BrokenLaw, Call, Case, EVENTS_FILE, Event, Note, REQUEST_VARIABLE, Request, Stop};
 use sandbox::{Ended, Exit, Limits};
 
 use crate::{
@@ -54,6 +54,7 @@ pub struct Run {
     pub times: Vec<Duration>,
     /// The step's values, if it was traced.
     pub notes: Vec<Note>,
+    pub broken_law: Option<BrokenLaw>,
     /// The sliders that `main` asked for, each once.
     pub sliders: Vec<Slider>,
 }
@@ -106,6 +107,7 @@ pub fn run_many(harness: &Harness, program: &Program, request: &Request) -> Resu
         score: None,
         times: Vec::new(),
         notes: Vec::new(),
+        broken_law: None,
         sliders: Vec::new(),
     };
     let events = read_events(&folder.path().join(EVENTS_FILE), limits.file_bytes);
@@ -175,6 +177,7 @@ impl Run {
             Event::Took(time) => self.times.push(time),
             Event::Scored(text) => self.score = Some(printable(&abridged(&text, 4))),
             Event::Noted(note) => self.notes.push(note),
+            Event::Broke(law) => self.broken_law = Some(law),
             Event::Slider(slider) => {
                 if self.sliders.iter().all(|known| known.name != slider.name) {
                     self.sliders.push(slider);

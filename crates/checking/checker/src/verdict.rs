@@ -103,8 +103,7 @@ impl StepVerdict {
         )
     }
 
-    /// The step to work on has the lowest: one that does not compile, then one that is wrong, and
-    /// then one that is not written.
+    /// Lower numbers are more urgent: compile errors, then wrong steps, then unwritten ones.
     pub fn priority(&self) -> u8 {
         match self.status {
             Status::CompileError => 0,
@@ -161,7 +160,7 @@ impl Verdict {
         Self::new(lesson, lesson.steps.iter().map(step).collect(), message)
     }
 
-    /// As much of `source` as compiles. This is the verdict on that source.
+    /// Returns `source` with stubs for its broken functions. `self` must be the verdict on `source`.
     pub fn compiling_source(&self, source: &[u8]) -> String {
         self.stubbed_source
             .clone()

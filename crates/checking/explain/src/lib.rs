@@ -5,6 +5,7 @@
 mod findings;
 pub mod hints;
 mod investigate;
+mod laws;
 mod learner;
 mod search;
 mod step_code;
@@ -13,5 +14,6 @@ pub mod variants;
 
 pub use findings::{Findings, StepFindings, Suspect, Trace, TracedLine};
 pub use investigate::{Investigator, is_worth_investigating};
+pub use laws::try_laws;
 pub use learner::{explain, trace};
 pub use step_code::StepCode;

@@ -32,7 +32,7 @@ pub(crate) fn trace(
     let mut points = code.tree.trace_points();
     // The step's arguments are shown above it.
     points.retain(|point| !point.is_argument || !code.lines[0].contains(&point.line));
-    // Number 0 is no point. It is there so that a step without variables is built too.
+    // 0 is a placeholder, so that a step without trace points is still compiled.
     let numbers = (0..=points.len()).collect();
     let programs = build_additions(harness, code, Profile::Full, numbers, &|numbers| {
         let numbered = numbers

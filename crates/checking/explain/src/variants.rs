@@ -108,7 +108,8 @@ impl Variants {
                 ..request.clone()
             };
             let mut made = run_many(harness, &self.program, &request)?;
-            // The earlier trials may have used up the process's limits, so such a one is run again.
+            // If the last trial ended the process, it is run again in a new one: the earlier trials
+            // may have used up the limits.
             let ended_the_process = |run: &mut Run| {
                 matches!(run.ending, Ending::TimedOut(_) | Ending::Crashed(_))
                     && !run.exceeded_call_time

@@ -13,7 +13,7 @@ mod stop;
 mod switches;
 mod timer;
 
-pub use probe::{Probe, score, viewed};
+pub use probe::{Probe, report_broken_law, score, viewed};
 pub use recorded::Recorded;
 pub use serve::{Answer, serve};
 pub use stop::not_compiled;

@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 use candle_core::Tensor;
 use polyreg::Rng;
 use rand::Rng as _;
-use record::{Call, CallTimes, Event, Request, Value};
+use record::{BrokenLaw, Call, CallTimes, Event, Request, Value};
 
 use crate::{events::emit, notes, recorded::Recorded, stop, timer};
 
@@ -27,7 +27,7 @@ pub struct Probe {
     calls_made: Cell<usize>,
 }
 
-/// Calls a step, then its argument with whether the step returned `Ok`, and then makes the record.
+/// Runs the step, tells the callback whether it returned `Ok`, and converts the result to a `Value`.
 type Step<'a> = dyn FnMut(&mut dyn FnMut(bool)) -> Result<Value> + 'a;
 
 /// The error that ends a probe once the step has stopped, or has been called often enough.
@@ -151,6 +151,13 @@ impl Probe {
 /// Tells the learner how good a result is. It is shown before all else, whether or not the step passes.
 pub fn score(sentences: String) -> Result<()> {
     emit(&Event::Scored(sentences))
+}
+
+/// Returns an error, which ends the step's laws.
+pub fn report_broken_law(seen: &str, idea: &str) -> Result<()> {
+    let (seen, idea) = (seen.into(), idea.into());
+    emit(&Event::Broke(BrokenLaw { seen, idea }))?;
+    bail!(Halted)
 }
 
 /// Gives the closure `view` the type of its argument, which a direct call would not.

@@ -28,6 +28,8 @@ pub enum Event {
     /// `main` asked for a slider's value.
     Slider(Slider),
     Noted(Note),
+    /// This ends a run of a step's laws.
+    Broke(BrokenLaw),
     /// The step panicked or returned an error, which ends the run.
     Stopped(Stop),
     /// A call took longer than the request allows, which ends the process.
@@ -37,6 +39,15 @@ pub enum Event {
     /// The probe failed outside any call of the step.
     ProbeFailed(String),
     Finished,
+}
+
+/// A property that a right step has, and that this one lacks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BrokenLaw {
+    /// What was observed.
+    pub seen: String,
+    /// The idea from the lesson's page that the law follows from.
+    pub idea: String,
 }
 
 /// A value that a traced step computed.

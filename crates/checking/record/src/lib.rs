@@ -9,7 +9,7 @@ mod preview;
 mod request;
 mod value;
 
-pub use event::{EVENTS_FILE, Event, Note, Stop};
+pub use event::{BrokenLaw, EVENTS_FILE, Event, Note, Stop};
 pub use preview::{number, number_unlike, shape};
-pub use request::{CallTimes, MAIN, REQUEST_VARIABLE, Request, Task, Trial};
+pub use request::{CallTimes, LAWS, MAIN, REQUEST_VARIABLE, Request, Task, Trial};
 pub use value::{Call, Case, Value, cases_from_json};

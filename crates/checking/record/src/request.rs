@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub const REQUEST_VARIABLE: &str = "POLYLINGS_REQUEST";
 /// The name under which an answer's own `main` is run for its plots.
 pub const MAIN: &str = "main";
+/// With this in front, a step's name stands for its laws, and not for its probe.
+pub const LAWS: &str = "laws::";
 
 /// The numbers of the one or two edits that are switched on. 0 means no edit.
 pub type Trial = [usize; 2];

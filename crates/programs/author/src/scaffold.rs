@@ -14,10 +14,11 @@ macro_rules! template {
 
 /// The files that an author writes, each with the text that it starts with. `LESSON_ID` and
 /// `LESSON_NUMBER` in that text are replaced.
-pub const PARTS: [(Part, &str); 10] = [
+pub const PARTS: [(Part, &str); 11] = [
     (Part::Page, template!("page.md")),
     (Part::Settings, template!("lesson.toml")),
     (Part::Probes, template!("probes.rs.txt")),
+    (Part::Laws, template!("laws.rs.txt")),
     (Part::Illustrations, template!("illustrations.rs.txt")),
     (Part::Answer(Side::Solutions), template!("solution.rs.txt")),
     (Part::Second, template!("second.rs.txt")),

@@ -64,7 +64,7 @@ fn every_lesson_has_all_its_parts() {
     for lesson in lessons() {
         let id = &lesson.id;
         for (part, _) in scaffold::PARTS {
-            let is_optional = part == Part::Illustrations;
+            let is_optional = matches!(part, Part::Illustrations | Part::Laws);
             let part = part.of(id);
             assert!(
                 is_optional || course.root.join(&part).is_file(),
@@ -370,6 +370,29 @@ fn both_solutions_pass() {
         for source in [lesson.read(Part::Answer(Side::Solutions)).unwrap(), second] {
             let verdict = check(lesson, &source);
             assert!(verdict.passed(), "{verdict:#?}");
+        }
+    }
+}
+
+#[test]
+fn both_solutions_keep_every_law() {
+    for lesson in lessons() {
+        if !lesson.path(Part::Laws).exists() {
+            continue;
+        }
+        let steps: Vec<&str> = lesson.steps.iter().map(|it| it.name.as_str()).collect();
+        for part in [Part::Answer(Side::Solutions), Part::Second] {
+            let source = lesson.read(part).unwrap();
+            let runs = explain::try_laws(&STUDIO.harness, lesson, &source, &steps).unwrap();
+            assert_eq!(runs.len(), steps.len(), "{}: a step has no laws", lesson.id);
+            for (run, step) in runs.iter().zip(&steps) {
+                let (law, ending) = (&run.broken_law, &run.ending);
+                assert!(
+                    run.finished(),
+                    "{} {part:?} {step}: {law:?} {ending:?}",
+                    lesson.id
+                );
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use course::Lesson;
-use record::MAIN;
+use record::{LAWS, MAIN};
 
 use super::{
     diagnostic::Diagnostic,
@@ -23,7 +23,7 @@ pub struct Linked {
     answer: Range<usize>,
 }
 
-/// Makes a program that can run the functions in `entries`: steps, and perhaps [`MAIN`].
+/// Makes a program that can run the functions in `entries`: steps, their [`LAWS`] or [`MAIN`].
 pub fn link(
     harness: &Harness,
     lesson: &Lesson,
@@ -73,6 +73,9 @@ pub fn probe_table(kit: &Kit, lesson: &Lesson, file: &str, entries: &[&str]) -> 
         MAIN => format!(
             "({MAIN:?}, |_| {{ ::std::process::Termination::report(self::main()); ::core::result::Result::Ok(()) }}),\n"
         ),
+        _ if let Some(step) = name.strip_prefix(LAWS) => {
+            format!("({name:?}, |_| ::lessons::{module}::{name}(self::{step})),\n")
+        }
         _ => format!("({name:?}, |__probe| ::lessons::{module}::{name}(self::{name}, __probe)),\n"),
     };
     let (prelude, lines) = (kit.prelude(), String::from_iter(entries.iter().map(line)));

@@ -22,7 +22,7 @@ pub enum Profile<'a> {
     /// The same, in a folder where rustc keeps its work for the next edit. The caller makes sure
     /// that only one answer at a time is compiled and run there.
     Incremental(&'a Path),
-    /// Without those three, for a program of which only the results are wanted.
+    /// No warnings, no `main` and no line tables, for a program of which only the results are wanted.
     Fast,
     /// Only the errors, and no program.
     TypeCheck,

@@ -36,6 +36,7 @@ pub enum Part<'a> {
     Folder,
     Settings,
     Probes,
+    Laws,
     /// The plots that `main` draws with the learner's steps. A lesson may have none.
     Illustrations,
     /// The untouched starter. The one in `exercises/` belongs to the learner.
@@ -59,6 +60,7 @@ impl Part<'_> {
             Self::Folder => format!("{LESSONS}/{id}"),
             Self::Settings => format!("{LESSONS}/{id}/{SETTINGS}"),
             Self::Probes => format!("{LESSONS}/{id}/probes.rs"),
+            Self::Laws => format!("{LESSONS}/{id}/laws.rs"),
             Self::Illustrations => format!("{LESSONS}/{id}/illustrations.rs"),
             Self::Starter => format!("{LESSONS}/{id}/starter.rs"),
             Self::Snapshot(name) => format!("{LESSONS}/{id}/{name}.snap"),

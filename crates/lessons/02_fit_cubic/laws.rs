@@ -1,0 +1,89 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role};
+
+use crate::laws::{column, differ, holds, rows, same, series, values};
+
+pub fn features(step: fn(&Tensor, usize) -> Result<Tensor>) -> Result<()> {
+    let at_zero = values(&step(&column(&[0.0])?, 3)?)?;
+    holds(
+        at_zero.contains(&1.0),
+        &at_zero,
+        "For x = 0 and degree 3, your features are {a}, with no 1 among them.",
+        "The first column is x to the power 0, which is 1 for every x. It carries the intercept.",
+    )?;
+    same(
+        &step(&column(&[3.0])?, 3)?,
+        &[1.0, 3.0, 9.0, 27.0],
+        "For x = 3 and degree 3, your features are {a}, and they should be {b}.",
+        "Column k is x to the power k, from k = 0 up to the degree.",
+    )?;
+    same(
+        &step(&column(&[2.0, 3.0])?, 1)?,
+        &rows(&[&[1.0, 2.0], &[1.0, 3.0]])?,
+        "Your features are right for one point. For x = [2, 3] and degree 1 they are {a}, and they should be {b}.",
+        "Each point has one row, which holds the powers of that point alone.",
+    )
+}
+
+pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>) -> Result<()> {
+    let loss = |prediction: &[f64], y: &[f64]| step(&column(prediction)?, &column(y)?);
+    same(
+        &loss(&[1.0, -1.0], &[0.0, 0.0])?,
+        &loss(&[1.0, 1.0], &[0.0, 0.0])?,
+        "Misses of 1 and -1 give your loss {a}, but misses of 1 and 1 give {b}.",
+        "Each miss is squared before the average is taken, so misses above and below count alike.",
+    )?;
+    same(
+        &loss(&[5.0], &[2.0])?,
+        &9.0,
+        "For one prediction of 5 where y is 2, your loss is {a}, and it should be 9.",
+        "The loss of one point is its miss, the prediction minus y, squared. Nothing else is done to it.",
+    )?;
+    same(
+        &loss(&[5.0, 5.0], &[2.0, 2.0])?,
+        &9.0,
+        "One point that misses by 3 gives your loss 9, but two such points give {a}.",
+        "The loss is the mean over the points, so it does not depend on how many there are.",
+    )
+}
+
+pub fn train(step: fn(&Tensor, &Tensor, f64, usize) -> Result<(Tensor, Vec<f64>)>) -> Result<()> {
+    let (features, y) = (column(&[1.0, 1.0])?, column(&[2.0, 2.0])?);
+    let run = |epochs| step(&features, &y, 0.25, epochs);
+    let (weights, losses) = run(1)?;
+    same(
+        &losses,
+        &[4.0],
+        "With every y at 2 and one epoch, your losses are {a}, and they should be {b}.",
+        "Training starts from zero weights, and each epoch records one loss, before its update.",
+    )?;
+    differ(
+        &run(3)?.0,
+        &weights,
+        "Your weights are {a} after one epoch, and the same after three.",
+        "Each epoch starts from the weights that the epoch before it left.",
+    )?;
+    same(
+        &[values(&weights)?, values(&run(2)?.0)?].concat(),
+        &[1.0, 1.5],
+        "With a column of ones, every y at 2 and rate 0.25, the gradient is -4 at weight 0, and -2 at weight 1. So one and two epochs should give the weights {b}, and yours give {a}.",
+        "Each epoch finds the gradient at the present weights, and subtracts the rate times that gradient.",
+    )
+}
+
+pub fn plot(step: fn(&[f64]) -> Result<Figure>) -> Result<()> {
+    let line = series(&step(&[100.0, 10.0, 1.0])?, Role::Loss(3))?;
+    same(
+        &line.y,
+        &[100.0, 10.0, 1.0],
+        "For the losses {b}, your line has the heights {a}.",
+        "The heights are the losses themselves. `.log_y()` changes the axis, so the numbers stay as they are.",
+    )?;
+    same(
+        &line.x,
+        &[0.0, 1.0, 2.0],
+        "For three losses, your line has the x values {a}, and they should be {b}.",
+        "The x of each loss is its epoch, counted from 0.",
+    )
+}
