@@ -29,10 +29,10 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
-    /// What is left after taking off `percent`, and what was taken.
-    pub fn less(self, percent: f64) -> (Self, Self) {
+    /// What is left after taking off `percent`.
+    pub fn less(self, percent: f64) -> Self {
         let taken = (self.0 as f64 * percent.min(100.0) / 100.0).round() as i64;
-        (Self(self.0 - taken), Self(taken))
+        Self(self.0 - taken)
     }
 
     /// A number as a spreadsheet writes it: with a sign, either decimal mark and any decimals.

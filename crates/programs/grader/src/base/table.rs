@@ -7,6 +7,7 @@ use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use encoding_rs::{Encoding, UTF_8};
 use plumbing::files;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::text::{cell, line};
 
@@ -58,12 +59,10 @@ pub struct Table {
     header: usize,
 }
 
-/// A heading, apart from case and spacing.
+/// A heading, apart from case, spacing and the Unicode form of its characters.
 pub fn heading(text: &str) -> String {
-    text.to_lowercase()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+    let plain = text.nfkc().collect::<String>().to_lowercase();
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl Table {

@@ -117,9 +117,15 @@ impl<'a> Class<'a> {
         for row in &marks.rows {
             let mark = Mark::read(row, facts, &mut new_mark_bases);
             for i in people.find_or_note(&row.student, &row.file, &mut notices) {
-                let decisions = &mut cases[i].decisions;
+                let case = &mut cases[i];
+                let (id, decisions) = (&case.student.person.id, &mut case.decisions);
                 match &mark {
-                    Ok(mark) => decisions.add(mark.clone()),
+                    Ok(mark) => decisions.add(Mark {
+                        work: facts
+                            .memory
+                            .work_marked(&mark.key(id), id, mark.item.part()),
+                        ..mark.clone()
+                    }),
                     Err(fault) => decisions.faults.push(format!("{}: {fault}", row.file)),
                 }
             }

@@ -15,6 +15,8 @@ pub struct Attempt<'a> {
     pub uploads: Vec<Received<'a>>,
     pub timing: Timing,
     pub stamp: Option<Stamp>,
+    /// It is higher for a later attempt, and 0 if the names do not tell.
+    order: u64,
     /// The places of the exports that had it, from the first.
     pub exports: Vec<usize>,
 }
@@ -76,15 +78,14 @@ pub fn in_order<'a>(
 ) -> Vec<Attempt<'a>> {
     let mut attempts = gather(&student.uploads);
     date_by_rosters(&mut attempts, student, facts);
-    let has_times = student.rows.first().is_some_and(|it| it.1.status.has_times);
+    let has_penalty = facts.settings.penalty_per_day > 0.0;
     let (mut latest_so_far, mut ordered) = (0, Vec::new());
     for mut attempt in attempts {
-        attempt.timing = match Timing::of(attempt.stamp, due) {
-            Timing::Undated if has_times && attempt.is_dated_by_roster() => Timing::Awaited,
-            timing => timing,
+        attempt.timing = match attempt.time() {
+            None if has_penalty && attempt.is_dated_by_roster() => Timing::Awaited,
+            _ => Timing::of(attempt.stamp, due),
         };
-        let time = attempt.time().map_or(0, |time| time.0);
-        let order = attempt.uploads[0].label.order.max(time);
+        let order = attempt.order.max(attempt.time().map_or(0, |time| time.0));
         // An attempt with no number and no time follows all that were added before it.
         latest_so_far = latest_so_far.max(order);
         ordered.push((if order == 0 { latest_so_far } else { order }, attempt));
@@ -95,10 +96,19 @@ pub fn in_order<'a>(
 
 /// In the order in which they were added. Every export brings unchanged uploads again.
 fn gather<'a>(uploads: &[Received<'a>]) -> Vec<Attempt<'a>> {
+    // Where each file has its own number, those that are new in one export were handed in together.
+    let (mut batches, mut orders) = (HashMap::new(), BTreeMap::<_, u64>::new());
+    for it in uploads {
+        let batch = (it.export, &it.label.id, it.label.stamp);
+        let batch = *batches.entry(&it.upload.name).or_insert(batch);
+        let highest = orders.entry(batch).or_default();
+        *highest = it.label.order.max(*highest);
+    }
     let mut deliveries: BTreeMap<_, Vec<Received>> = BTreeMap::new();
     for it in uploads {
-        let source = (it.label.order, it.platform.name());
-        let key = (it.export, it.label.order == 0, source, &it.label.id);
+        let order = orders[&batches[&it.upload.name]];
+        let source = (order, it.platform.name());
+        let key = (it.export, order == 0, source, &it.label.id);
         deliveries.entry(key).or_default().push(it.clone());
     }
     let (mut attempts, mut new_in_export) = (Vec::<Attempt>::new(), HashMap::new());
@@ -122,6 +132,7 @@ fn gather<'a>(uploads: &[Received<'a>]) -> Vec<Attempt<'a>> {
                 .retain(|old| old.upload.name != new.upload.name);
             attempt.uploads.push(new.clone());
         }
+        attempt.order = source.0;
         attempt.exports.push(export);
         latest_of_owner.insert((source, owner), (place, delivery));
     }

@@ -31,6 +31,9 @@ pub struct Mark {
     pub scaled_from: Option<Points>,
     #[serde(skip)]
     pub max: Points,
+    /// A hash of the work that it was given to, unless that is the work of this run.
+    #[serde(skip)]
+    pub work: Option<String>,
 }
 
 /// What the markers say of one student.
@@ -149,7 +152,13 @@ impl Mark {
             file: row.file.clone(),
             scaled_from: (out_of != max).then_some(out_of),
             max,
+            work: None,
         })
+    }
+
+    /// What the record knows it by, for the student with this id.
+    pub fn key(&self, student: &str) -> String {
+        sha256(format!("{student} {}", self.sentence()))
     }
 
     /// False for a comment alone.
@@ -185,6 +194,16 @@ impl Decisions {
     pub fn apply(&self, item: &Item, earned: Option<Points>) -> Option<Points> {
         let added = self.on(item).filter_map(|mark| mark.adjust).sum();
         Some(self.sets(item).or(earned)? + added)
+    }
+
+    /// The marks that were given while their item had no readable work, such as for a scan.
+    pub fn before_work(&self) -> Self {
+        let (mut marks, no_work) = (self.marks.clone(), Some(sha256("")));
+        marks.retain(|mark| mark.work == no_work);
+        Self {
+            marks,
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, mark: Mark) {

@@ -21,9 +21,13 @@ pub struct Candidate<'a> {
     pub has_work: bool,
     /// The other files with work for this lesson in the same attempt.
     pub rivals: Vec<&'a str>,
+    /// A file for this lesson in the same attempt that has no step written.
+    pub unwritten: Option<&'a str>,
     attempt: usize,
     is_named: bool,
+    name_length: usize,
     copy: u32,
+    order: u64,
 }
 
 #[derive(Default)]
@@ -65,7 +69,9 @@ impl<'a> Work<'a> {
                         has_work: recognised.has_work,
                         attempt,
                         is_named: recognised.is_named,
+                        name_length: name.len(),
                         copy: copy_number(name),
+                        order: received.label.order,
                         ..Candidate::default()
                     }));
             }
@@ -117,15 +123,9 @@ fn choose<'a>(id: &str, files: &[Candidate<'a>], attempts: &[Attempt]) -> Vec<Ca
     let rank = |it: &&Candidate<'a>| {
         let (path, depth) = (it.path, it.path.split('/').count());
         let place = (path.contains("/exercises/"), Reverse(depth));
-        let name = (path.ends_with(&format!("{id}.rs")), Reverse(path.len()));
-        (
-            it.has_work,
-            it.is_named,
-            place,
-            it.copy,
-            name,
-            Reverse(path),
-        )
+        let name = (path.ends_with(&format!("{id}.rs")), Reverse(it.name_length));
+        let last = (it.order, Reverse((path.len(), path)));
+        (it.has_work, it.is_named, place, it.copy, name, last)
     };
     let by_attempt = files.chunk_by(|a, b| a.attempt == b.attempt);
     let best = by_attempt.filter_map(|files| files.iter().max_by_key(rank));
@@ -142,6 +142,8 @@ fn choose<'a>(id: &str, files: &[Candidate<'a>], attempts: &[Attempt]) -> Vec<Ca
                     having.push(&attempts[other.attempt]);
                 } else if other.attempt == file.attempt && other.has_work {
                     file.rivals.push(other.path);
+                } else if other.attempt == file.attempt && file.has_work {
+                    file.unwritten = Some(other.path);
                 }
             }
             file.timing = earliest(&having);

@@ -97,15 +97,13 @@ impl Platform for Moodle {
                 .split_whitespace()
                 .any(|it| it.eq_ignore_ascii_case(word))
         };
-        let column = table.column(&["Last modified (submission)"]);
-        let modified = table.cell(row, column);
+        let modified = table.under(row, &["Last modified (submission)"]);
         let (time_of_work, late) = (time(modified), says("late"));
         let extension = |part: &str| time(part.trim().strip_prefix("Extension granted until:")?);
         RowStatus {
             is_handed_in: says("submitted"),
             is_draft: says("draft"),
             is_locked: table.under(row, &["Grade can be changed"]) == "No",
-            has_times: column.is_some(),
             stamp: (time_of_work.is_some() || late).then_some(Stamp {
                 time: time_of_work,
                 late,
@@ -136,7 +134,7 @@ impl Platform for Moodle {
     }
 
     fn stale_roster_warning(&self) -> &'static str {
-        "this worksheet was filled in before, and if you uploaded that, Moodle ignores it now"
+        "this worksheet was used for an earlier import file, and if you uploaded that file, Moodle will ignore the new one"
     }
 
     /// Only the worksheet tells a participant's number from a group's.

@@ -133,7 +133,7 @@ impl Directory {
                 "is nobody's id, name or group{}",
                 self.suggestion(&self.similar_to(text))
             )),
-            _ => Err("is the name of more than one student".into()),
+            _ => Err("is the name of more than one student, so write the id".into()),
         }
     }
 

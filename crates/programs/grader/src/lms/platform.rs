@@ -29,7 +29,7 @@ pub struct Label {
     pub id: String,
     /// Of a person or a group.
     pub name: String,
-    /// It is higher for a later attempt, and 0 if the name does not tell.
+    /// It is higher for a later upload, and 0 if the name does not tell.
     pub order: u64,
     pub stamp: Option<Stamp>,
     /// The rest of the name, which the student chose.
@@ -105,8 +105,6 @@ pub struct RowStatus {
     pub is_handed_in: bool,
     pub is_draft: bool,
     pub is_locked: bool,
-    /// Whether the row has a place for a time, even if that place is empty.
-    pub has_times: bool,
     /// Of the latest attempt.
     pub stamp: Option<Stamp>,
     pub extension: Option<Clock>,
@@ -195,7 +193,7 @@ impl Wanted<'_> {
                 "the roster has more than one column for `{name}`: give the whole heading with `--grade-column`"
             ),
         }
-        notices.push(format!("the roster has no column for `{name}`, so the import file adds one: `--title` or `--grade-column` names one that is there"));
+        notices.push(format!("the roster has no column for `{name}`, so the import file adds one. To use an existing column, name it with `--title` or `--grade-column`"));
         Ok(end)
     }
 }
@@ -332,7 +330,7 @@ pub trait Platform: Sync {
 
     /// What goes wrong if a roster is imported for a second time.
     fn stale_roster_warning(&self) -> &'static str {
-        "this gradebook export was filled in before, and importing it would bring back its other columns as they were then"
+        "this roster was used for an earlier import file, so importing it again would undo any grades changed on the platform since"
     }
 
     fn address(&self, _recipient: &Recipient) -> Option<Address> {

@@ -22,7 +22,7 @@ pub enum Timing {
     OnTime,
     /// There is a deadline, and nothing says when the work came.
     Undated,
-    /// The same, but a fresh roster would say.
+    /// A penalty may apply, and only a fresh roster can say when the work came.
     Awaited,
     /// The platform says that it is late, but not by how much.
     Flagged,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use checker::Status;
 use serde::{Deserialize, Serialize};
 
-use crate::base::points::Points;
+use crate::base::{hash::sha256, points::Points};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -88,6 +88,14 @@ impl Memory {
         self.standings.get(student)?.as_ref()
     }
 
+    /// The [work](Standing::work_under) that the mark with this key was given to. A new mark was
+    /// made from the last run's pages, if they showed any of the student's work.
+    pub fn work_marked(&self, key: &str, student: &str, part: &str) -> Option<String> {
+        let had_it = |it: &&Standing| it.has_work() && (part == "total" || it.part(part).is_some());
+        let shown = || Some(self.standing(student).filter(had_it)?.work_under(part));
+        self.marked_work.get(key).cloned().or_else(shown)
+    }
+
     /// What a lesson, a `lesson/step`, a question or `total` was out of in the last gradebook.
     pub fn last_max(&self, item: &str) -> Option<Points> {
         let (part, step) = item.split_once('/').unwrap_or((item, ""));
@@ -105,6 +113,13 @@ impl Memory {
 impl Standing {
     pub fn has_work(&self) -> bool {
         self.parts().any(|part| part.sha256.is_some())
+    }
+
+    /// A hash of the work in one lesson or question, or in all for `total`.
+    pub fn work_under(&self, part: &str) -> String {
+        let parts = self.parts().filter(|it| it.id == part || part == "total");
+        let by_id: BTreeMap<_, _> = parts.map(|it| (&it.id, it.sha256.as_deref())).collect();
+        sha256(by_id.into_values().flatten().collect::<String>())
     }
 
     /// The numbers of the marks on a lesson, a question or `total`.

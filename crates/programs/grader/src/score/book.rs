@@ -14,6 +14,8 @@ use crate::{
     record::Facts,
 };
 
+const UNWRITTEN: &str = "has no step written";
+
 /// `sandbox` says whether the verdicts were reached in one.
 pub fn score(class: &Class, verdicts: &Verdicts, sandbox: bool) -> Gradebook {
     let grade = |case| student_grade(case, class.facts, verdicts);
@@ -47,12 +49,14 @@ fn student_grade(case: &Case, facts: &Facts, verdicts: &Verdicts) -> StudentGrad
     for task in &settings.tasks {
         let (id, work) = (&task.lesson.id, &case.work.lessons[&task.lesson.id]);
         let (lesson, from_chosen) = lesson_grade(task, work, verdicts, decisions, per_day);
-        if let [Candidate { path, rivals, .. }, later @ ..] = from_chosen {
-            let graded = format!("graded `{path}`");
-            let doubt = format!("{id}: ambiguous: {graded}, and not {}", some_of(rivals));
+        if let [file, later @ ..] = from_chosen {
+            let (path, rivals) = (file.path, some_of(&file.rivals));
+            let doubt = format!("{id}: ambiguous: graded `{path}`, and not {rivals}");
             doubts.extend((!rivals.is_empty()).then_some(doubt));
-            let note = |it| format!("{id}: {graded}, because {}", why_passed_over(it, path));
-            grade.notes.extend(later.last().map(note));
+            let why = later.last().map(|it| why_passed_over(it, path));
+            let why = why.or(file.unwritten.map(|it| format!("`{it}` {UNWRITTEN}")));
+            let note = why.map(|why| format!("{id}: graded `{path}`, because {why}"));
+            grade.notes.extend(note);
         }
         grade.lessons.push(lesson);
     }
@@ -85,7 +89,7 @@ fn student_grade(case: &Case, facts: &Facts, verdicts: &Verdicts) -> StudentGrad
 /// Says why a file that came after the `graded` one does not count.
 fn why_passed_over(file: &Candidate, graded: &str) -> String {
     let why = match (file.has_work, file.timing.is_late()) {
-        (false, _) => "has no step written",
+        (false, _) => UNWRITTEN,
         (true, true) => "was late, and would earn no more",
         (true, false) => "would earn no more",
     };

@@ -7,7 +7,7 @@ use checker::Status;
 
 use super::grades::Gradebook;
 use crate::{
-    base::{hash::sha256, points::Points, text::by_item},
+    base::{points::Points, text::by_item},
     class::{Class, Concern, Flag},
     judge::Verdicts,
     record::{Change, Memory, PartStanding, Standing},
@@ -42,14 +42,14 @@ impl Comparison {
             let new: Standing = serde_json::from_value(serde_json::to_value(grade)?)?;
             for mark in &grade.marks {
                 let (item, file) = (&mark.item, &mark.file);
-                let key = sha256(format!("{id} {}", mark.sentence()));
-                // A new mark was made from the last run's pages.
-                let seen = work_under(item.part(), old.filter(|it| it.has_work()).unwrap_or(&new));
-                let known = memory.marked_work.get(&key);
-                let seen = known.unwrap_or_else(|| news.marked_work.entry(key).or_insert(seen));
-                if *seen != work_under(item.part(), &new) {
+                let (key, work) = (mark.key(id), new.work_under(item.part()));
+                let seen = mark.work.as_ref().unwrap_or(&work);
+                if !memory.marked_work.contains_key(&key) {
+                    news.marked_work.insert(key, seen.clone());
+                }
+                if *seen != work {
                     let text = format!(
-                        "{item}: the work has changed since its mark in {file}, which still counts; edit that row to confirm it"
+                        "{item}: the work has changed since its mark in {file}, which still counts. To confirm the mark for the new work, edit that row"
                     );
                     flags.push((i, Concern::ChangedWork.flag(text)));
                 }
@@ -77,14 +77,6 @@ impl Comparison {
     }
 }
 
-/// A hash of the work in one lesson or question, or in all for `total`.
-fn work_under(part: &str, standing: &Standing) -> String {
-    let is_under = |it: &&PartStanding| it.id == part || part == "total";
-    let parts = standing.parts().filter(is_under);
-    let by_id: BTreeMap<_, _> = parts.map(|it| (&it.id, it.sha256.as_deref())).collect();
-    sha256(by_id.into_values().flatten().collect::<String>())
-}
-
 /// `None` if neither the total nor any part of it has changed.
 fn reasons(old: &Standing, new: &Standing) -> Option<String> {
     let is_remarked = |part: &str| !old.marked_points(part).eq(new.marked_points(part));
@@ -109,18 +101,24 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
             .iter()
             .zip(&now.steps)
             .any(|(a, b)| a.max != b.max);
-        let other_work = now
-            .sha256
-            .as_ref()
-            .map_or("no file that counts", |_| "another file");
+        let other_work = match now.sha256 {
+            Some(_) => "another file",
+            None => "no file that counts",
+        };
         let causes = [
             (then.sha256 != now.sha256, other_work),
-            (then.max != now.max || has_other_shares, "other points"),
+            (
+                then.max != now.max || has_other_shares,
+                "a change to what it is worth",
+            ),
             (is_remarked(&now.id), "a marker's decision"),
             (then.penalty != now.penalty, "the late penalty"),
         ];
         let mut causes: Vec<&str> = causes.iter().filter(|it| it.0).map(|it| it.1).collect();
-        causes.extend(causes.is_empty().then_some("judged again"));
+        let otherwise = then
+            .points
+            .map_or("it can be scored now", |_| "judged again");
+        causes.extend(causes.is_empty().then_some(otherwise));
         match then.points.zip(now.points) {
             _ if then.points == now.points => String::new(),
             Some((from, to)) if is_mixed => format!("{from} → {to}, {}", causes.join(" and ")),
@@ -136,7 +134,7 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
         () if old.is_from_platform || new.is_from_platform => "the grade on the platform",
         () if is_remarked("total") => "a marker's decision",
         () if is_explained => "",
-        () => "a fault in the marks files came or went",
+        () => "an error in a marks file appeared or was mended",
     };
     reasons.push(("total", of_total.into()));
     Some(by_item(reasons.into_iter()).join("; ")).filter(|it| !it.is_empty())

@@ -11,7 +11,7 @@ use crate::{
     record::{Settings, Timing},
 };
 
-const AWAITS_TIME: &str = "no roster is new enough to say when this work came, or its time cannot be read: download one, and give it unchanged with `--roster`. If the last one is new, `--withdraw` the export before this work's";
+const AWAITS_TIME: &str = "the late penalty needs the time of this work, and no roster has it. Download a fresh one in English, and give it unchanged with `--roster`. If the student has replaced this work since, set the points in marks/";
 const HAS_NO_TIME: &str =
     "the export does not say when it came, so no penalty or extension was applied";
 
@@ -55,9 +55,7 @@ pub fn flags(case: &Case, grade: &StudentGrade, settings: &Settings) -> Vec<Flag
     for (id, points, delay) in grade.parts() {
         let has_penalty = settings.penalty_per_day > 0.0;
         match delay.timing {
-            Timing::Awaited if has_penalty && points.is_none() => {
-                add(Concern::NoScore, id, AWAITS_TIME)
-            }
+            Timing::Awaited if points.is_none() => add(Concern::NoScore, id, AWAITS_TIME),
             Timing::Flagged if has_penalty || case.has_extension => late.push(HAS_NO_TIME.into()),
             _ => {}
         }
@@ -73,7 +71,7 @@ pub fn flags(case: &Case, grade: &StudentGrade, settings: &Settings) -> Vec<Flag
         ),
         (
             Concern::Zero,
-            if_so(grade.handed_in && is_all_zero, "0 in all"),
+            if_so(grade.handed_in && is_all_zero, "the total is 0"),
         ),
         (Concern::Late, late),
     ];

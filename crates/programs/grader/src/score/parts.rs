@@ -1,6 +1,7 @@
 //! The points for one lesson or one question.
 //!
-//! A mark on a step applies first, then the late penalty, and then a mark on the lesson.
+//! A mark on a step applies first, then the late penalty, and then a mark on the lesson. The penalty
+//! never goes below what marks had given before there was any readable work.
 
 use std::cmp::Reverse;
 
@@ -14,14 +15,20 @@ use crate::{
     record::{Question, Task, Timing},
 };
 
-/// What is left of `earned`, and what the delay cost. Work that waits for its time has no points
-/// yet, if a penalty could apply to it.
-fn after_penalty(earned: Option<Points>, timing: Timing, per_day: f64) -> (Option<Points>, Delay) {
-    let waits = timing == Timing::Awaited && per_day > 0.0 && earned > Some(Points::ZERO);
+/// What is left of `earned`, and what the delay cost. The penalty stops at `floor`. Work that waits
+/// for its time has no points yet, if a penalty could lower them.
+fn after_penalty(
+    earned: Option<Points>,
+    floor: Option<Points>,
+    timing: Timing,
+    per_day: f64,
+) -> (Option<Points>, Delay) {
+    let floor = floor.unwrap_or_default().max(Points::ZERO);
+    let waits = timing == Timing::Awaited && earned > Some(floor);
     let (days_late, earned) = (timing.days(), earned.filter(|_| !waits));
     let percent = per_day * f64::from(days_late);
-    let (left, penalty) = earned.map(|points| points.less(percent)).unzip();
-    let penalty = penalty.unwrap_or_default();
+    let left = earned.map(|points| points.less(percent).max(floor).min(points));
+    let penalty = earned.unwrap_or_default() - left.unwrap_or_default();
     (
         left,
         Delay {
@@ -72,6 +79,7 @@ pub fn lesson_grade<'w>(
     if let Some(reason) = work.unread.last() {
         (grade.status, grade.reason) = (Outcome::Unreadable, Some(reason.clone()));
     }
+    let floor = by_steps(task, None, &decisions.before_work()).points;
     for (i, file) in work.candidates.iter().enumerate() {
         let verdict = verdicts.get(&(&*task.lesson.id, file.sha256)).cloned();
         let verdict = verdict.unwrap_or(Err("it was not judged".into()));
@@ -80,7 +88,7 @@ pub fn lesson_grade<'w>(
             (own.status, own.points, own.reason) = (Outcome::GraderError, None, Some(error));
         }
         let earned = own.points;
-        (own.points, own.delay) = after_penalty(earned, file.timing, per_day);
+        (own.points, own.delay) = after_penalty(earned, floor, file.timing, per_day);
         (own.file, own.sha256) = (Some(file.path.into()), Some(file.sha256.into()));
         own.has_work = file.has_work;
         // A file that could not be judged might be the best, so then the lesson has no points yet.
@@ -109,8 +117,14 @@ pub fn question_grade(question: &Question, case: &Case, per_day: f64) -> Questio
     };
     let unmarked = (status == Written::NoAnswer).then_some(Points::ZERO);
     let earned = case.decisions.apply(&item, unmarked);
+    let floor = case.decisions.before_work().apply(&item, None);
     let timing = answer.map(|it| it.timing).unwrap_or_default();
-    let (points, delay) = after_penalty(earned.map(|it| it.max(Points::ZERO)), timing, per_day);
+    let (points, delay) = after_penalty(
+        earned.map(|it| it.max(Points::ZERO)),
+        floor,
+        timing,
+        per_day,
+    );
     QuestionGrade {
         id: question.id.clone(),
         status,

@@ -8,7 +8,7 @@ use crate::{
     record::Facts,
 };
 
-const TO_SETTLE: &str = "stays until you clear it, or set `total` in marks/";
+const TO_SETTLE: &str = "The platform's grade stays until you clear it, or set `total` in marks/";
 
 /// `own` is the total that the student's work and marks come to. Returns the platform's grade, out
 /// of the assignment's points, if that is the student's total, and what the import file does.
@@ -44,9 +44,7 @@ pub fn settle(
         ),
         (Cell::Text(_), _) => {
             concern = Concern::Conflict;
-            let text = format!(
-                "the platform has {theirs}, and the grader has {now}. {theirs} {TO_SETTLE}"
-            );
+            let text = format!("the platform has {theirs}, and the grader has {now}. {TO_SETTLE}");
             (Entry::Nothing, text)
         }
         (&Cell::Number(points), Origin::Platform(replaced)) => {
@@ -73,7 +71,7 @@ pub fn settle(
                     format!("{theirs} was entered on the platform, and stays. The grader has {now}")
                 }
                 (false, true) => format!(
-                    "{theirs} was entered on the platform, where the grader had sent {sent}, and the grader now has {now}. {theirs} {TO_SETTLE}"
+                    "{theirs} was entered on the platform, where the grader had sent {sent}, and the grader now has {now}. {TO_SETTLE}"
                 ),
             };
             let is_replaced = is_deduction && is_changed;

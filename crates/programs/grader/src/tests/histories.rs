@@ -229,7 +229,14 @@ fn addition() -> impl Strategy<Value = Step> {
 }
 
 fn history() -> impl Strategy<Value = (Lms, Vec<Step>)> {
-    let mark = prop::sample::select(vec!["1,,1", "2,6,", "total,,-2", "total,12,", "1/grid,0,"]);
+    let mark = prop::sample::select(vec![
+        "1,,1",
+        "2,6,",
+        "total,,-2",
+        "total,12,",
+        "1/grid,0,",
+        "1/plot,2,",
+    ]);
     let step = prop_oneof![
         4 => addition(),
         1 => (0..6_usize, mark).prop_map(|(student, row)| Step::Mark(student, row)),

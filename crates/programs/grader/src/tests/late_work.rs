@@ -87,6 +87,8 @@ fn a_stale_worksheet_dates_nothing() {
         Some(sheet("20")),
         Some(sheet("")),
         Some(sheet("22").replace("September", "IX")),
+        Some(worksheet(&[("8,Al Ng", "Submitted - 2 days late", "XXII")])),
+        Some(sheet("22").replace("Last modified (submission)", "Sist endret")),
         None,
     ] {
         let mut world = World::new(DEADLINE, "");
@@ -103,7 +105,7 @@ fn a_stale_worksheet_dates_nothing() {
         }
         let run = world.run();
         assert_eq!(run.totals(), "8=");
-        assert_has(&run.said, "no roster is new enough");
+        assert_has(&run.said, "needs the time of this work");
         assert_eq!(world.roster("2.csv", &sheet("22")).totals(), "8=8");
         assert_eq!(world.roster("old.csv", &sheet("20")).totals(), "8=8");
         assert_eq!(
@@ -175,5 +177,67 @@ fn an_extension_that_moodle_granted_counts() {
             total
         );
         assert_eq!(world.roster("1.csv", &sheet("23")).totals(), total);
+    }
+}
+
+#[test]
+fn a_penalty_waits_for_a_worksheet_with_times() {
+    let mut world = World::new(DEADLINE, "");
+    assert_eq!(world.export("1.zip", &[(FILE, "1111")]).totals(), "8=");
+    let foreign = sheet("22").replace("Last modified (submission)", "Sist endret");
+    assert_eq!(world.roster("1.csv", &foreign).totals(), "8=");
+    let full_width = sheet("22").replace("(submission)", "（submission）");
+    assert_eq!(world.roster("2.csv", &full_width).totals(), "8=8");
+
+    let mut world = World::new("due = \"2024-09-20 UTC\"", "");
+    assert_eq!(world.export("1.zip", &[(FILE, "1111")]).totals(), "8=10");
+}
+
+#[test]
+fn late_work_does_not_lower_a_mark_that_was_given_before_it() {
+    let question = "[[question]]\nid = \"why\"\ntext = \"?\"\npoints = 10\n";
+    let name = |day, file| format!("S_al_attempt_2024-09-{day}-10-00-00_{file}");
+    let marks = "student,item,points\nal,1/grid,2\nal,1/plot,2\nal,why,8\n";
+    // Five days cost a half. The lesson earns 4 by its marks, and 9 with its other two steps.
+    for (pattern, if_marked_first, if_marked_last) in [("0000", "12", "6"), ("1111", "12.5", "8.5")]
+    {
+        let late = [
+            (name(25, "*"), pattern),
+            (name(25, "answers.md"), "# why\nSo."),
+        ];
+        let mut world = World::new(DEADLINE, question);
+        world.marks = marks.into();
+        world.export("1.zip", &[(name(20, "scan.pdf"), "")]);
+        assert_eq!(world.totals(), "al=12");
+        world.export("2.zip", &late);
+        for _ in 0..2 {
+            assert_eq!(world.totals(), format!("al={if_marked_first}"));
+        }
+
+        // A mark on the late work itself is penalised.
+        let mut world = World::new(DEADLINE, question);
+        world.export("2.zip", &late).run();
+        world.marks = marks.into();
+        assert_eq!(world.totals(), format!("al={if_marked_last}"));
+    }
+}
+
+#[test]
+fn the_files_of_one_canvas_submission_do_not_replace_each_other() {
+    for spare in ["01_generate_data_backup.rs", "old 01_generate_data.rs"] {
+        for (own, other) in [(10, 11), (11, 10)] {
+            let files = [
+                (format!("al_1_{own}_*"), "1110"),
+                (format!("al_1_{other}_{spare}"), "1000"),
+            ];
+            let mut world = World::new("", "");
+            let run = world.export("1.zip", &files).run();
+            assert_eq!(run.totals(), "1=7.5");
+            assert_has(&run.said, spare);
+            // The next export is unpacked over the first.
+            let later = [(format!("al_1_20_{spare}"), "1100")];
+            world.export("2.zip", &[&files[..], &later].concat());
+            assert_eq!(world.export("1.zip", &files).totals(), "1=5");
+        }
     }
 }

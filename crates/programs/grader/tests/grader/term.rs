@@ -243,7 +243,10 @@ fn on_moodle() {
     assert_has(&filled, "PM\",Well done. 01_generate_data: -3\r\n");
     room.0
         .write("out/marks/ta1.csv", "student,item,points\n8,total,6\n");
-    assert_has(&room.run("grade --out out", 0), "Moodle ignores it now");
+    assert_has(
+        &room.run("grade --out out", 0),
+        "Moodle will ignore the new one",
+    );
     assert_has(&room.0.read("out/moodle.csv"), "Al Ng,Submitted,Team A,6,");
 
     room.refuses(
@@ -418,6 +421,6 @@ fn exports_add_up_and_the_settings_stay() {
     room.run("grade --out out --points 2=5", 0);
     assert_has(
         &room.0.read("out/class.html"),
-        "45 → 20 (02_fit_cubic: other points)",
+        "45 → 20 (02_fit_cubic: a change to what it is worth)",
     );
 }
