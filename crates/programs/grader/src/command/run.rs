@@ -1,6 +1,7 @@
 //! One run of the grader, from its options to its pages.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -18,7 +19,7 @@ use crate::{
     },
     class::{Case, Class},
     intake::Recogniser,
-    judge::{Judge, Verdicts, Workshop},
+    judge::{Judge, Workshop},
     output::{Folder, Imports, Publisher, fixed_names, terminal},
     record::{Fact, Facts, MarksFolder, Memory, Secret, Settings},
     score::{Comparison, Gradebook, Outcome, rejudged, score},
@@ -72,8 +73,9 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
 
     let mut book = score(&class, &verdicts, sandbox);
     let Comparison { lines, flags, news } = Comparison::of(&book, &class)?;
+    let rejudged = rejudged(&verdicts, &facts.memory)?;
     if !options.accept_course_changes {
-        refuse_other_verdicts(&verdicts, &facts.memory, &lines)?;
+        refuse_other_verdicts(rejudged, &lines)?;
     }
     let imports = Imports::of(&book, &class)?;
     for (name, _) in &imports.files {
@@ -110,9 +112,9 @@ fn answers_of<'a>(case: &'a Case, facts: &'a Facts) -> Vec<(&'a Lesson, &'a str,
     answers
 }
 
-fn refuse_other_verdicts(verdicts: &Verdicts, memory: &Memory, changes: &[String]) -> Result<()> {
+fn refuse_other_verdicts(rejudged: BTreeMap<&str, usize>, changes: &[String]) -> Result<()> {
     let lesson = |(id, count)| format!("{id} ({})", counted(count, "student"));
-    let lessons = Vec::from_iter(rejudged(verdicts, memory).into_iter().map(lesson)).join(", ");
+    let lessons = Vec::from_iter(rejudged.into_iter().map(lesson)).join(", ");
     if !lessons.is_empty() {
         terminal::say_some("would change", changes);
         bail!(

@@ -60,7 +60,9 @@ impl Imports {
         if let Some(platform) = facts.platforms().next().filter(|_| !has_own_roster) {
             imports.make_from_export(platform, book, class)?;
         }
-        let left_out = book.students.iter().filter(|it| !it.has_grounds()).count();
+        let students = class.cases.iter().zip(&book.students);
+        let gradable = students.filter(|(case, _)| case.on_platform.cell != Cell::Closed);
+        let left_out = gradable.filter(|(_, grade)| !grade.has_grounds()).count();
         if left_out > 0 && !imports.files.is_empty() && !facts.settings.zero_for_missing {
             let students = counted(left_out, "student");
             let notice = format!(

@@ -67,6 +67,9 @@ pub struct Change {
     pub from: Option<Points>,
     pub to: Option<Points>,
     pub why: String,
+    /// Whether the total is as large a share of the maximum as it was, or a larger one.
+    #[serde(default)]
+    pub keeps_its_share: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -145,6 +148,6 @@ impl Change {
     }
 
     pub fn is_fall(&self) -> bool {
-        self.to.is_some() && self.to < self.from
+        self.to.is_some() && self.to < self.from && !self.keeps_its_share
     }
 }

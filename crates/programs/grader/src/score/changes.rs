@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use checker::Status;
 
 use super::grades::Gradebook;
 use crate::{
-    base::{points::Points, text::by_item},
+    base::{
+        points::Points,
+        text::{by_item, line},
+    },
     class::{Class, Concern, Flag},
     judge::Verdicts,
     record::{Change, Memory, PartStanding, Standing},
@@ -58,7 +61,13 @@ impl Comparison {
             let why = old.and_then(|old| reasons(old, &new));
             if let Some(why) = why.or(is_new.then(|| "new in the class".into())) {
                 let (from, to) = (old.and_then(|it| it.total), grade.total);
-                let change = Change { from, to, why };
+                let rescaled = old.and_then(|it| Some(from?.scaled(it.max, new.max)));
+                let change = Change {
+                    from,
+                    to,
+                    why,
+                    keeps_its_share: to >= rescaled,
+                };
                 lines.push(format!("{}: {}", grade.who(), change.sentence()));
                 news.changes.insert(id.clone(), change);
             }
@@ -115,9 +124,11 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
             (then.penalty != now.penalty, "the late penalty"),
         ];
         let mut causes: Vec<&str> = causes.iter().filter(|it| it.0).map(|it| it.1).collect();
-        let otherwise = then
-            .points
-            .map_or("it can be scored now", |_| "judged again");
+        let otherwise = match (then.points, now.points) {
+            (None, _) => "it can be scored now",
+            (_, None) => "it cannot be scored now",
+            _ => "judged again",
+        };
         causes.extend(causes.is_empty().then_some(otherwise));
         match then.points.zip(now.points) {
             _ if then.points == now.points => String::new(),
@@ -131,8 +142,9 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
     let is_explained = reasons.iter().any(|it| !it.1.is_empty());
     let of_total = match () {
         () if old.total == new.total => "",
-        () if old.is_from_platform || new.is_from_platform => "the grade on the platform",
+        () if new.is_from_platform => "the grade on the platform",
         () if is_remarked("total") => "a marker's decision",
+        () if old.is_from_platform => "the platform's grade no longer counts",
         () if is_explained => "",
         () => "an error in a marks file appeared or was mended",
     };
@@ -141,23 +153,25 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
 }
 
 /// The lessons in which a file that was graded before now passes other steps, and for how many
-/// students. Only a change to the course, the checker or the secret can do that.
-pub fn rejudged<'a>(verdicts: &Verdicts, memory: &'a Memory) -> BTreeMap<&'a str, usize> {
-    let mut lessons = BTreeMap::new();
-    for then in memory
-        .standings
-        .values()
-        .flatten()
-        .flat_map(Standing::parts)
-    {
-        let hash = then.sha256.as_deref().unwrap_or_default();
-        if let Some(Ok(now)) = verdicts.get(&(&*then.id, hash)) {
-            let passed_then = then.steps.iter().map(|it| it.status == Status::Passed);
-            let passed_now = now.steps.iter().map(|it| it.status == Status::Passed);
-            if !then.steps.is_empty() && !passed_then.eq(passed_now) {
-                *lessons.entry(&*then.id).or_default() += 1;
+/// students. Only a change to the course, the checker or the secret can do that. It is an error if
+/// such a file can no longer be judged.
+pub fn rejudged<'a>(verdicts: &Verdicts, memory: &'a Memory) -> Result<BTreeMap<&'a str, usize>> {
+    let (mut lessons, standings) = (BTreeMap::new(), memory.standings.values().flatten());
+    for then in standings.flat_map(Standing::parts) {
+        let (id, hash) = (&*then.id, then.sha256.as_deref().unwrap_or_default());
+        let passed_then = then.steps.iter().map(|it| it.status == Status::Passed);
+        match verdicts.get(&(id, hash)).filter(|_| !then.steps.is_empty()) {
+            Some(Ok(now))
+                if !passed_then.eq(now.steps.iter().map(|it| it.status == Status::Passed)) =>
+            {
+                *lessons.entry(id).or_default() += 1
             }
+            Some(Err(error)) => bail!(
+                "work on {id} that was graded before cannot be judged now, so no grade was written: {}",
+                line(error)
+            ),
+            _ => {}
         }
     }
-    lessons
+    Ok(lessons)
 }

@@ -241,3 +241,19 @@ fn the_files_of_one_canvas_submission_do_not_replace_each_other() {
         }
     }
 }
+
+#[test]
+fn a_lesson_that_gains_or_loses_its_time_is_not_said_to_be_judged_again() {
+    let mut world = World::new(DEADLINE, "");
+    world.export("1.zip", &[(FILE, "1111")]).run();
+    let run = world.roster("1.csv", &sheet("20")).run();
+    assert_has(
+        &run.changes[0],
+        "no score → 10 (01_generate_data: it can be scored now)",
+    );
+    let run = world.withdraw("1.csv", true).run();
+    assert_has(
+        &run.changes[0],
+        "10 → no score (01_generate_data: it cannot be scored now)",
+    );
+}

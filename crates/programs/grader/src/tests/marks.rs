@@ -1,6 +1,7 @@
 //! Marks keep their meaning when the points change.
 
 use super::world::{World, assert_has};
+use crate::record::Fact;
 
 fn marked(rows: &str) -> World {
     let mut world = World::new("", "");
@@ -70,4 +71,17 @@ fn a_change_is_told_even_if_the_total_stays() {
             "al: 15 → 15 (01_generate_data: 5 → 10, another file; 02_fit_cubic: 10 → 5, another file)"
         ]
     );
+}
+
+#[test]
+fn a_smaller_maximum_is_no_fall() {
+    for (marks, is_fall) in [("", false), ("al,1,,-0.1,2,", true)] {
+        let mut world = marked(marks);
+        world.settings = world.settings.replace("1 = 10\n", "1 = 2\n");
+        world.run();
+        let Some(Fact::Graded(news)) = world.record.facts.last() else {
+            panic!("the run is not in the record");
+        };
+        assert_eq!(news.changes["al"].is_fall(), is_fall);
+    }
 }

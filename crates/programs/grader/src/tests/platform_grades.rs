@@ -56,6 +56,8 @@ fn a_student_who_does_not_have_the_assignment_gets_no_grade() {
     assert_eq!((&*run.import, &*run.totals()), (&*roster, "1=10 2=0"));
     assert!(run.conflicts().is_empty() && !run.said.contains("2: the platform"));
     assert_has(&run.said, "1: the platform takes no grade for them");
+    world.settings = world.settings.replace("zero_for_missing = true", "");
+    assert!(!world.run().said.contains("zero_for_missing"));
 }
 
 #[test]
@@ -145,6 +147,7 @@ fn a_persons_grade_stays_and_is_a_conflict_once_ours_changes_too() {
     world.marks = "student,item,points\n1,total,10\n".into();
     let run = world.run();
     assert_eq!((cell(&run), run.conflicts().len()), ("10", 0));
+    assert_has(&run.changes[0], "9 → 10 (total: a marker's decision)");
 
     let run = World::new("", "")
         .export("1.zip", &[("libo_1_10_*", "1110")])
@@ -189,4 +192,21 @@ fn grades_are_scaled_to_the_platforms_column() {
         .roster("1.csv", &book(""))
         .run();
     assert_eq!((&*run.import, run.holds.len()), ("", 1));
+}
+
+#[test]
+fn a_change_says_when_the_platforms_grade_stops_counting() {
+    let mut world = World::new("", "");
+    world.export("1.zip", &[("libo_1_10_*", "1110")]);
+    world.roster("1.csv", &book("")).run();
+    let run = world.roster("2.csv", &book("9")).run();
+    assert_has(
+        &run.changes[0],
+        "7.5 → 9 (total: the grade on the platform)",
+    );
+    let run = world.roster("3.csv", &book("7.50")).run();
+    assert_has(
+        &run.changes[0],
+        "9 → 7.5 (total: the platform's grade no longer counts)",
+    );
 }

@@ -336,6 +336,15 @@ fn an_update_of_the_course_changes_no_grade_unasked() {
         files
     };
     let before = kept();
+    let updated = room.0.read(&solution);
+    room.0.write(&solution, wrong);
+    for options in ["", " --accept-course-changes"] {
+        let printed = room.run(&format!("grade class --out out{options}"), 2);
+        assert_has(&printed, "cannot be judged now, so no grade was written");
+        assert_has(&printed, "the reference solution");
+        assert!(kept() == before);
+    }
+    room.0.write(&solution, updated);
     let printed = room.run("grade class --out out --title Other", 2);
     assert_has(&printed, "would change: ada (1): 10 → 7.5");
     assert_has(&printed, "This affects 01_generate_data (1 student)");
