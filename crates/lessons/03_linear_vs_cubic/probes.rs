@@ -1,3 +1,5 @@
+pub mod laws;
+
 use anyhow::Result;
 use candle_core::Tensor;
 use figure::Figure;

@@ -1,0 +1,112 @@
+use anyhow::Result;
+use candle_core::Tensor;
+use figure::{Figure, Role};
+
+use crate::laws::{column, differ, rows, same, series, values};
+
+/// The features of a line at x = 0, 1 and 2.
+const LINE: [&[f64]; 3] = [&[1.0, 0.0], &[1.0, 1.0], &[1.0, 2.0]];
+
+pub fn finite_difference(step: fn(&Tensor, &Tensor, &Tensor, f64) -> Result<Tensor>) -> Result<()> {
+    let (y, weights) = (column(&[1.0, 1.0])?, column(&[3.0, -1.0])?);
+    let slopes = |x, h| values(&step(&rows(&[&[1.0, 0.0], &[1.0, x]])?, &y, &weights, h)?);
+    same(
+        &slopes(0.0, 0.5)?[1],
+        &0.0,
+        "If the second column of features is all 0, the second weight cannot change the loss. Yet your slope for it is {a}.",
+        "Each slope comes from a nudge to one weight alone, while the others keep their original values. The rise is the loss after that nudge minus the loss at the original weights.",
+    )?;
+    differ(
+        &slopes(2.0, 0.5)?,
+        &slopes(2.0, 2.0)?,
+        "Your slopes are {a} for `h` = 0.5, and the same for `h` = 2. Measured slopes would differ.",
+        "The slope is measured, by one nudge of the given `h` upward from the original weights. So it is near the exact gradient only when `h` is small.",
+    )?;
+    same(
+        &slopes(2.0, 0.5)?,
+        &[2.5, 1.0],
+        "With the feature rows [1, 0] and [1, 2], every y at 1 and the weights [3, -1], the loss is 2. With `h` = 0.5, it is 3.25 at [3.5, -1] and 2.5 at [3, -0.5]. So the slopes are {b}, and yours are {a}.",
+        "For each weight in turn, add `h` to that weight and find the mean squared error. The slope is the rise from the original loss, divided by `h`.",
+    )
+}
+
+pub fn gradient(step: fn(&Tensor, &Tensor, &Tensor) -> Result<Tensor>) -> Result<()> {
+    let slopes = |features: &[&[f64]], y: &[f64], weights: &[f64]| {
+        values(&step(&rows(features)?, &column(y)?, &column(weights)?)?)
+    };
+    let (y, weights) = ([2.0, 1.0, 0.0], [1.0, 2.0]);
+    let gradient = slopes(&LINE, &y, &weights)?;
+    same(
+        &slopes(&LINE, &[1.0, 3.0, 5.0], &weights)?,
+        &vec![0.0; gradient.len()],
+        "For weights that predict every y exactly, your gradient is {a}, and it should be zero.",
+        "The exact gradient is made from the residuals, which are the predictions minus y. Where nothing is missed, every slope is 0.",
+    )?;
+    same(
+        &gradient,
+        &slopes(&LINE.repeat(2), &y.repeat(2), &weights)?,
+        "Your gradient changes from {a} to {b} when every row is given twice.",
+        "The loss is a mean over the n rows, so its gradient is a mean over them too: the sums are multiplied by 2/n, once.",
+    )?;
+    same(
+        &slopes(&LINE, &[0.0, 5.0, 10.0], &weights)?,
+        &Vec::from_iter(gradient.iter().map(|slope| -slope)),
+        "The residuals [-1, 2, 5] and [1, -2, -5] should give opposite gradients. The opposite of your first is {b}, but your second is {a}.",
+        "The gradient uses each residual itself, with its sign. It is the loss that squares the residuals.",
+    )?;
+    same(
+        &gradient,
+        &[4.0, 8.0],
+        "With the feature columns [1, 1, 1] and [0, 1, 2] and the residuals [-1, 2, 5], the sums of residual times feature are 6 and 12. Times 2/3 that is {b}, and your gradient is {a}.",
+        "Each weight has its own slope. Multiply each row's residual, the prediction minus y, by that row's feature for the weight. Then average over the rows, and double.",
+    )
+}
+
+type Descend = fn(&Tensor, &Tensor, &Tensor, f64, usize) -> Result<(Tensor, Vec<f64>)>;
+
+pub fn descend(step: Descend) -> Result<()> {
+    let (features, y) = (rows(&LINE)?, column(&[2.0, 1.0, 0.0])?);
+    let run = |start: &Tensor, epochs| step(&features, &y, start, 0.1, epochs);
+    let start = column(&[1.0, 2.0])?;
+    let (weights, losses) = run(&start, 1)?;
+    same(
+        &losses,
+        &[10.0],
+        "From weights whose residuals are [-1, 2, 5], one epoch should record the losses {b}. Yours are {a}.",
+        "Descent begins at `start`. Each epoch records exactly one loss, the mean squared error of the present weights, before it updates them.",
+    )?;
+    same(
+        &values(&weights)?,
+        &[0.6, 1.2],
+        "At the weights [1, 2], the gradient here is [4, 8]. So one epoch at rate 0.1 should give the weights {b}, and yours are {a}.",
+        "An epoch takes the whole gradient once, at the present weights. Then all the weights move together: each loses the rate times its own slope. The moved weights are the result.",
+    )?;
+    let ((next, next_losses), (after_two, two_losses)) = (run(&weights, 1)?, run(&start, 2)?);
+    same(
+        &(values(&after_two)?, two_losses),
+        &(values(&next)?, [losses, next_losses].concat()),
+        "Two epochs give your weights and losses {a}. One epoch, and then another from its result, give {b}.",
+        "Every epoch is the same: it takes a new loss and a new gradient at the weights that the last epoch left, and uses the same rate.",
+    )
+}
+
+pub fn plot(step: fn(&Tensor, &Tensor, &Tensor) -> Result<Figure>) -> Result<()> {
+    let given = [[-4.0, 1.0], [-6.0, 3.0], [5.0, -2.0]];
+    let figure = step(
+        &column(&given[0])?,
+        &column(&given[1])?,
+        &column(&given[2])?,
+    )?;
+    for (name, slopes) in ["by hand", "autograd", "finite difference"]
+        .into_iter()
+        .zip(given)
+    {
+        same(
+            &series(&figure, Role::named(name))?,
+            &[[0.0, 1.0], slopes],
+            &format!("For the \"{name}\" gradient {slopes:?}, your series has {{a}}."),
+            "Each gradient is one series of bars, with a bar for each weight at 0, 1, 2 and so on. A bar's height is that slope itself, with its sign.",
+        )?;
+    }
+    Ok(())
+}
