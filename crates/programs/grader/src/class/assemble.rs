@@ -16,7 +16,7 @@ use super::{
 use crate::{
     base::text::{file_name, some_of},
     intake::Recogniser,
-    lms::RowStatus,
+    lms::{BY_HAND, RowStatus},
     record::{Deadline, Facts, MarkBasis, MarksFolder, Timing},
 };
 
@@ -86,8 +86,11 @@ impl<'a> Class<'a> {
         let stray = |name| format!("`{name}` belongs to nobody, and was not graded");
         notices.extend(strays.into_iter().map(stray));
         if let Some(roster) = facts.roster() {
-            roster.column.clone().map_err(|problem| anyhow!(problem))?;
-            notices.extend(roster.notices.clone());
+            let column = roster.column.clone().map_err(|problem| anyhow!(problem))?;
+            if column.is_new && roster.platform != BY_HAND {
+                notices.push(format!("the roster has no column for `{}`, so the import file adds one. To use an existing column, name it with `--title` or `--grade-column`", settings.title));
+            }
+            notices.extend(column.notice);
         }
         let students = enrol(facts, &mut notices);
         let people = directory_of(&students);

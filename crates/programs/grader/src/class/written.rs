@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::text::ends_with,
-    intake::copy_number,
+    intake::{copy_number, is_answers},
     record::{Facts, Timing, answers_in},
 };
 
@@ -98,10 +98,6 @@ impl Written {
         }
         written
     }
-}
-
-fn is_answers(name: &str) -> bool {
-    name.to_lowercase().contains("answers") && ends_with(name, &[".md", ".txt"])
 }
 
 fn is_document(path: &str) -> bool {

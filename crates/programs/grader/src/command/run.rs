@@ -1,15 +1,12 @@
 //! One run of the grader, from its options to its pages.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use anyhow::{Result, bail, ensure};
 use cli::instructor::Grade;
 use course::{Course, Lesson};
 use plumbing::{cores, files};
+use tempfile::{Builder, TempDir};
 
 use super::assignment::Assignment;
 use crate::{
@@ -40,9 +37,9 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
     let sandbox = !options.no_sandbox;
     let workshop = Workshop::locate(course, (has_work && sandbox).then_some(&private))?;
     let folder = Folder::open(&options.out, &fixed_names(&assignment.settings))?;
-    let scratch = Scratch::new(course, &folder)?;
+    let scratch = scratch_for(course, &folder)?;
     let recogniser = Recogniser::new(&course.lessons)?;
-    assignment.add_given(options, &scratch.0, &recogniser)?;
+    assignment.add_given(options, scratch.path(), &recogniser)?;
 
     let settings = &assignment.settings;
     let facts = Facts::of(&assignment.record, settings)?;
@@ -65,7 +62,7 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
     let given_secret = given_secret.map(Secret::read).transpose()?;
     let secret = given_secret.as_ref().unwrap_or(&kept_secret);
     let (lessons, cache) = (settings.lessons(), folder.state("verdicts"));
-    let judge = Judge::new(course, workshop, &lessons, secret, &scratch.0, cache)?;
+    let judge = Judge::new(course, workshop, &lessons, secret, scratch.path(), cache)?;
     let jobs = options.jobs.map_or_else(cores, Into::into);
     let answers = Vec::from_iter(class.cases.iter().map(|case| answers_of(case, &facts)));
     let file_count = answers.iter().map(Vec::len).sum();
@@ -93,7 +90,12 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
     save((news != Memory::default()).then_some(Fact::Graded(news)))?;
     let lines = (!facts.memory.standings.is_empty()).then_some(&*lines);
     terminal::report(&book, lines, file_count, judge.judged_now());
-    let publisher = Publisher::new(&folder, &class, &book, &judge);
+    let publisher = Publisher {
+        folder: &folder,
+        class: &class,
+        book: &book,
+        judge: &judge,
+    };
     publisher.write_for_instructor(&changes)?;
     // No grade may reach the platform without being in the record.
     let sent = (!imports.sent.is_empty()).then_some(Fact::Sent(imports.sent));
@@ -146,22 +148,17 @@ fn ensure_complete(book: &Gradebook, holds: &[String]) -> Result<()> {
 }
 
 /// Where programs are built and run. That is not among the results, whose disk may not allow it.
-struct Scratch(PathBuf);
-
-impl Scratch {
-    /// It is named after the folder, which this run has locked, so a killed run's is cleared away.
-    fn new(course: &Course, folder: &Folder) -> Result<Self> {
-        let key = sha256(folder.path.as_os_str().as_encoded_bytes());
-        let name = format!("polylings/grading-{key:.16}");
-        let path = course.target_folder().join(name);
-        let _ = fs::remove_dir_all(&path);
-        files::create_folder(&path)?;
-        Ok(Self(path))
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
+/// It is named after the folder, which this run has locked, so a killed run's is cleared away.
+fn scratch_for(course: &Course, folder: &Folder) -> Result<TempDir> {
+    let key = sha256(folder.path.as_os_str().as_encoded_bytes());
+    let (home, name) = (
+        course.target_folder().join("polylings"),
+        format!("grading-{key:.16}"),
+    );
+    let _ = fs::remove_dir_all(home.join(&name));
+    files::create_folder(&home)?;
+    Ok(Builder::new()
+        .prefix(&name)
+        .rand_bytes(0)
+        .tempdir_in(home)?)
 }

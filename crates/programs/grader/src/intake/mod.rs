@@ -9,3 +9,4 @@ mod tree;
 pub use export::{read_export, read_one_student};
 pub use listing::{Export, File, Inherited, Texts, Upload};
 pub use recognise::{Recogniser, copy_number};
+pub use search::is_answers;

@@ -62,6 +62,11 @@ pub fn is_passed_over(folder: &str) -> bool {
         || names.iter().any(|name| name.eq_ignore_ascii_case(folder))
 }
 
+/// Whether a file of this name may hold written answers.
+pub fn is_answers(name: &str) -> bool {
+    name.to_lowercase().contains("answers") && ends_with(name, &[".md", ".txt"])
+}
+
 /// A byte that is not UTF-8 is replaced, which does no harm in a comment or a label.
 fn source_text(bytes: &[u8]) -> Option<String> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
@@ -195,7 +200,7 @@ impl<'a> Search<'a> {
         let name = node.name.to_lowercase();
         let is_work = ends_with(&name, &[".rs"])
             || name.contains(".rs") && ends_with(&name, &[".txt"])
-            || name.contains("answers") && ends_with(&name, &[".md", ".txt"]);
+            || is_answers(&name);
         let text = match is_work || ends_with(&name, &[".txt"]) {
             false => Err(String::new()),
             true if node.bytes()? > LESSON_BYTES => Err(format!(

@@ -1,15 +1,13 @@
 //! Folders and zips, seen alike. Nothing is ever unpacked under a name that an archive gives.
 
 use std::{
+    cell::{Cell, RefCell},
     collections::BTreeMap,
     fmt,
     fs::{self, File},
     io::{self, BufReader, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
+    rc::Rc,
 };
 
 use anyhow::{Context, Result};
@@ -49,11 +47,11 @@ pub struct Node {
 enum Place {
     Disk(PathBuf),
     /// The entries at or below the node, and how many bytes of their paths lead down to it.
-    Zip(Arc<Zip>, Vec<usize>, usize),
+    Zip(Rc<Zip>, Vec<usize>, usize),
 }
 
 struct Zip {
-    archive: Mutex<ZipArchive<Metered>>,
+    archive: RefCell<ZipArchive<Metered>>,
     entries: Vec<Entry>,
 }
 
@@ -64,18 +62,14 @@ struct Entry {
 }
 
 /// A zip's whole table of contents is read into memory, so only so much of one may be read.
-struct Metered(BufReader<File>, Arc<AtomicU64>);
+struct Metered(BufReader<File>, Rc<Cell<u64>>);
 
 impl Read for Metered {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
-        let left = self.1.load(Ordering::Relaxed).saturating_sub(count as u64);
-        self.1.store(left, Ordering::Relaxed);
-        if left == 0 {
-            Err(io::ErrorKind::FileTooLarge.into())
-        } else {
-            Ok(count)
-        }
+        let left = self.1.get().checked_sub(count as u64);
+        self.1.set(left.unwrap_or(0));
+        Ok(left.map(|_| count).ok_or(io::ErrorKind::FileTooLarge)?)
     }
 }
 
@@ -142,7 +136,7 @@ impl Node {
             } else {
                 zip.entries[members[0]].kind
             },
-            place: Place::Zip(Arc::clone(zip), members, skip + name.len() + 1),
+            place: Place::Zip(Rc::clone(zip), members, skip + name.len() + 1),
         };
         Ok(groups.into_iter().map(child).collect())
     }
@@ -188,9 +182,9 @@ impl Node {
                 file
             }
         };
-        let allowance = Arc::new(AtomicU64::new(index_bytes));
-        let opened = ZipArchive::new(Metered(BufReader::new(file), Arc::clone(&allowance)));
-        if allowance.swap(u64::MAX, Ordering::Relaxed) == 0 {
+        let allowance = Rc::new(Cell::new(index_bytes));
+        let opened = ZipArchive::new(Metered(BufReader::new(file), Rc::clone(&allowance)));
+        if allowance.replace(u64::MAX) == 0 {
             let megabytes = index_bytes >> 20;
             return refuse(format!(
                 "`{}` is not a zip, or its list of files is over the limit of {megabytes} MB",
@@ -208,7 +202,7 @@ impl Node {
         Ok(Self {
             name: self.name.clone(),
             kind: Kind::Folder,
-            place: Place::Zip(Arc::new(zip), members, 0),
+            place: Place::Zip(Rc::new(zip), members, 0),
         })
     }
 }
@@ -233,7 +227,7 @@ impl Zip {
             });
         }
         Ok(Self {
-            archive: Mutex::new(archive),
+            archive: RefCell::new(archive),
             entries,
         })
     }
@@ -243,7 +237,7 @@ impl Zip {
         let Entry { path, bytes, .. } = &self.entries[index];
         let unreadable =
             |cause: &dyn fmt::Display| Refusal(format!("`{path}` cannot be unpacked ({cause})"));
-        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut archive = self.archive.borrow_mut();
         let mut entry = archive
             .by_index(index)
             .map_err(|error| unreadable(&error))?;

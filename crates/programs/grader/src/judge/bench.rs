@@ -10,10 +10,9 @@ use std::{
     },
 };
 
-use ::sandbox::Isolation;
 use anyhow::{Context, Result, anyhow};
 use checker::{
-    Harness, Kit, Status,
+    Harness, Status,
     cache::{Entry, Key, conditions},
     grading::{Reference, grade},
 };
@@ -23,8 +22,8 @@ use plumbing::{parallel_map, text::without_colour};
 
 use super::{
     mend::without_faults,
-    sandbox,
     verdicts::{Judged, Judgement, Verdicts},
+    workshop::Workshop,
 };
 use crate::{
     base::{hash::sha256, progress::Progress},
@@ -34,35 +33,6 @@ use crate::{
 /// Errors of syntax hide those of imports, and those hide errors of types.
 const MOST_MENDS: usize = 4;
 const PANICKED: &str = "the grader panicked: see its message above";
-
-/// The compiler, the libraries and the sandbox.
-pub struct Workshop {
-    kit: Kit,
-    isolation: Option<Isolation>,
-}
-
-impl Workshop {
-    /// Builds nothing yet. `private` are the paths that the sandbox has to hide, or `None` for no sandbox.
-    pub fn locate(course: &Course, private: Option<&[&Path]>) -> Result<Self> {
-        let kit = Kit::locate(course)?;
-        let isolation = private
-            .map(|it| sandbox::confined(course, &kit, it))
-            .transpose()?;
-        Ok(Self { kit, isolation })
-    }
-
-    /// In a hosted container, which may have no Landlock.
-    pub fn hosted(course: &Course, private: &[&Path]) -> Result<Self> {
-        let kit = Kit::ready(course)?;
-        let isolation = Some(sandbox::hosted(course, &kit, private)?);
-        Ok(Self { kit, isolation })
-    }
-
-    /// A folder that students' code can reach, even as a user who may not enter the course.
-    pub fn build_folder(&self) -> Result<PathBuf> {
-        Ok(self.kit.folder.join("../..").canonicalize()?)
-    }
-}
 
 struct Standard<'a> {
     lesson: &'a Lesson,

@@ -2,8 +2,9 @@
 
 mod bench;
 mod mend;
-mod sandbox;
 mod verdicts;
+mod workshop;
 
-pub(crate) use bench::{Judge, Workshop, without_panic};
+pub(crate) use bench::{Judge, without_panic};
 pub(crate) use verdicts::{Judged, JudgedStep, Judgement, Verdicts};
+pub(crate) use workshop::Workshop;

@@ -108,29 +108,24 @@ impl Platform for Blackboard {
         Cell::of(rest.map_or(text, |rest| rest.trim_matches([' ', '(', ')'])))
     }
 
-    fn column(
-        &self,
-        table: &mut Table,
-        wanted: Wanted,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Column>> {
+    fn column(&self, table: &mut Table, wanted: Wanted) -> Result<Column> {
         let is_reserved =
             |text: &str| ["username", "first name", "last name", "student id"].contains(&text);
         let is_suffix = |rest: &str| rest.starts_with(" [total pts");
-        let grade = wanted.find_or_add(table, is_suffix, is_reserved, notices)?;
+        let mut column = wanted.find_or_add(table, is_suffix, is_reserved)?;
         // These belong to the column of grades that they follow.
         for (i, name) in COMMENT_COLUMNS.into_iter().enumerate() {
             if table.column(&[name]).is_none() {
-                table.insert_column((grade + 1 + i).min(table.headings().len()), name);
+                table.insert_column((column.grade + 1 + i).min(table.headings().len()), name);
             }
         }
-        let title = &table.headings()[grade];
-        let mut column = Column::new(grade, &word_after(title, "total pts:"));
+        let title = &table.headings()[column.grade];
+        column.set_maximum(&word_after(title, "total pts:"));
         if heading(title).contains(" percentage]") {
             column.out_of = Some(Points::HUNDRED);
         }
         column.comment = table.column(&["Feedback to Learner"]);
-        Ok(Some(column))
+        Ok(column)
     }
 
     fn finish_comment(&self, table: &mut Table, row: usize) {

@@ -68,23 +68,17 @@ impl Platform for Brightspace {
         cell.trim_start_matches('#')
     }
 
-    fn column(
-        &self,
-        table: &mut Table,
-        wanted: Wanted,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Column>> {
+    fn column(&self, table: &mut Table, wanted: Wanted) -> Result<Column> {
         let is_suffix = |rest: &str| rest.starts_with(" points grade");
         let is_reserved = |text: &str| !text.contains(" points grade");
-        let mut with_new = table.clone();
-        let mut grade = wanted.find_or_add(&mut with_new, is_suffix, is_reserved, notices)?;
-        if grade == table.headings().len() {
+        let mut column = wanted.find_or_add(&mut table.clone(), is_suffix, is_reserved)?;
+        if column.is_new {
             // A new column needs Brightspace's ending, and has to come before its last one.
-            grade = table.column(&[LAST_COLUMN]).unwrap_or(grade);
-            table.insert_column(grade, &format!("{} Points Grade", wanted.name()));
+            column.grade = table.column(&[LAST_COLUMN]).unwrap_or(column.grade);
+            table.insert_column(column.grade, &format!("{} Points Grade", wanted.name()));
         }
-        let out_of = word_after(&table.headings()[grade], "maxpoints:");
-        Ok(Some(Column::new(grade, &out_of)))
+        column.set_maximum(&word_after(&table.headings()[column.grade], "maxpoints:"));
+        Ok(column)
     }
 
     /// The feedback goes in the folder of the latest attempt.

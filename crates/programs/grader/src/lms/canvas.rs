@@ -28,7 +28,6 @@ const OWN_COLUMNS: [&str; 10] = [
     "root account",
     "notes",
 ];
-const FIRST_COLUMNS: [&str; 3] = ["Student", "ID", "Section"];
 const GROUP_WORDS: [&str; 2] = ["group", "team"];
 
 pub struct Canvas;
@@ -151,12 +150,7 @@ impl Platform for Canvas {
         }
     }
 
-    fn column(
-        &self,
-        table: &mut Table,
-        wanted: Wanted,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Column>> {
+    fn column(&self, table: &mut Table, wanted: Wanted) -> Result<Column> {
         let is_id = |rest: &str| {
             rest.strip_prefix(" (")
                 .and_then(|it| it.strip_suffix(')'))
@@ -171,27 +165,26 @@ impl Platform for Canvas {
                 .any(|it| heading(it) == "points possible")
         };
         let maxima = table.body().find(is_maxima);
-        let own_columns = table.headings().len();
-        let grade = wanted.find_or_add(table, is_id, is_reserved, notices)?;
-        if let Some(row) = maxima.filter(|_| grade == own_columns) {
-            table.set(row, grade, &wanted.max.to_string());
+        let mut column = wanted.find_or_add(table, is_id, is_reserved)?;
+        if let Some(row) = maxima {
+            if column.is_new {
+                table.set(row, column.grade, &wanted.max.to_string());
+            }
+            column.set_maximum(table.cell(row, column.grade));
         }
-        // A blank roster is expected to lack the column.
-        notices.pop_if(|_| grade == FIRST_COLUMNS.len() && grade == own_columns);
-        let title = table.headings()[grade].clone();
+        let title = table.headings()[column.grade].clone();
         let accepted = accepted_heading(&title);
         if accepted != title {
-            notices.push(format!(
+            column.notice = Some(format!(
                 "Canvas drops a column called `{title}`, so the import file calls it `{accepted}`"
             ));
-            table.rename(grade, &accepted);
+            table.rename(column.grade, &accepted);
         }
-        let out_of = maxima.map_or("", |row| table.cell(row, grade));
-        Ok(Some(Column::new(grade, out_of)))
+        Ok(column)
     }
 
     fn blank_roster(&self, people: &[(&str, &str)]) -> Option<Table> {
-        let top = [FIRST_COLUMNS, ["Points Possible", "", ""]];
+        let top = [["Student", "ID", "Section"], ["Points Possible", "", ""]];
         let rows = top
             .into_iter()
             .chain(people.iter().map(|&(id, name)| [name, id, ""]));

@@ -79,15 +79,9 @@ impl Platform for Folders {
         Layout::of(table, ids, &["name"])
     }
 
-    fn column(
-        &self,
-        table: &mut Table,
-        wanted: Wanted,
-        _: &mut Vec<String>,
-    ) -> Result<Option<Column>> {
+    fn column(&self, table: &mut Table, wanted: Wanted) -> Result<Column> {
         let is_reserved = |text: &str| OWN_COLUMNS.contains(&text);
-        let grade = wanted.find_or_add(table, |_| false, is_reserved, &mut Vec::new())?;
-        Ok(Some(Column::new(grade, "")))
+        wanted.find_or_add(table, |_| false, is_reserved)
     }
 
     fn import_file(&self) -> String {

@@ -27,6 +27,7 @@ const TIMES: [&str; 7] = [
     "%Y-%m-%d %H:%M",
     "%Y-%m-%d %H:%M:%S",
 ];
+const HAS_SCALE: &str = "this Moodle assignment is graded on a scale, where Moodle drops numbers, so there is no moodle.csv: set its grade type to Point, and download the worksheet again";
 
 pub struct Moodle;
 
@@ -112,25 +113,23 @@ impl Platform for Moodle {
         }
     }
 
-    fn column(
-        &self,
-        table: &mut Table,
-        wanted: Wanted,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Column>> {
+    fn column(&self, table: &mut Table, wanted: Wanted) -> Result<Column> {
         let grade = table.column(&[wanted.heading.unwrap_or("Grade")]);
         let grade = grade.context("the worksheet has no column for grades")?;
         // In any language, the maximum or the scale follows the grade.
         let maximum = table.column(&["Maximum grade"]).unwrap_or(grade + 1);
         let maxima = || table.body().map(|row| table.cell(row, maximum));
         let out_of = maxima().find(|it| Points::in_cell(it).is_some());
-        if table.column(&["Scale"]).is_some() || maxima().any(|it| it.contains('\n')) {
-            notices.push("this Moodle assignment is graded on a scale, where Moodle drops numbers, so there is no moodle.csv: set its grade type to Point, and download the worksheet again".into());
-            return Ok(None);
-        }
-        let mut column = Column::new(grade, out_of.unwrap_or_default());
-        column.comment = table.column(&["Feedback comments"]);
-        Ok(Some(column))
+        let is_ignored = table.column(&["Scale"]).is_some() || maxima().any(|it| it.contains('\n'));
+        let mut column = Column {
+            grade,
+            comment: table.column(&["Feedback comments"]),
+            is_ignored,
+            notice: is_ignored.then(|| HAS_SCALE.into()),
+            ..Column::default()
+        };
+        column.set_maximum(out_of.unwrap_or_default());
+        Ok(column)
     }
 
     fn stale_roster_warning(&self) -> &'static str {

@@ -159,6 +159,12 @@ pub struct Column {
     /// What the platform has the assignment out of.
     pub out_of: Option<Points>,
     pub has_decimal_comma: bool,
+    /// Whether the roster lacked it.
+    pub is_new: bool,
+    /// Whether the platform would ignore the grades in it.
+    pub is_ignored: bool,
+    /// What the instructor should know of it.
+    pub notice: Option<String>,
 }
 
 impl Wanted<'_> {
@@ -168,14 +174,13 @@ impl Wanted<'_> {
 
     /// The column whose heading is the wanted name, alone or with what `is_suffix` accepts after
     /// it. Columns that the platform has for itself are passed over. If there is none, one is added
-    /// at the end, and a notice says so.
+    /// at the end.
     pub fn find_or_add(
         &self,
         table: &mut Table,
         is_suffix: impl Fn(&str) -> bool,
         is_reserved: impl Fn(&str) -> bool,
-        notices: &mut Vec<String>,
-    ) -> Result<usize> {
+    ) -> Result<Column> {
         let (name, wanted, headings) = (line(self.name()), heading(self.name()), table.headings());
         let is_named = |i: &usize| {
             let text = heading(&headings[*i]);
@@ -183,30 +188,33 @@ impl Wanted<'_> {
             rest.is_some_and(|rest| rest.is_empty() || is_suffix(rest)) && !is_reserved(&text)
         };
         let (end, all) = (headings.len(), line(&headings.join(", ")));
-        match Vec::from_iter((0..end).filter(is_named))[..] {
-            [found] => return Ok(found),
-            [] if self.heading.is_none() => table.insert_column(end, &name),
+        let grade = match Vec::from_iter((0..end).filter(is_named))[..] {
+            [found] => found,
+            [] if self.heading.is_none() => end,
             [] => bail!(
                 "the roster has no column `{name}` that can take grades: give `--grade-column` one of {all:.600}"
             ),
             _ => bail!(
                 "the roster has more than one column for `{name}`: give the whole heading with `--grade-column`"
             ),
+        };
+        let is_new = grade == end;
+        if is_new {
+            table.insert_column(end, &name);
         }
-        notices.push(format!("the roster has no column for `{name}`, so the import file adds one. To use an existing column, name it with `--title` or `--grade-column`"));
-        Ok(end)
+        Ok(Column {
+            grade,
+            is_new,
+            ..Column::default()
+        })
     }
 }
 
 impl Column {
     /// `out_of` is the maximum as the platform writes it, if it does.
-    pub fn new(grade: usize, out_of: &str) -> Self {
-        Self {
-            grade,
-            out_of: Points::in_cell(out_of).filter(|it| *it > Points::ZERO),
-            has_decimal_comma: out_of.contains(','),
-            ..Self::default()
-        }
+    pub fn set_maximum(&mut self, out_of: &str) {
+        self.out_of = Points::in_cell(out_of).filter(|it| *it > Points::ZERO);
+        self.has_decimal_comma = out_of.contains(',');
     }
 }
 
@@ -307,13 +315,8 @@ pub trait Platform: Sync {
         Cell::of(text)
     }
 
-    /// Finds the column for the grades, or adds it. `None` if the platform would ignore them.
-    fn column(
-        &self,
-        table: &mut Table,
-        wanted: Wanted,
-        notices: &mut Vec<String>,
-    ) -> Result<Option<Column>>;
+    /// Finds the column for the grades, or adds it.
+    fn column(&self, table: &mut Table, wanted: Wanted) -> Result<Column>;
 
     /// Whatever else the row needs once it has a comment.
     fn finish_comment(&self, _table: &mut Table, _row: usize) {}

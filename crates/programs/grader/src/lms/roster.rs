@@ -32,10 +32,8 @@ pub struct Roster {
     pub platform: Lms,
     /// With a column for the grades, which was added if it had none.
     pub table: Table,
-    /// `None` if the platform would ignore the grades. An error matters only in the latest roster.
-    pub column: Result<Option<Column>, String>,
-    /// What there is to say about that column.
-    pub notices: Vec<String>,
+    /// An error matters only in the latest roster.
+    pub column: Result<Column, String>,
     pub people: Vec<Person>,
     /// By the person's id.
     pub rows: HashMap<String, Row>,
@@ -50,13 +48,12 @@ pub struct Row {
 
 impl Roster {
     pub fn new(platform: Lms, given: &Table, layout: &Layout, wanted: Wanted) -> Result<Self> {
-        let (mut table, mut notices) = (given.clone(), Vec::new());
-        let column = platform.column(&mut table, wanted, &mut notices);
+        let mut table = given.clone();
+        let column = platform.column(&mut table, wanted);
         let mut roster = Self {
             platform,
             table,
             column: column.map_err(|error| error.to_string()),
-            notices,
             people: Vec::new(),
             rows: HashMap::new(),
         };
@@ -104,6 +101,6 @@ impl Roster {
     }
 
     pub fn grade_column(&self) -> Option<&Column> {
-        self.column.as_ref().ok()?.as_ref()
+        self.column.as_ref().ok().filter(|it| !it.is_ignored)
     }
 }

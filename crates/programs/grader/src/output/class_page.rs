@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     base::text::counted,
-    class::{Class, Concern},
+    class::Class,
     record::Change,
     score::{Gradebook, StepGrade, StudentGrade},
 };
@@ -31,16 +31,10 @@ pub fn class_page(
     likenesses: &[(Vec<usize>, String)],
 ) -> Result<String> {
     let item = |grade, text: &str| json!({"students": [link(grade)], "text": text});
-    let (mut conflicts, mut others) = (Vec::new(), Vec::new());
+    let mut listed = Vec::new();
     for (concern, flagged) in concerns(book) {
         let items: Value = flagged.into_iter().map(|it| item(it.0, it.1)).collect();
-        let is_first = concern == Concern::Conflict;
-        if is_first {
-            &mut conflicts
-        } else {
-            &mut others
-        }
-        .push((concern.heading(), items));
+        listed.push((concern, concern.heading(), items));
     }
     let (mut rows, mut changes, mut falls) = (Vec::new(), Vec::new(), Vec::new());
     for grade in &book.students {
@@ -65,11 +59,10 @@ pub fn class_page(
     let settings = class.facts.settings;
     let values = json!({
         "summary": summary(book),
-        "conflicts": conflicts,
         "holds": class.holds,
         "notices": book.notices,
         "falls": falls,
-        "concerns": others,
+        "concerns": listed,
         "equal_work": likenesses.iter().map(likeness).collect::<Value>(),
         "lessons": settings.tasks.iter().map(|it| &*it.lesson.id).collect::<Value>(),
         "questions": settings.questions,

@@ -144,14 +144,14 @@ impl Feedback<'_> {
             "title": settings.title,
             "is_draft": is_draft,
             "grade": grade,
-            "who": grade.who(),
+            "who": grade.who,
             "marks": grade.marks.iter().map(mark).collect::<Value>(),
             "notes_on_total": self.notes_on_total(),
             "questions": settings.questions,
             "answers": self.case.written.answers,
         });
         values["lessons"] = lessons.into();
-        let title = format!("{}: {}", settings.title, grade.who());
+        let title = format!("{}: {}", settings.title, grade.who);
         page("feedback.html", &title, values)
     }
 
@@ -164,7 +164,7 @@ impl Feedback<'_> {
         let (own, title) = (self.grade, line(&self.settings.title));
         let mut top = vec![format!("Feedback on {title}")];
         if !is_shared {
-            top.push(format!("{}: {}", own.who(), out_of(own.total, own.max)));
+            top.push(format!("{}: {}", own.who, out_of(own.total, own.max)));
             for it in &own.questions {
                 top.push(format!("{}: {}", it.id, out_of(it.points, it.max)));
             }

@@ -6,13 +6,13 @@
 
 use std::{
     collections::{BTreeSet, HashSet},
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{ErrorKind, Write},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use plumbing::files;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -24,10 +24,11 @@ pub struct Folder {
     /// As the instructor typed it.
     typed: PathBuf,
     ledger: Mutex<Ledger>,
+    /// Held for as long as we run.
+    _lock: File,
 }
 
 struct Ledger {
-    /// Locked for as long as we run.
     file: File,
     /// Each is a hash, a space and a path.
     lines: HashSet<String>,
@@ -44,17 +45,12 @@ impl Folder {
     /// `wanted` are the files that the run will end by writing, checked now to fail early.
     pub fn open(folder: &Path, wanted: &[String]) -> Result<Self> {
         let state = folder.join(STATE);
-        files::create_folder(&state)?;
+        let busy = || format!("another run is grading into {}", folder.display());
+        let lock = files::try_lock(&state.join("lock"))?.with_context(busy)?;
         let path = state.join("ledger");
         let file = File::options().create(true).append(true).open(&path);
         let mut file = file.with_context(|| format!("could not write {}", path.display()))?;
         let old = files::read(&path)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!("another run is grading into {}", folder.display())
-            }
-            locked => locked?,
-        }
         // The last line may have been cut short.
         if old.last().is_some_and(|byte| *byte != b'\n') {
             file.write_all(b"\n")?;
@@ -66,6 +62,7 @@ impl Folder {
         let results = Self {
             path: folder.canonicalize()?,
             typed: folder.into(),
+            _lock: lock,
             ledger: Mutex::new(Ledger {
                 file,
                 lines,
@@ -147,7 +144,7 @@ impl Folder {
     /// beside files of another run.
     pub fn publish(&self, last: &[String]) -> Result<()> {
         self.remove(last.iter().rev())?;
-        self.remove_stale()?;
+        self.remove(self.stale().iter())?;
         for name in std::mem::take(&mut self.ledger().staged) {
             let path = self.path.join(&name);
             files::create_folder(path.parent().unwrap_or(&self.path))?;
@@ -164,21 +161,13 @@ impl Folder {
         Ok(self.own_content(name)?.is_some())
     }
 
-    /// Removes our own files of earlier runs that this run has not written again, such as the
-    /// import file for another platform.
-    fn remove_stale(&self) -> Result<()> {
-        let stale: BTreeSet<String> = {
-            let ledger = self.ledger();
-            let names = ledger
-                .lines
-                .iter()
-                .filter_map(|line| Some(line.split_once(' ')?.1));
-            names
-                .filter(|name| !ledger.written_now.contains(*name))
-                .map(Into::into)
-                .collect()
-        };
-        self.remove(stale.iter())
+    /// Our own files of earlier runs that this run has not written again, such as the import file
+    /// for another platform.
+    fn stale(&self) -> BTreeSet<String> {
+        let ledger = self.ledger();
+        let names = ledger.lines.iter().filter_map(|line| line.split_once(' '));
+        let stale = names.filter(|(_, name)| !ledger.written_now.contains(*name));
+        stale.map(|(_, name)| name.into()).collect()
     }
 
     fn remove<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<()> {

@@ -12,24 +12,19 @@ use crate::{
 };
 
 pub fn csv(book: &Gradebook, settings: &Settings) -> Result<Vec<u8>> {
-    let lessons = settings.tasks.iter().map(|task| &*task.lesson.id);
-    let parts = lessons.chain(settings.questions.iter().map(|question| &*question.id));
-    let headings = ["student", "name", "total", "max"]
-        .into_iter()
-        .chain(parts)
-        .chain(["notes"]);
+    let mut headings = Vec::from(["student", "name", "total", "max"].map(String::from));
+    headings.extend(settings.tasks.iter().map(|task| task.lesson.id.clone()));
+    headings.extend(settings.questions.iter().map(|it| it.id.clone()));
+    headings.push("notes".into());
+    let number = |points: Option<Points>| points.map(|it| it.to_string()).unwrap_or_default();
     let rows = book.students.iter().map(|grade| {
-        let numbers = [grade.total, Some(grade.max)]
-            .into_iter()
-            .chain(grade.parts().map(|it| it.1));
-        let numbers = numbers.map(|it| it.map(|points| points.to_string()).unwrap_or_default());
-        [grade.student.clone(), grade.name.clone()]
-            .into_iter()
-            .chain(numbers)
-            .chain([grade.remarks()])
-            .collect()
+        let mut row = vec![grade.student.clone(), grade.name.clone()];
+        row.extend([grade.total, Some(grade.max)].map(number));
+        row.extend(grade.parts().map(|it| number(it.1)));
+        row.push(grade.remarks());
+        row
     });
-    Table::of([headings.map(Into::into).collect()].into_iter().chain(rows)).bytes()
+    Table::of([headings].into_iter().chain(rows)).bytes()
 }
 
 /// Of those who handed something in, from the lowest.

@@ -101,7 +101,7 @@ impl Imports {
                 .or(is_listed.then_some(&grade.student));
             rows.extend(id.map(|_| (case, grade, people.len())));
             people.extend(id.map(|id| (&**id, &*grade.name)));
-            unknown.extend(id.is_none().then(|| grade.who()));
+            unknown.extend(id.is_none().then_some(&grade.who));
         }
         let Some(mut table) = platform.blank_roster(&people) else {
             return Ok(());
@@ -117,9 +117,11 @@ impl Imports {
         wanted.heading = None;
         let first_row = table.body().end - people.len();
         rows.iter_mut().for_each(|row| row.2 += first_row);
-        match platform.column(&mut table, wanted, &mut self.notices)? {
-            Some(column) if !rows.is_empty() => self.fill(platform, table, &column, rows),
-            _ => Ok(()),
+        let column = platform.column(&mut table, wanted)?;
+        self.notices.extend(column.notice.clone());
+        match rows.is_empty() {
+            true => Ok(()),
+            false => self.fill(platform, table, &column, rows),
         }
     }
 

@@ -5,11 +5,14 @@ use std::{
     fs::File,
     io::{BufReader, Cursor, Write},
     path::Path,
-    sync::{Mutex, PoisonError},
 };
 
 use anyhow::Result;
-use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
+use zip::{ZipArchive, ZipWriter, result::ZipError, write::SimpleFileOptions};
+
+/// A file's path, and its content as a [zip of its own](zipped), so that many threads can compress.
+/// Without a content, it is taken over from the last run.
+pub type Packed = (String, Option<Vec<u8>>);
 
 /// A zip that holds one file.
 pub fn zipped(name: &str, content: &[u8]) -> Result<Vec<u8>> {
@@ -19,55 +22,30 @@ pub fn zipped(name: &str, content: &[u8]) -> Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-/// Gathers the files from many threads, each compressed as a zip of its own.
-pub struct Parcel {
-    /// The last run's.
-    old: Mutex<Option<ZipArchive<BufReader<File>>>>,
-    files: Mutex<BTreeMap<String, Vec<u8>>>,
-}
+/// The last run's zip, if it can be read.
+pub struct Parcel(Option<ZipArchive<BufReader<File>>>);
 
 impl Parcel {
-    pub fn new(old: &Path) -> Self {
-        let old = File::open(old)
-            .ok()
-            .and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
-        Self {
-            old: Mutex::new(old),
-            files: Mutex::default(),
-        }
+    pub fn open(path: &Path) -> Self {
+        let file = File::open(path).ok();
+        Self(file.and_then(|file| ZipArchive::new(BufReader::new(file)).ok()))
     }
 
-    pub fn add(&self, path: &str, content: &[u8]) -> Result<()> {
-        self.put(path, zipped(path, content)?);
-        Ok(())
+    pub fn has(&self, path: &str) -> bool {
+        self.0.iter().any(|zip| zip.index_for_name(path).is_some())
     }
 
-    /// Takes the file over from the last run's zip, if that has it.
-    pub fn keep(&self, path: &str) -> Option<()> {
+    /// This run's zip. A group's members have one path, and it goes in once.
+    pub fn repack(mut self, files: Vec<Packed>) -> Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let mut old = self.old.lock().ok()?;
-        let old = old.as_mut()?;
-        zip.raw_copy_file(old.by_index_raw(old.index_for_name(path)?).ok()?)
-            .ok()?;
-        self.put(path, zip.finish().ok()?.into_inner());
-        Some(())
-    }
-
-    fn put(&self, path: &str, packed: Vec<u8>) {
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        files.insert(path.into(), packed);
-    }
-
-    /// `None` if nothing was added.
-    pub fn finish(self) -> Result<Option<Vec<u8>>> {
-        let files = self
-            .files
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
-        let (is_empty, mut zip) = (files.is_empty(), ZipWriter::new(Cursor::new(Vec::new())));
-        for packed in files.into_values() {
-            zip.raw_copy_file(ZipArchive::new(Cursor::new(packed))?.by_index_raw(0)?)?;
+        for (path, packed) in BTreeMap::from_iter(files) {
+            if let Some(packed) = packed {
+                zip.raw_copy_file(ZipArchive::new(Cursor::new(packed))?.by_index_raw(0)?)?;
+            } else if let Some(old) = &mut self.0 {
+                let index = old.index_for_name(&path).ok_or(ZipError::FileNotFound)?;
+                zip.raw_copy_file(old.by_index_raw(index)?)?;
+            }
         }
-        Ok(Some(zip.finish()?.into_inner()).filter(|_| !is_empty))
+        Ok(zip.finish()?.into_inner())
     }
 }

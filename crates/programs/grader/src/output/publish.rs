@@ -15,7 +15,7 @@ use super::{
     feedback::Feedback,
     folder::Folder,
     gradebook,
-    parcel::{Parcel, zipped},
+    parcel::{Packed, Parcel, zipped},
     questions::{blank_marks_name, stage_questions},
     terminal::{say, say_path},
 };
@@ -43,30 +43,13 @@ pub fn fixed_names(settings: &Settings) -> Vec<String> {
 }
 
 pub struct Publisher<'a> {
-    folder: &'a Folder,
-    class: &'a Class<'a>,
-    book: &'a Gradebook,
-    judge: &'a Judge<'a>,
-    parcel: Parcel,
+    pub folder: &'a Folder,
+    pub class: &'a Class<'a>,
+    pub book: &'a Gradebook,
+    pub judge: &'a Judge<'a>,
 }
 
-impl<'a> Publisher<'a> {
-    pub fn new(
-        folder: &'a Folder,
-        class: &'a Class,
-        book: &'a Gradebook,
-        judge: &'a Judge<'a>,
-    ) -> Self {
-        let parcel = Parcel::new(&folder.path.join(ZIP));
-        Self {
-            folder,
-            class,
-            book,
-            judge,
-            parcel,
-        }
-    }
-
+impl Publisher<'_> {
     /// Writes the gradebook, and prepares the instructor's pages. `changes` are this run's.
     pub fn write_for_instructor(&self, changes: &BTreeMap<String, Change>) -> Result<()> {
         let (folder, book, facts) = (self.folder, self.book, self.class.facts);
@@ -102,7 +85,8 @@ impl<'a> Publisher<'a> {
         let (published, edition) = (BTreeSet::from_iter(published.lines()), self.edition()?);
         let students: Vec<_> = self.class.cases.iter().zip(&self.book.students).collect();
         let progress = Progress::new("Feedback", students.len());
-        let keys = parallel_map(&students, jobs, |&(case, grade)| {
+        let parcel = Parcel::open(&folder.path.join(ZIP));
+        let outcomes = parallel_map(&students, jobs, |&(case, grade)| {
             let address = self.address(case);
             let is_late = (grade.delays(), case.student.is_under_late_policy());
             let shown = (
@@ -112,13 +96,19 @@ impl<'a> Publisher<'a> {
                 address.as_ref().map(|it| &it.path),
             );
             let key = sha256(serde_json::to_string(&shown)?);
-            let is_complete = published.contains(&*key) && self.keep(case, grade, &address)?
-                || self.stage_feedback(case, grade, address)?;
+            let path = address.as_ref().map(|it| it.path.clone());
+            let is_kept = published.contains(&*key) && path.iter().all(|it| parcel.has(it));
+            let (is_complete, packed) = match is_kept && self.keep(case, grade)? {
+                true => (true, None),
+                false => self.stage_feedback(case, grade, address)?,
+            };
             progress.advance();
-            Ok(format!("{}\n", if is_complete { &key } else { "" }))
+            Ok((is_complete.then_some(key), path.map(|path| (path, packed))))
         });
-        let keys = keys.into_iter().collect::<Result<String>>()?;
-        let zip = self.parcel.finish()?.map(|zip| (ZIP.to_string(), zip));
+        let (keys, files): (Vec<_>, Vec<_>) = outcomes.into_iter().collect::<Result<_>>()?;
+        let files: Vec<Packed> = files.into_iter().flatten().collect();
+        let zip = (!files.is_empty()).then(|| parcel.repack(files));
+        let zip = zip.transpose()?.map(|zip| (ZIP.to_string(), zip));
         let mut last = Vec::new();
         for (name, content) in zip.iter().chain(imports) {
             folder.stage(name, content)?;
@@ -138,7 +128,10 @@ impl<'a> Publisher<'a> {
             };
             say_path(what, &folder.shown(&name));
         }
-        files::write(&key_list, keys)
+        files::write(
+            &key_list,
+            Vec::from_iter(keys.into_iter().flatten()).join("\n"),
+        )
     }
 
     /// A key of all that a student's feedback depends on, except for their own grade.
@@ -163,22 +156,21 @@ impl<'a> Publisher<'a> {
     }
 
     /// Leaves the last run's files for a student, and returns whether they are all there.
-    fn keep(&self, case: &Case, grade: &StudentGrade, address: &Option<Address>) -> Result<bool> {
+    fn keep(&self, case: &Case, grade: &StudentGrade) -> Result<bool> {
         let mut is_there = self.folder.keep(&grade.feedback)?;
         for lesson in grade.lessons.iter().filter(|lesson| lesson.file.is_some()) {
             is_there &= self.folder.keep(&source_name(case, &lesson.id))?;
         }
-        let is_in_zip = |address: &Address| self.parcel.keep(&address.path).is_some();
-        Ok(is_there && address.iter().all(is_in_zip))
+        Ok(is_there)
     }
 
-    /// Returns whether every search for a suspect line could be made.
+    /// Returns whether every search for a suspect line could be made, and their file for the zip.
     fn stage_feedback(
         &self,
         case: &Case,
         grade: &StudentGrade,
         to: Option<Address>,
-    ) -> Result<bool> {
+    ) -> Result<(bool, Option<Vec<u8>>)> {
         let (settings, record) = (self.class.facts.settings, self.class.facts.record);
         let (mut judged, mut is_complete) = (Vec::new(), true);
         for (lesson, grade) in settings.lessons().into_iter().zip(&grade.lessons) {
@@ -202,7 +194,7 @@ impl<'a> Publisher<'a> {
         };
         let page = feedback.page(!self.class.holds.is_empty())?;
         self.folder.stage(&grade.feedback, &page)?;
-        if let Some(address) = to {
+        let pack = |address: Address| {
             let code = || feedback.commented_code(address.is_shared);
             let content = match address.form {
                 Form::Page => page.into(),
@@ -210,9 +202,9 @@ impl<'a> Publisher<'a> {
                 Form::Zip if address.is_shared => zipped("feedback.rs", code().as_bytes())?,
                 Form::Zip => zipped("feedback.html", page.as_bytes())?,
             };
-            self.parcel.add(&address.path, &content)?;
-        }
-        Ok(is_complete)
+            zipped(&address.path, &content)
+        };
+        Ok((is_complete, to.map(pack).transpose()?))
     }
 }
 

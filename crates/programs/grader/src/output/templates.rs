@@ -55,5 +55,5 @@ pub fn page(template: &str, title: &str, mut values: serde_json::Value) -> Resul
 
 /// What the templates need for a link to a student's feedback.
 pub fn link(grade: &StudentGrade) -> serde_json::Value {
-    json!({"page": grade.feedback, "who": grade.who()})
+    json!({"page": grade.feedback, "who": grade.who})
 }

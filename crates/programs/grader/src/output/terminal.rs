@@ -35,7 +35,7 @@ pub fn report(book: &Gradebook, changes: Option<&[String]>, files: usize, judged
     for (concern, flagged) in concerns(book) {
         let lines = flagged
             .iter()
-            .map(|(grade, text)| format!("{}: {text}", grade.who()));
+            .map(|(grade, text)| format!("{}: {text}", grade.who));
         match concern {
             Concern::Conflict => conflicts.extend(lines),
             _ if concern.is_pressing() => notes.extend(lines),

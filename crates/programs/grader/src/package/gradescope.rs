@@ -135,24 +135,18 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
         let tests: Vec<_> = tests.values().flatten().collect();
         write(json!({"output": notes.join("\n"), "output_format": "text", "tests": tests}))
     };
-    for &(task, hash) in &answers {
-        let judged = judge.judgement(task.lesson, text(hash), false);
-        let judged = judged.or_else(|error| unscored().and(Err(error.context("grader error"))))?;
-        tests.insert(
-            &task.lesson.id,
-            tests_of(task, &work, Some((hash, &judged))),
-        );
-        scored(&tests)?;
-    }
-    for &(task, hash) in answers
-        .iter()
-        .take_while(|_| started.elapsed() < LAST_SEARCH)
-    {
-        if let Ok(judged) = judge.judgement(task.lesson, text(hash), true) {
-            tests.insert(
-                &task.lesson.id,
-                tests_of(task, &work, Some((hash, &judged))),
-            );
+    // The scores come first, and then the slower search for suspect lines.
+    for searches in [false, true] {
+        for &(task, hash) in &answers {
+            if searches && started.elapsed() > LAST_SEARCH {
+                break;
+            }
+            match judge.judgement(task.lesson, text(hash), searches) {
+                Ok(it) => tests.insert(&task.lesson.id, tests_of(task, &work, Some((hash, &it)))),
+                Err(_) if searches => continue,
+                Err(error) => return unscored().and(Err(error.context("grader error"))),
+            };
+            scored(&tests)?;
         }
     }
     scored(&tests)

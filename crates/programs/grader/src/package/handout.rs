@@ -5,11 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 use course::{Course, Part, Side, layout};
 use plumbing::files;
+use pulldown_cmark::{Event, Options, Parser, Tag};
 use toml_edit::DocumentMut;
 
 use super::archive::{Package, ensure_replaceable};
 use crate::{
-    base::text::counted,
+    base::text::{counted, ends_with},
     record::{Settings, blank_answers},
 };
 
@@ -26,9 +27,8 @@ const MEMBERS: [&str; 6] = [
 ];
 /// The other pages are for instructors and authors, and some quote answers.
 const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];
-const PICTURES: [&str; 4] = [".gif", ".jpg", ".png", ".svg"];
-/// Data for students to try `cargo xtask fit` on.
-const SAMPLES: &str = ".csv";
+/// The samples are data for students to try `cargo xtask fit` on.
+const PICTURES_AND_SAMPLES: [&str; 5] = [".gif", ".jpg", ".png", ".svg", ".csv"];
 
 /// The zip holds no file that a learner edits, so it can be unpacked over any other handout.
 /// [`Course::finish_unpacking`] then brings out the starters.
@@ -102,35 +102,26 @@ pub fn handout(
 
 /// Adds the pictures that a page shows. A link to anything else that is not there becomes text.
 fn with_working_links(course: &Course, package: &mut Package, page: &str) -> Result<String> {
-    let text = package.text(page);
-    let mut pieces = text.split("](");
-    let mut result = pieces.next().unwrap_or_default().to_string();
-    for piece in pieces {
-        let (target, rest) = piece.split_once(')').unwrap_or_default();
-        let path = linked_path(page, target);
-        if let Some(path) = &path
-            && PICTURES
-                .iter()
-                .chain([&SAMPLES])
-                .any(|end| path.ends_with(end))
-        {
-            package.copy(course, &course.root.join(path))?;
+    let mut text = package.text(page);
+    let parser = Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter();
+    let links = parser.filter_map(|(event, bytes)| match event {
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+            Some((linked_path(page, &dest_url)?, bytes))
         }
-        // Code such as `steps[i](x)` is no link: it names nothing in the course.
-        let is_left_out =
-            |path: &String| !package.0.contains_key(path) && course.root.join(path).exists();
-        match result
-            .rfind('[')
-            .filter(|_| path.as_ref().is_some_and(is_left_out))
-        {
-            Some(start) => {
-                result.remove(start);
-                result += rest;
-            }
-            None => result += &format!("]({piece}"),
+        _ => None,
+    });
+    for (path, bytes) in Vec::from_iter(links).into_iter().rev() {
+        if ends_with(&path, &PICTURES_AND_SAMPLES) {
+            package.copy(course, &course.root.join(&path))?;
+        }
+        let label = text[bytes.clone()]
+            .rsplit_once("](")
+            .map(|it| it.0.replacen('[', "", 1));
+        if let Some(label) = label.filter(|_| !package.0.contains_key(&path)) {
+            text.replace_range(bytes, &label);
         }
     }
-    Ok(result)
+    Ok(text)
 }
 
 /// The file that a link on `page` leads to, as a path from the top of the course.

@@ -7,7 +7,10 @@ use super::{
     three_way::settle,
 };
 use crate::{
-    base::{points::Points, text::some_of},
+    base::{
+        points::Points,
+        text::{line, some_of},
+    },
     class::{Candidate, Case, Class, Concern, Item},
     judge::Verdicts,
     lms::BY_HAND,
@@ -35,6 +38,7 @@ fn student_grade(case: &Case, facts: &Facts, verdicts: &Verdicts) -> StudentGrad
     let mut grade = StudentGrade {
         student: student.person.id.clone(),
         name: student.person.name.clone(),
+        who: line(&student.person.who()),
         platform: student.platform().or(platform).unwrap_or(BY_HAND).id(),
         group: student.person.group.clone(),
         handed_in: !student.uploads.is_empty(),

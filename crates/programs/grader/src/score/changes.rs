@@ -68,7 +68,7 @@ impl Comparison {
                     why,
                     keeps_its_share: to >= rescaled,
                 };
-                lines.push(format!("{}: {}", grade.who(), change.sentence()));
+                lines.push(format!("{}: {}", grade.who, change.sentence()));
                 news.changes.insert(id.clone(), change);
             }
             if memory.standing(id) != Some(&new) {

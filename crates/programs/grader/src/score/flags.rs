@@ -61,27 +61,20 @@ pub fn flags(case: &Case, grade: &StudentGrade, settings: &Settings) -> Vec<Flag
         }
     }
     late.dedup();
-    let if_so = |is_so: bool, text: &str| Vec::from_iter(is_so.then(|| text.into()));
-    let of_student = [
-        (Concern::NoScore, case.decisions.faults.clone()),
-        (Concern::Marks, case.decisions.doubts.clone()),
-        (
-            Concern::Missing,
-            if_so(!grade.handed_in, "handed in nothing"),
-        ),
-        (
-            Concern::Zero,
-            if_so(grade.handed_in && is_all_zero, "the total is 0"),
-        ),
-        (Concern::Late, late),
-    ];
-    let of_parts = remarks
-        .into_iter()
-        .map(|(concern, all)| (concern, by_item(all.into_iter())));
-    let all = of_student
-        .into_iter()
-        .chain(of_parts)
-        .filter(|it| !it.1.is_empty());
-    all.map(|(concern, texts)| concern.flag(texts.join("; ")))
-        .collect()
+    let mut flags = Vec::new();
+    let mut flag = |concern: Concern, texts: &[String]| {
+        flags.extend((!texts.is_empty()).then(|| concern.flag(texts.join("; "))))
+    };
+    flag(Concern::NoScore, &case.decisions.faults);
+    flag(Concern::Marks, &case.decisions.doubts);
+    if !grade.handed_in {
+        flag(Concern::Missing, &["handed in nothing".into()]);
+    } else if is_all_zero {
+        flag(Concern::Zero, &["the total is 0".into()]);
+    }
+    flag(Concern::Late, &late);
+    for (concern, all) in remarks {
+        flag(concern, &by_item(all.into_iter()));
+    }
+    flags
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     base::{
         points::Points,
-        text::{by_item, counted, line},
+        text::{by_item, counted},
     },
     class::{Concern, Flag, Mark},
     judge::JudgedStep,
@@ -31,6 +31,9 @@ pub struct Gradebook {
 pub struct StudentGrade {
     pub student: String,
     pub name: String,
+    /// Such as `Jane Doe (31)`.
+    #[serde(skip)]
+    pub who: String,
     pub platform: String,
     pub group: Option<String>,
     pub handed_in: bool,
@@ -251,13 +254,5 @@ impl StudentGrade {
     /// Whether there is anything of theirs to grade, or any decision on them.
     pub fn has_grounds(&self) -> bool {
         self.handed_in || self.is_from_platform || self.marks.iter().any(Mark::has_effect)
-    }
-
-    /// Such as `Jane Doe (31)`.
-    pub fn who(&self) -> String {
-        match self.name == self.student {
-            true => line(&self.name),
-            false => line(&format!("{} ({})", self.name, self.student)),
-        }
     }
 }
