@@ -88,7 +88,11 @@ impl Comparison {
 
 /// `None` if neither the total nor any part of it has changed.
 fn reasons(old: &Standing, new: &Standing) -> Option<String> {
-    let is_remarked = |part: &str| !old.marked_points(part).eq(new.marked_points(part));
+    // A mark that was only scaled with its item is no new decision.
+    let is_remarked = |part: &str, from: Points, to: Points| {
+        let scaled = old.marked_points(part).map(|it| it.scaled(from, to));
+        !scaled.eq(new.marked_points(part))
+    };
     let moves = || {
         new.parts()
             .filter_map(|now| old.part(&now.id)?.points.zip(now.points))
@@ -120,7 +124,10 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
                 then.max != now.max || has_other_shares,
                 "a change to what it is worth",
             ),
-            (is_remarked(&now.id), "a marker's decision"),
+            (
+                is_remarked(&now.id, then.max, now.max),
+                "a marker's decision",
+            ),
             (then.penalty != now.penalty, "the late penalty"),
         ];
         let mut causes: Vec<&str> = causes.iter().filter(|it| it.0).map(|it| it.1).collect();
@@ -143,7 +150,7 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
     let of_total = match () {
         () if old.total == new.total => "",
         () if new.is_from_platform => "the grade on the platform",
-        () if is_remarked("total") => "a marker's decision",
+        () if is_remarked("total", old.max, new.max) => "a marker's decision",
         () if old.is_from_platform => "the platform's grade no longer counts",
         () if is_explained => "",
         () => "an error in a marks file appeared or was mended",

@@ -24,7 +24,12 @@ fn a_mark_is_scaled_with_its_item() {
         let mut world = marked(&format!("al,{row},,"));
         assert_eq!(world.totals(), format!("al={before}"));
         make_it_100(&mut world);
-        assert_has(&world.run().said, "and is scaled to");
+        let run = world.run();
+        assert_has(&run.said, "and is scaled to");
+        assert_has(
+            &run.changes[0],
+            "(01_generate_data: a change to what it is worth)",
+        );
         world.marks += "A comment that was added later";
         assert_eq!(world.totals(), format!("al={after}"));
     }
