@@ -1,4 +1,5 @@
 pub mod illustrations;
+pub mod laws;
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,5 @@
 pub mod illustrations;
+pub mod laws;
 
 use anyhow::Result;
 use candle_core::Tensor;
