@@ -18,9 +18,7 @@ pub fn conditions(harness: &Harness, lesson: &Lesson, more: &[u8]) -> Result<Str
     digest.add([u8::from(harness.compiler_policy().is_some())]);
     digest.add(more);
     for file in files::sources_below(&lesson.path(Part::Folder))? {
-        if file.extension().is_none_or(|end| end != "svg") {
-            digest.add_files(&file)?;
-        }
+        digest.add_files(&file)?;
     }
     Ok(digest.key())
 }

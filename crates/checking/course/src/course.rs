@@ -87,12 +87,13 @@ impl Course {
             .join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
     }
 
-    /// For what can be made again: verdicts, plots and the report.
+    /// The folder for files that can be made again: verdicts, plots and the report.
     pub fn state_folder(&self) -> PathBuf {
         self.root.join("target").join("polylings")
     }
 
-    /// What the learner chose in the lessons' questions, which `cargo clean` must not take.
+    /// The learner's choices in the lessons' questions. It is outside `target`, which `cargo clean`
+    /// deletes.
     pub fn questions_file(&self) -> PathBuf {
         self.root.join(".questions.json")
     }

@@ -75,7 +75,7 @@ impl Course {
         let pages = files
             .iter()
             .filter(|path| path.extension().is_some_and(|end| end == "md"));
-        // A learner's copy, such as `02_fit_cubic (1).md`, is no name for a binary.
+        // A learner's copy, such as `02_fit_cubic (1).md`, does not have a valid name for a binary.
         let is_id = |id: &&str| {
             id.starts_with(|c: char| c.is_ascii_digit())
                 && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

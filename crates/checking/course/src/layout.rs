@@ -1,4 +1,4 @@
-//! Where everything is. A lesson has three homes:
+//! Where everything is. A lesson's files are in three places:
 //!
 //! ```text
 //! exercises/NN_name.{md,rs}                 what the learner opens
@@ -15,7 +15,7 @@ pub use parts::{LESSONS, Part, Side};
 
 /// What the instructor chose for a handout. A clone has none.
 pub const HANDOUT_SETTINGS: &str = "handout.toml";
-/// The exercises' manifest without its binaries, from when a handout is unpacked to its first use.
+/// The exercises' manifest without its binaries. It exists only in a handout that is not yet used.
 pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
 /// In a handout, the blank files of written answers, which go to `exercises/` on its first use.
 pub const QUESTIONS: &str = "crates/lessons/questions";
@@ -23,7 +23,7 @@ pub const QUESTIONS: &str = "crates/lessons/questions";
 pub const EXAMPLES: &str = "crates/lessons/examples";
 /// The folder with a crate for each program.
 pub const PROGRAMS: &str = "crates/programs";
-/// No crate names it: it is patched into candle.
+/// No manifest lists it as a dependency. A `[patch]` makes candle use it.
 pub const NO_TOKENIZERS: &str = "crates/support/no-tokenizers";
 /// The crates that answers are linked to.
 pub const LIBRARIES: [&str; 7] = [
@@ -43,11 +43,10 @@ pub fn root_above(folder: &Path) -> Option<&Path> {
         .find(|above| above.join(LESSONS).is_dir())
 }
 
-/// Whether this file of a library, given by its path from the course's folder, is used to build it.
+/// Whether this source of a library, given by its path from the course's folder, is compiled into
+/// it. A lesson's settings, snapshots and starter are not, so a change to them needs no new kit.
 pub(crate) fn is_compiled(path: &Path) -> bool {
     let is_in = |folder: &str| path.iter().any(|part| part == folder);
     let is_code = path.extension().is_some_and(|end| end == "rs") && !path.ends_with("starter.rs");
-    let is_beside_the_library = is_in("tests") || is_in("examples");
-    !is_beside_the_library
-        && (is_in("src") || is_code || path.file_stem() == Some("Cargo".as_ref()))
+    !is_in("examples") && (is_in("src") || is_code || path.file_stem() == Some("Cargo".as_ref()))
 }

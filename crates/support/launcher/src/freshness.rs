@@ -2,37 +2,61 @@
 //!
 //! Cargo decides by dates what to build again, but an archive or a restored backup can give a changed
 //! file an old date. So a file that differs from its copy is given the present date. If no file
-//! differs, cargo is not called at all, which halves the time of most commands.
+//! differs and none is missing, cargo is not called at all, which halves the time of most commands.
 
 use std::{
     env,
     fs::{self, File},
     io,
-    path::{Path, PathBuf},
+    path::Path,
     time::SystemTime,
 };
+
+use crate::sources::sources_below;
 
 const SOURCES: [&str; 5] = [".cargo", "Cargo.lock", "Cargo.toml", "crates", "xtask"];
 /// The folder with the copies, in cargo's target folder.
 const COPIES: &str = "polylings-sources";
 /// The folder in it with a file for each program that was built since the last change.
 const BUILT: &str = "built";
+/// The file in it that lists the sources, so that a deleted one is noticed.
+const LIST: &str = "list";
 
-/// For the course at `root`, which cargo builds in `target`.
+/// Gives the present date to each changed source of the course at `root`, which cargo builds in
+/// `target`. If a source was changed, added or deleted, no program counts as built any more.
 pub fn update_dates(root: &Path, target: &Path) -> io::Result<()> {
     let copies = target.join(COPIES);
-    let (is_first_time, mut changed) = (!copies.exists(), Vec::new());
-    for name in SOURCES {
-        find_changes(root.join(name), copies.join(name), &mut changed)?;
-    }
-    for (source, copy, content) in changed {
+    let (is_first_time, mut list) = (!copies.exists(), Vec::new());
+    let update_copy = |name: &Path, content: &[u8]| {
         let _ = fs::remove_dir_all(copies.join(BUILT));
-        if !is_first_time {
-            let file = File::options().append(true).open(source)?;
-            file.set_modified(SystemTime::now())?;
-        }
+        let copy = copies.join(name);
         copy.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(copy, content)?;
+        fs::write(copy, content)
+    };
+    let differs = |name: &Path, content: &[u8]| {
+        !fs::read(copies.join(name)).is_ok_and(|copy| copy == content)
+    };
+    for place in SOURCES {
+        for source in sources_below(&root.join(place))? {
+            // Snapshots are large, and are read only when a program runs.
+            if source.extension().is_none_or(|end| end != "snap")
+                && let Ok(content) = fs::read(&source)
+                && let Ok(name) = source.strip_prefix(root)
+            {
+                list.extend_from_slice(name.as_os_str().as_encoded_bytes());
+                list.push(b'\n');
+                if differs(name, &content) {
+                    if !is_first_time {
+                        let file = File::options().append(true).open(&source)?;
+                        file.set_modified(SystemTime::now())?;
+                    }
+                    update_copy(name, &content)?;
+                }
+            }
+        }
+    }
+    if differs(LIST.as_ref(), &list) {
+        update_copy(LIST.as_ref(), &list)?;
     }
     Ok(())
 }
@@ -47,7 +71,8 @@ pub(crate) fn unless_built(
     update_dates(root, target)?;
     let built = target.join(COPIES).join(BUILT);
     let marker = built.join(program.file_name().unwrap_or_default());
-    // Cargo builds the running program again when the compiler or its flags change.
+    // When the compiler or its flags change, cargo builds the running program again. So that
+    // program's date shows such a change.
     let programs = [program.to_owned(), env::current_exe()?];
     let dates = || {
         format!(
@@ -65,48 +90,12 @@ pub(crate) fn unless_built(
     Ok(())
 }
 
-/// Adds each file at or below `source` that differs from its copy, with that copy and its content.
-fn find_changes(
-    source: PathBuf,
-    copy: PathBuf,
-    changed: &mut Vec<(PathBuf, PathBuf, Vec<u8>)>,
-) -> io::Result<()> {
-    let is_picture_or_snapshot = source
-        .extension()
-        .is_some_and(|it| it == "snap" || it == "svg");
-    if is_source(&source) {
-        if !is_picture_or_snapshot
-            && let Ok(content) = fs::read(&source)
-            && fs::read(&copy).ok().as_ref() != Some(&content)
-        {
-            changed.push((source, copy, content));
-        }
-    } else if source.is_dir() && !source.ends_with("tests") && !source.ends_with("target") {
-        for entry in fs::read_dir(source)? {
-            let entry = entry?;
-            find_changes(entry.path(), copy.join(entry.file_name()), changed)?;
-        }
-    }
-    Ok(())
-}
-
-/// Whether the file has a name of the form `stem.extension`. The lock files, swap files and
-/// backups that editors leave, such as `.#loss.rs`, `.loss.rs.swp` and `loss.rs~`, do not.
-pub fn is_source(file: &Path) -> bool {
-    let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-    let is_word = |text: &str| !text.is_empty() && text.chars().all(is_plain);
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    name.split_once('.').is_some_and(|(stem, extension)| {
-        is_word(stem) && extension.chars().all(char::is_alphanumeric)
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_program_is_built_again_after_a_change_or_a_failure() {
+    fn a_program_is_built_again_after_a_change_a_deletion_or_a_failure() {
         let folder = tempfile::tempdir().unwrap();
         let (root, program) = (folder.path(), folder.path().join("target/debug/xtask"));
         fs::create_dir_all(program.parent().unwrap()).unwrap();
@@ -125,6 +114,17 @@ mod tests {
         assert!(builds() && !builds());
         fs::remove_file(&program).unwrap();
         assert!(builds());
+
+        let module = root.join("crates/a/src");
+        fs::create_dir_all(&module).unwrap();
+        for name in ["one.rs", "two.rs"] {
+            fs::write(module.join(name), "").unwrap();
+        }
+        assert!(builds() && !builds());
+        fs::remove_file(module.join("one.rs")).unwrap();
+        assert!(builds() && !builds());
+        fs::remove_dir_all(root.join("crates/a")).unwrap();
+        assert!(builds() && !builds());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Starts the course's programs, each of which is built on first use.
 
 mod freshness;
+mod sources;
 
 use std::{
     env,
@@ -10,7 +11,8 @@ use std::{
     process::{Command, Stdio},
 };
 
-pub use freshness::{is_source, update_dates};
+pub use freshness::update_dates;
+pub use sources::{is_source, sources_below};
 
 /// Where cargo puts the program of this name: beside the one that is running.
 pub fn program(name: &str) -> io::Result<PathBuf> {
@@ -41,7 +43,8 @@ pub fn cargo() -> OsString {
     env::var_os("CARGO").unwrap_or("cargo".into())
 }
 
-/// Replaces this process by `command`, so that a signal meant for us reaches it. Returns only if it cannot start.
+/// Replaces this process by `command`, so that a signal meant for us reaches it. It returns only
+/// if the command cannot start.
 pub fn hand_over(command: &mut Command) -> io::Error {
     #[cfg(unix)]
     let error = std::os::unix::process::CommandExt::exec(command);
@@ -56,10 +59,10 @@ pub fn hand_over(command: &mut Command) -> io::Error {
     ))
 }
 
-/// Has `cargo` print errors and, on a terminal, a progress bar, but no line for each crate.
+/// Makes `cargo` print errors and, on a terminal, a progress bar, but no line for each crate.
 pub fn with_only_progress(cargo: &mut Command) -> &mut Command {
     if stderr().is_terminal() && env::var_os("TERM").is_none_or(|kind| kind != "dumb") {
-        // `--quiet` hides the bar too, unless it is asked for, and that takes a width.
+        // `--quiet` also hides the bar, unless it is set to `always`. That setting needs a width.
         cargo.args([
             "--config=term.progress.when='always'",
             "--config=term.progress.width=72",

@@ -73,9 +73,10 @@ pub fn below(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(nested?.concat())
 }
 
-/// The files of [`below`] that are sources.
+/// The source files at or below `path`, sorted. See [`is_source`].
 pub fn sources_below(path: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = below(path)?;
-    files.retain(|file| is_source(file) && file.exists());
+    let files = launcher::sources_below(path);
+    let mut files = files.with_context(|| format!("could not list {}", path.display()))?;
+    files.retain(|file| file.is_file());
     Ok(files)
 }

@@ -11,7 +11,7 @@ pub enum Side {
 }
 
 impl Side {
-    /// By the option `--solutions`.
+    /// The side that a command means, given whether it has the option `--solutions`.
     pub fn of(solutions: bool) -> Self {
         match solutions {
             true => Self::Solutions,
