@@ -18,7 +18,8 @@ impl Kind {
         }
     }
 
-    /// `argument` is the kind of the first one, or of what it returns if it is a closure.
+    /// The kind that a method of this kind returns. `argument` is the kind of its first argument,
+    /// or of that argument's result if it is a closure.
     pub fn method(&self, name: &str, argument: &Self) -> Self {
         let is = |names| among(name, names);
         // `take` and `map` are also methods of every iterator.
@@ -43,7 +44,11 @@ impl Kind {
                 "to_scalar" | "to_vec0" => Float,
                 "to_vec1" => Float.list(),
                 "to_vec2" => Float.list().list(),
-                "backward" | "device" | "dtype" | "shape" | "set" => Named(name.into()),
+                "backward" => Kind::named("GradStore"),
+                "device" => Kind::named("Device"),
+                "dtype" => Kind::named("DType"),
+                "shape" => Kind::named("Shape"),
+                "set" => VarUpdate,
                 _ => Tensor,
             },
             List(item) => match name {
@@ -66,7 +71,7 @@ impl Kind {
             Int | Float if !is("total_cmp partial_cmp cmp") => self.clone(),
             Named(own) => match (own.as_str(), name) {
                 ("Figure" | "Series", _) | ("str", "trim") => self.clone(),
-                ("backward", "get") => Tensor,
+                ("GradStore", "get") => Tensor,
                 ("Normal", "sample") => Float,
                 _ => Unknown,
             },
@@ -74,7 +79,7 @@ impl Kind {
         }
     }
 
-    /// Of a library's function or constant, by its path.
+    /// The kind of a library's constant, or of what its function returns, given the path.
     pub fn of_item(path: &[String], argument: &Self) -> Self {
         let (owner, name) = match path {
             [.., owner, name] => (owner.as_str(), name.as_str()),

@@ -10,11 +10,18 @@ pub(crate) enum Kind {
     Float,
     Bool,
     Tensor,
+    /// A literal string or character. It is never edited.
+    Text,
+    /// The `let` of an `if let` or a `while let`. Unlike a `Bool`, it cannot be negated.
+    LetCondition,
+    /// A call of `Var::set`. It gives no value, but an edit may replace it by another such call.
+    VarUpdate,
     /// A vector, slice, range or iterator.
     List(Box<Kind>),
     Tuple(Vec<Kind>),
+    /// Any other type, by its name in Rust.
     Named(String),
-    /// With what it returns.
+    /// A closure, with the kind that it returns.
     Closure(Box<Kind>),
     #[default]
     Unknown,

@@ -2,8 +2,6 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use syn::{ImplItem, Item, spanned::Spanned};
-
 use crate::{
     calls,
     syntax::{self, bytes},
@@ -106,43 +104,30 @@ impl Outline {
         text
     }
 
+    /// Adds the items of `text`, which starts at byte `offset` of the file. `None` if it does not
+    /// parse.
     fn add_text(&mut self, text: &str, offset: usize) -> Option<()> {
+        let in_file = |bytes: Range<usize>| offset + bytes.start..offset + bytes.end;
         syntax::with_tree(text, |file| {
             let owners = calls::owners(file);
-            self.add_items(&file.items, "", &owners, offset);
-        })
-    }
-
-    fn add_items(&mut self, items: &[Item], prefix: &str, owners: &[String], offset: usize) {
-        for item in items {
-            let mut add = |prefix, whole: &dyn Spanned, sig: &syn::Signature, body: &syn::Block| {
-                let name = format!("{prefix}{}", sig.ident);
-                let used = calls::of_function(sig, body, owners).into_iter();
-                self.uses.extend(used.map(|used| (name.clone(), used)));
-                let body = body.brace_token.span.join().byte_range();
-                let moved = |bytes: Range<usize>| offset + bytes.start..offset + bytes.end;
+            let (functions, others) = syntax::functions_and_others(&file.items);
+            for item in others {
+                self.uses.extend(calls::of_item(item, &owners));
+            }
+            for function in functions {
+                for used in calls::of_function(function.signature, function.body, &owners) {
+                    self.uses.insert((function.name.clone(), used));
+                }
+                let body = function.body.brace_token.span.join().byte_range();
                 self.functions.push(Function {
-                    name,
-                    whole: moved(whole.span().byte_range()),
-                    head: moved(bytes(&sig.fn_token).start..body.start),
-                    body: moved(body),
+                    name: function.name,
+                    whole: in_file(function.whole.span().byte_range()),
+                    head: in_file(bytes(&function.signature.fn_token).start..body.start),
+                    body: in_file(body),
                     parses: true,
                 });
-            };
-            match item {
-                Item::Fn(function) => add(prefix, function, &function.sig, &function.block),
-                Item::Impl(block) => block.items.iter().for_each(|item| {
-                    if let ImplItem::Fn(method) = item {
-                        add(".", method, &method.sig, &method.block);
-                    }
-                }),
-                Item::Mod(syn::ItemMod {
-                    content: Some((_, items)),
-                    ..
-                }) => self.add_items(items, ".", owners, offset),
-                _ => self.uses.extend(calls::of_item(item, owners)),
             }
-        }
+        })
     }
 }
 

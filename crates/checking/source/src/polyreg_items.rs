@@ -1,14 +1,8 @@
 //! The types of `polyreg`'s functions, methods and fields. A test compares them with its source.
 
-use crate::kind::Kind;
+use std::sync::LazyLock;
 
-/// A [`Kind`] that can be written in a constant.
-#[derive(Clone, Copy)]
-enum Type {
-    Named(&'static str),
-    List(&'static Type),
-    Pair(&'static Type, &'static Type),
-}
+use crate::kind::Kind::{self, Bool, Float, Int, Tensor, Tuple};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Member {
@@ -16,92 +10,84 @@ pub(crate) enum Member {
     Method,
 }
 
-use {Member::*, Type::*};
+use Member::*;
 
-const TENSOR: Type = Named("Tensor");
-const FLOAT: Type = Named("f64");
-const INT: Type = Named("usize");
+/// Each function, with the kind that it returns.
+static FUNCTIONS: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
+    vec![
+        ("add_noise", Tensor),
+        ("autograd_gradient", Tensor),
+        ("chebyshev", Tensor),
+        ("column", Tensor),
+        ("curvatures", Float.list()),
+        ("elastic_net", Tensor),
+        ("evaluate", Tensor),
+        ("folds", Int.list().list()),
+        ("gradient_descent", Kind::named("Descent")),
+        ("gradient_descent_from", Kind::named("Descent")),
+        ("least_squares", Tensor),
+        ("linspace", Tensor),
+        ("matrix", Tensor),
+        ("mse", Float),
+        ("normal", Tensor),
+        ("permutation", Int.list()),
+        ("powers", Tensor),
+        ("products", Tensor),
+        ("ridge", Tensor),
+        ("rng", Kind::named("Rng")),
+        ("solve", Tensor),
+        ("symmetric_eigen", Tuple(vec![Float.list(), Tensor])),
+        ("take_rows", Tensor),
+        ("terms", Int.list().list()),
+        ("uniform", Tensor),
+        ("values", Float.list()),
+        ("with_ones", Tensor),
+    ]
+});
 
-const FUNCTIONS: &[(&str, Type)] = &[
-    ("add_noise", TENSOR),
-    ("autograd_gradient", TENSOR),
-    ("chebyshev", TENSOR),
-    ("column", TENSOR),
-    ("curvatures", List(&FLOAT)),
-    ("elastic_net", TENSOR),
-    ("evaluate", TENSOR),
-    ("folds", List(&List(&INT))),
-    ("gradient_descent", Named("Descent")),
-    ("gradient_descent_from", Named("Descent")),
-    ("least_squares", TENSOR),
-    ("linspace", TENSOR),
-    ("matrix", TENSOR),
-    ("mse", FLOAT),
-    ("normal", TENSOR),
-    ("permutation", List(&INT)),
-    ("powers", TENSOR),
-    ("products", TENSOR),
-    ("ridge", TENSOR),
-    ("rng", Named("Rng")),
-    ("solve", TENSOR),
-    ("symmetric_eigen", Pair(&List(&FLOAT), &TENSOR)),
-    ("take_rows", TENSOR),
-    ("terms", List(&List(&INT))),
-    ("uniform", TENSOR),
-    ("values", List(&FLOAT)),
-    ("with_ones", TENSOR),
-];
-
-const MEMBERS: &[(&str, Member, &str, Type)] = &[
-    ("Dataset", Field, "x", TENSOR),
-    ("Dataset", Field, "y", TENSOR),
-    ("Dataset", Method, "take", Named("Dataset")),
-    ("Descent", Field, "weights", TENSOR),
-    ("Descent", Field, "losses", List(&FLOAT)),
-    ("Descent", Method, "diverged", Named("bool")),
-    ("Descent", Method, "overflowed_at", INT),
-    ("Interval", Field, "low", FLOAT),
-    ("Interval", Field, "high", FLOAT),
-    ("Interval", Method, "map", TENSOR),
-    ("Polynomial", Method, "degree", INT),
-    ("Polynomial", Method, "predict", TENSOR),
-    ("Puzzle", Method, "sample", Named("Dataset")),
-    ("Puzzle", Method, "truth", TENSOR),
-    ("Recipe", Field, "coefficients", List(&FLOAT)),
-    ("Recipe", Field, "start", FLOAT),
-    ("Recipe", Field, "end", FLOAT),
-    ("Recipe", Field, "n", INT),
-    ("Recipe", Field, "sigma", FLOAT),
-    ("Recipe", Method, "sample", Named("Dataset")),
-    ("Recipe", Method, "truth", TENSOR),
-    ("Scaler", Field, "mean", TENSOR),
-    ("Scaler", Field, "scale", TENSOR),
-    ("Scaler", Method, "apply", TENSOR),
-    ("Surface", Field, "terms", List(&List(&INT))),
-    ("Surface", Field, "weights", TENSOR),
-    ("Surface", Method, "predict", TENSOR),
-];
-
-impl Type {
-    fn kind(self) -> Kind {
-        match self {
-            Named(name) => Kind::named(name),
-            List(item) => item.kind().list(),
-            Pair(first, second) => Kind::Tuple(vec![first.kind(), second.kind()]),
-        }
-    }
-}
+/// Each field and method, with its struct before it and its kind after it.
+static MEMBERS: LazyLock<Vec<(&str, Member, &str, Kind)>> = LazyLock::new(|| {
+    vec![
+        ("Dataset", Field, "x", Tensor),
+        ("Dataset", Field, "y", Tensor),
+        ("Dataset", Method, "take", Kind::named("Dataset")),
+        ("Descent", Field, "weights", Tensor),
+        ("Descent", Field, "losses", Float.list()),
+        ("Descent", Method, "diverged", Bool),
+        ("Descent", Method, "overflowed_at", Int),
+        ("Interval", Field, "low", Float),
+        ("Interval", Field, "high", Float),
+        ("Interval", Method, "map", Tensor),
+        ("Polynomial", Method, "degree", Int),
+        ("Polynomial", Method, "predict", Tensor),
+        ("Puzzle", Method, "sample", Kind::named("Dataset")),
+        ("Puzzle", Method, "truth", Tensor),
+        ("Recipe", Field, "coefficients", Float.list()),
+        ("Recipe", Field, "start", Float),
+        ("Recipe", Field, "end", Float),
+        ("Recipe", Field, "n", Int),
+        ("Recipe", Field, "sigma", Float),
+        ("Recipe", Method, "sample", Kind::named("Dataset")),
+        ("Recipe", Method, "truth", Tensor),
+        ("Scaler", Field, "mean", Tensor),
+        ("Scaler", Field, "scale", Tensor),
+        ("Scaler", Method, "apply", Tensor),
+        ("Surface", Field, "terms", Int.list().list()),
+        ("Surface", Field, "weights", Tensor),
+        ("Surface", Method, "predict", Tensor),
+    ]
+});
 
 /// What the function of this name returns.
 pub(crate) fn function(name: &str) -> Option<Kind> {
     let found = FUNCTIONS.iter().find(|(known, _)| *known == name);
-    found.map(|(_, result)| result.kind())
+    found.map(|(_, result)| result.clone())
 }
 
 /// The fields or the methods, each with its struct, its name and its kind.
 pub(crate) fn members(wanted: Member) -> impl Iterator<Item = (&'static str, &'static str, Kind)> {
     let members = MEMBERS.iter().filter(move |it| it.1 == wanted);
-    members.map(|&(owner, _, name, result)| (owner, name, result.kind()))
+    members.map(|(owner, _, name, kind)| (*owner, *name, kind.clone()))
 }
 
 #[cfg(test)]
@@ -195,8 +181,8 @@ mod tests {
         real.retain(|(name, _), _| exports.0.contains(name));
 
         let mut table = BTreeMap::new();
-        for (name, result) in FUNCTIONS {
-            table.insert((name.to_string(), String::new()), result.kind());
+        for (name, result) in FUNCTIONS.iter() {
+            table.insert((name.to_string(), String::new()), result.clone());
         }
         for (member, suffix) in [(Field, ""), (Method, "()")] {
             for (owner, name, kind) in members(member) {

@@ -34,7 +34,8 @@ impl Rewritten {
         self.additions.push((start..self.text.len(), number));
     }
 
-    /// The additions that cause an error which points to these `places`, the main one first.
+    /// The numbers of the additions that cause a compile error. `places` are the bytes that the
+    /// error points to, with its main place first.
     pub fn causes(&self, places: &[Range<usize>]) -> Vec<usize> {
         let addition_at =
             |place: &Range<usize>| self.additions.iter().find(|it| it.0.contains(&place.start));

@@ -56,14 +56,17 @@ pub(crate) struct Node {
     pub entered_with: Vec<usize>,
 }
 
+/// One declaration of a variable, a parameter or a constant.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub name: String,
     pub kind: Kind,
     pub is_reference: bool,
     pub is_mut: bool,
+    /// Whether it is the integer variable of a `for` loop.
     pub is_counter: bool,
-    /// rustc does not know its full type before this byte. An example is an empty vector.
+    /// rustc does not know its full type before this byte. For example, the type of an empty
+    /// vector is known only after the first `push`.
     pub is_typed_from: usize,
     /// Where its name is written. `None` for a constant.
     pub place: Option<usize>,
@@ -176,6 +179,28 @@ impl Tree {
         self.variables(id)
             .filter(is_moved)
             .map(|(_, binding)| binding)
+    }
+
+    /// The bindings that it makes, if it is a `let` statement.
+    pub(crate) fn declared_by(&self, id: Id) -> &[usize] {
+        match &self.nodes[id].form {
+            Form::Let(made) => made,
+            _ => &[],
+        }
+    }
+
+    /// Whether each variable inside it is in `scope`, or is declared inside it.
+    pub(crate) fn has_its_variables_in(&self, id: Id, scope: &[usize]) -> bool {
+        self.variables(id).all(|(_, binding)| {
+            let place = self.bindings[binding].place;
+            scope.contains(&binding) || place.is_some_and(|at| self.nodes[id].bytes.contains(&at))
+        })
+    }
+
+    /// Whether it is a statement that starts with `return`, `break` or `continue`.
+    pub(crate) fn is_jump_statement(&self, id: Id) -> bool {
+        let first = self.nodes[id].children.first();
+        first.is_some_and(|&it| self.nodes[it].form == Form::Jump)
     }
 
     /// Whether it is a call of one of these space-separated methods.

@@ -51,7 +51,7 @@ const SIMILAR_NAMES: &[&str] = &[
 const CONVERSIONS: &str =
     "iter into_iter collect map copied cloned clone to_vec unwrap context set";
 
-/// More such groups, which hold only for one kind of receiver.
+/// Groups of method names that are easily confused on this kind of receiver.
 fn similar_methods(receiver: &Kind) -> &'static [&'static str] {
     match receiver {
         Kind::Tensor => &[
@@ -135,9 +135,12 @@ impl Editor<'_> {
             // A tensor in a variable lacks a call less often than one in the middle of an expression.
             let cost = cost + i32::from(tree.is_place(id) && node.kind == Kind::Tensor);
             match &node.kind {
-                Kind::Tensor => {
-                    self.replace_by_tensor(Slip::MissingCall, cost, id, self.tight(id) + call)
-                }
+                Kind::Tensor => self.replace_by_tensor(
+                    Slip::MissingCall,
+                    cost,
+                    id,
+                    self.parenthesised(id) + call,
+                ),
                 // A figure's axes are set up after `y_label`, or else at the end of the chain.
                 kind if kind.is("Figure") && !tree.is_call_of(id, "y_label") => {
                     if !is_mid_chain {
@@ -156,7 +159,7 @@ impl Editor<'_> {
         }
     }
 
-    /// `new` gives an owned tensor, and takes the place of a node that may be a reference.
+    /// Replaces a node by `new`, which gives an owned tensor. It adds `&` if a reference is needed.
     pub(super) fn replace_by_tensor(&mut self, slip: Slip, cost: i32, id: Id, new: String) {
         let is_borrowed = self.tree.nodes[id].is_reference && !self.tree.is_receiver(id);
         let sign = if is_borrowed { "&" } else { "" };
@@ -167,17 +170,14 @@ impl Editor<'_> {
     fn rename(&mut self, slip: Slip, path: std::ops::Range<usize>, more: &[&str]) {
         let name = path.start + self.tree.at(&path).rfind("::").map_or(0, |at| at + 2)..path.end;
         let own = self.tree.at(&name);
-        let families = SIMILAR_NAMES
-            .iter()
-            .chain(more)
-            .filter(|family| among(own, family));
-        for family in families {
-            let cost = if family.split(' ').count() > 3 { 2 } else { 1 };
-            family
-                .split(' ')
-                .for_each(|other| self.change(slip, cost, &name, other));
+        let groups = SIMILAR_NAMES.iter().chain(more);
+        for group in groups.filter(|group| among(own, group)) {
+            let cost = if group.split(' ').count() > 3 { 2 } else { 1 };
+            for other in group.split(' ') {
+                self.change(slip, cost, &name, other);
+            }
         }
-        // Also by the other variants of the same enum that the file uses.
+        // A variant of an enum is also replaced by the other variants that the code uses.
         let owner = self.tree.at(&(path.start..name.start));
         let variants =
             (0..self.tree.nodes.len()).filter(|&id| self.tree.nodes[id].form == Form::Path);
@@ -203,7 +203,7 @@ impl Editor<'_> {
     fn edit_method(&mut self, id: Id, name: std::ops::Range<usize>) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let (receiver, word) = (node.children[0], tree.at(&name));
-        // With the `?` after it, if there is one.
+        // The node of a call together with the `?` after it, if there is one.
         let whole = |id: Id| {
             tree.nodes[id]
                 .parent
@@ -308,7 +308,7 @@ impl Editor<'_> {
             } else {
                 ""
             };
-            let new = format!("{}.{word}({borrow}{base})", self.tight(other));
+            let new = format!("{}.{word}({borrow}{base})", self.parenthesised(other));
             self.replace(Slip::Order, 2, id, new);
         }
     }

@@ -27,8 +27,8 @@ pub(super) struct Candidate {
     pub is_reference: bool,
     /// Whether it is a variable, a field or an item, which has to be cloned to be passed by value.
     pub is_place: bool,
-    /// Whether it needs brackets inside a larger expression.
-    pub is_loose: bool,
+    /// Whether it needs parentheses inside a larger expression.
+    pub needs_parentheses: bool,
     /// What using it adds to the cost of an edit.
     pub cost: i32,
 }
@@ -36,7 +36,7 @@ pub(super) struct Candidate {
 impl Candidate {
     fn computed(cost: i32, kind: Kind, text: String) -> Self {
         Self {
-            is_loose: text.contains(' '),
+            needs_parentheses: text.contains(' '),
             text,
             kind,
             is_reference: false,
@@ -66,7 +66,7 @@ impl Candidate {
 
     /// Its code as a reference.
     pub fn borrowed(&self) -> String {
-        match (self.is_reference, self.is_loose) {
+        match (self.is_reference, self.needs_parentheses) {
             (true, _) => self.text.clone(),
             (_, true) => format!("&({})", self.text),
             _ => format!("&{}", self.text),
@@ -78,11 +78,6 @@ impl Editor<'_> {
     /// Whether a node's text would mean the same in another `scope`.
     pub(super) fn is_reusable(&self, id: Id, scope: &[usize]) -> bool {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
-        let is_bound_inside = |binding: usize| {
-            tree.bindings[binding]
-                .place
-                .is_some_and(|at| node.bytes.contains(&at))
-        };
         let depends_on_its_context =
             tree.is_wrapped(id) || self.is_iterator(id) || self.is_untyped(id);
         let is_no_value = matches!(
@@ -91,9 +86,7 @@ impl Editor<'_> {
         );
         !(depends_on_its_context || is_no_value || tree.text(id).starts_with("Var::"))
             && tree.is_expression(id)
-            && tree
-                .variables(id)
-                .all(|(_, binding)| scope.contains(&binding) || is_bound_inside(binding))
+            && tree.has_its_variables_in(id, scope)
     }
 
     pub(super) fn candidate_of(&self, id: Id, cost: i32) -> Candidate {
@@ -103,7 +96,7 @@ impl Editor<'_> {
             kind: node.kind.clone(),
             is_reference: node.is_reference,
             is_place: self.tree.is_place(id),
-            is_loose: self.is_loose(id),
+            needs_parentheses: self.needs_parentheses(id),
             cost,
         }
     }

@@ -47,7 +47,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Every loop that can be long in a large function checks this.
+    /// Whether to stop adding edits. Every loop that can be long in a large function checks this.
     pub fn is_done(&self) -> bool {
         self.edits.len() >= MOST_EDITS_OF_A_FAMILY || (self.should_stop)()
     }
@@ -63,6 +63,13 @@ impl<'a> Editor<'a> {
         });
     }
 
+    /// Sets [`Edit::is_separable`] of the edit that was added last.
+    pub fn mark_separable(&mut self, is_separable: bool) {
+        if let Some(edit) = self.edits.last_mut() {
+            edit.is_separable = is_separable;
+        }
+    }
+
     pub fn change(&mut self, slip: Slip, cost: i32, bytes: &Range<usize>, new: impl Into<String>) {
         self.add(slip, cost, bytes.clone(), vec![(bytes.clone(), new.into())]);
     }
@@ -71,30 +78,27 @@ impl<'a> Editor<'a> {
         self.change(slip, cost, &self.tree.nodes[id].bytes, new);
     }
 
-    /// Replaces a node by an expression such as `a + b`, and adds brackets if they are needed there.
-    pub fn replace_loosely(&mut self, slip: Slip, cost: i32, id: Id, new: String) {
-        let is_bound = match self.tree.parent_form(id) {
+    /// Replaces a node by an expression such as `a + b`, and adds parentheses if it needs them there.
+    pub fn replace_by_operation(&mut self, slip: Slip, cost: i32, id: Id, new: String) {
+        let is_operand = match self.tree.parent_form(id) {
             Some(Form::Binary(sign)) => "+-*/%".contains(self.tree.at(sign)),
             Some(Form::Unary | Form::Reference | Form::Cast | Form::Try) => true,
             _ => self.tree.is_base(id),
         };
         // Before `<`, a cast would be read as the start of a generic type.
-        let is_bound = is_bound
-            || new.ends_with("as f64")
-                && matches!(self.tree.parent_form(id), Some(Form::Binary(_)));
-        self.replace(
-            slip,
-            cost,
-            id,
-            if is_bound { format!("({new})") } else { new },
-        );
+        let is_compared_cast =
+            new.ends_with("as f64") && matches!(self.tree.parent_form(id), Some(Form::Binary(_)));
+        match is_operand || is_compared_cast {
+            true => self.replace(slip, cost, id, format!("({new})")),
+            false => self.replace(slip, cost, id, new),
+        }
     }
 
     /// Adds `.call()` after a node. The edit's place is the node's last line.
     pub fn append(&mut self, cost: i32, id: Id, call: &str) {
         let bytes = &self.tree.nodes[id].bytes;
         let last_line = self.tree.text(id).rfind('\n').map_or(0, |at| at + 1);
-        let change = (bytes.clone(), self.tight(id) + call);
+        let change = (bytes.clone(), self.parenthesised(id) + call);
         self.add(
             Slip::MissingCall,
             cost,
@@ -115,8 +119,8 @@ impl<'a> Editor<'a> {
         );
     }
 
-    /// Whether a node needs brackets before a method can be called on it.
-    pub fn is_loose(&self, id: Id) -> bool {
+    /// Whether a node needs parentheses before a method can be called on it.
+    pub fn needs_parentheses(&self, id: Id) -> bool {
         use Form::*;
         matches!(
             self.tree.nodes[id].form,
@@ -124,9 +128,9 @@ impl<'a> Editor<'a> {
         )
     }
 
-    /// A node's text, with those brackets.
-    pub fn tight(&self, id: Id) -> String {
-        match self.is_loose(id) {
+    /// A node's text, in parentheses if it needs them before a method can be called on it.
+    pub fn parenthesised(&self, id: Id) -> String {
+        match self.needs_parentheses(id) {
             true => format!("({})", self.tree.text(id)),
             false => self.tree.text(id).into(),
         }
@@ -136,8 +140,7 @@ impl<'a> Editor<'a> {
     pub fn is_plain_value(&self, id: Id) -> bool {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let is_no_value = matches!(&node.kind, Kind::Tuple(parts) if parts.is_empty())
-            || node.kind.is("words")
-            || matches!(node.kind, Kind::Closure(_));
+            || matches!(node.kind, Kind::Text | Kind::Closure(_));
         // In `(a)`, `&a` and `*a`, only one of the two nodes is edited, to avoid duplicates.
         let is_duplicate = node.form == Form::Paren
             || tree.parent_form(id) == Some(&Form::Reference)
@@ -161,7 +164,7 @@ impl<'a> Editor<'a> {
             ))
     }
 
-    /// The same, but without literals and the targets of assignments.
+    /// Whether it is a plain value that is neither a literal nor the target of an assignment.
     pub fn is_computed_value(&self, id: Id) -> bool {
         let is_literal = self.tree.nodes[id].form == Form::Literal;
         self.is_plain_value(id) && !is_literal && !self.tree.is_written(id) && !self.is_untyped(id)

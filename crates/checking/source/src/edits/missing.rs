@@ -106,7 +106,7 @@ impl Editor<'_> {
                 all.extend((**item == Kind::Int).then(|| (cost + 3, format!("{name}.sort();"))));
             }
         }
-        // Another assignment to an item that the function assigns to elsewhere.
+        // If the function assigns to an item such as `a[i][j]` elsewhere, it may have to here too.
         for cell in tree
             .inside(tree.body(gap.block))
             .filter(|&it| tree.nodes[it].form == Form::Index)
@@ -120,7 +120,7 @@ impl Editor<'_> {
                 all.extend(plain.map(|it| (4, format!("{} = {};", tree.text(cell), it.owned()))));
             }
         }
-        // The previous statement again, for another variable.
+        // Repeats the previous statement for another variable, as in `a.swap(i, j); b.swap(i, j);`.
         if let (Form::Statement, Some((used, own))) = (
             &tree.nodes[gap.after].form,
             tree.variables(gap.after).next(),

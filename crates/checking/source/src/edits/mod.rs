@@ -7,6 +7,7 @@ mod candidates;
 mod edit;
 mod editor;
 mod missing;
+mod moves;
 mod operators;
 mod slip;
 mod statements;
@@ -44,6 +45,7 @@ impl Tree {
                 _ => expressions.push(id),
             }
         }
+        // The family of operators has two entries: one changes what is there, and one adds terms.
         let families: [(Family, &[Id]); 6] = [
             (Editor::edit_operators, &expressions),
             (Editor::add_terms, &expressions),

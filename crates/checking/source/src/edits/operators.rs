@@ -86,7 +86,7 @@ impl Editor<'_> {
             Form::Unary if !tree.text(id).starts_with('*') => {
                 self.replace(Slip::Operator, 1, id, tree.text(node.children[0]));
             }
-            Form::Paren if node.kind.is_number() && self.is_loose(node.children[0]) => {
+            Form::Paren if node.kind.is_number() && self.needs_parentheses(node.children[0]) => {
                 self.drop_brackets(id);
             }
             Form::Cast if node.kind == Kind::Float => self.divide_as_floats(id),
@@ -112,9 +112,10 @@ impl Editor<'_> {
         }
     }
 
+    /// A node's text, in parentheses if it is a binary operation.
     fn operand(&self, id: Id) -> String {
         match self.tree.nodes[id].form {
-            Form::Binary(_) => self.tight(id),
+            Form::Binary(_) => self.parenthesised(id),
             _ => self.tree.text(id).into(),
         }
     }
@@ -149,6 +150,7 @@ impl Editor<'_> {
         }
     }
 
+    /// Turns `(a + b) * c` into `a + b * c`, and `(a + b).abs()` into `a + b.abs()`.
     fn drop_brackets(&mut self, id: Id) {
         let (tree, inner) = (self.tree, self.tree.nodes[id].children[0]);
         let is_receiver = tree.is_receiver(id);
@@ -158,14 +160,19 @@ impl Editor<'_> {
                 if is_receiver && tree.nodes[last].form != Form::Literal =>
             {
                 let start = tree.at(&(tree.nodes[inner].bytes.start..tree.nodes[last].bytes.start));
-                self.replace(Slip::Brackets, 2, id, start.to_owned() + &self.tight(last));
+                self.replace(
+                    Slip::Brackets,
+                    2,
+                    id,
+                    start.to_owned() + &self.parenthesised(last),
+                );
             }
             _ if is_receiver => {}
             _ => self.replace(Slip::Brackets, 2, id, tree.text(inner)),
         }
     }
 
-    /// Edits that write an operation in another form.
+    /// Turns `a * 2.0` into `a.powf(2.0)`, and `a *= b + c` into `a = a * b + c`.
     fn rephrase(&mut self, id: Id, sign: &str) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let (left, right) = (node.children[0], node.children[1]);
@@ -178,7 +185,7 @@ impl Editor<'_> {
                     Slip::Operator,
                     cost,
                     id,
-                    format!("{}.powf({})", self.tight(left), tree.text(right)),
+                    format!("{}.powf({})", self.parenthesised(left), tree.text(right)),
                 );
             }
             ("*=" | "/=" | "-=", Form::Binary(_)) => {
@@ -194,6 +201,7 @@ impl Editor<'_> {
         }
     }
 
+    /// Turns `(a / b) as f64` into `a as f64 / b as f64`.
     fn divide_as_floats(&mut self, cast: Id) {
         let (tree, nodes) = (self.tree, &self.tree.nodes);
         let inner = tree
@@ -203,8 +211,8 @@ impl Editor<'_> {
         if let Some(id) = inner
             && matches!(&nodes[id].form, Form::Binary(sign) if tree.at(sign) == "/")
         {
-            let [a, b] = [0, 1].map(|i| self.tight(nodes[id].children[i]));
-            self.replace_loosely(
+            let [a, b] = [0, 1].map(|i| self.parenthesised(nodes[id].children[i]));
+            self.replace_by_operation(
                 Slip::IntegerDivision,
                 1,
                 cast,
@@ -228,7 +236,7 @@ impl Editor<'_> {
             (Kind::Int, Ok(n)) => {
                 for (cost, other) in [(1, n + 1.0), (1, n - 1.0), (3, n + 2.0), (3, 0.0), (3, 1.0)]
                 {
-                    let slip = if cost == 1 && self.is_bound(id) {
+                    let slip = if cost == 1 && self.is_end_of_range(id) {
                         Slip::Bounds
                     } else {
                         Slip::Number
@@ -271,7 +279,7 @@ impl Editor<'_> {
         }
     }
 
-    fn is_bound(&self, id: Id) -> bool {
+    fn is_end_of_range(&self, id: Id) -> bool {
         matches!(self.tree.parent_form(id), Some(Form::Range(_)))
     }
 
@@ -295,7 +303,7 @@ impl Editor<'_> {
         let mut terms: Vec<(Slip, i32, &str, String)> = Vec::new();
         match node.kind {
             Kind::Int => {
-                let (slip, cost) = if self.is_bound(id) {
+                let (slip, cost) = if self.is_end_of_range(id) {
                     (Slip::Bounds, 1)
                 } else {
                     (Slip::OffByOne, 2)
@@ -312,13 +320,23 @@ impl Editor<'_> {
                     ["+", "-"].map(|sign| (Slip::MissingTerm, 5 + rarely, sign, "1.0".into())),
                 );
                 if node.kind == Kind::Float && !is_redundant("*") {
-                    self.replace(Slip::Operator, 3, id, format!("-{}", self.tight(id)));
-                    self.replace_loosely(Slip::Operator, 6, id, format!("1.0 / {own}"));
-                    self.replace_loosely(Slip::Operator, 6, id, format!("1.0 - {own}"));
+                    self.replace(
+                        Slip::Operator,
+                        3,
+                        id,
+                        format!("-{}", self.parenthesised(id)),
+                    );
+                    self.replace_by_operation(Slip::Operator, 6, id, format!("1.0 / {own}"));
+                    self.replace_by_operation(Slip::Operator, 6, id, format!("1.0 - {own}"));
                 }
             }
             Kind::Bool => {
-                self.replace(Slip::Comparison, 2, id, format!("!{}", self.tight(id)));
+                self.replace(
+                    Slip::Comparison,
+                    2,
+                    id,
+                    format!("!{}", self.parenthesised(id)),
+                );
                 return self.replace(Slip::Surplus, 4, id, "true");
             }
             _ => return,
@@ -377,7 +395,7 @@ impl Editor<'_> {
             for (cost, sum) in sums.into_iter().filter(|_| !is_redundant(sign)) {
                 match node.kind {
                     Kind::Tensor => self.replace_by_tensor(slip, cost, id, format!("({sum})?")),
-                    _ => self.replace_loosely(slip, cost, id, sum),
+                    _ => self.replace_by_operation(slip, cost, id, sum),
                 }
             }
         }

@@ -121,13 +121,14 @@ impl Editor<'_> {
             true => candidate.text.clone(),
             false => candidate.owned(),
         };
-        match candidate.is_loose && !new.starts_with('&') {
-            true => self.replace_loosely(slip, cost, id, new),
+        match candidate.needs_parentheses && !new.starts_with('&') {
+            true => self.replace_by_operation(slip, cost, id, new),
             false => self.replace(slip, cost, id, new),
         }
     }
 
     /// Passes a value through a call that the function makes on another value of the same kind.
+    /// For example, if it has `scaler.apply(&train)?`, then `test` becomes `scaler.apply(&test)?`.
     fn wrap_like_others(&mut self, id: Id, core: Id) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let own = self.candidate_of(core, 0);
@@ -167,7 +168,7 @@ impl Editor<'_> {
                     && model.bytes.len() - tree.nodes[slot].bytes.len() <= LONGEST_REUSED
                 {
                     let filling = match (tree.is_receiver(slot), tree.nodes[slot].is_reference) {
-                        (true, _) => self.tight(core),
+                        (true, _) => self.parenthesised(core),
                         (_, true) => own.borrowed(),
                         _ => own.owned(),
                     };
@@ -190,7 +191,8 @@ impl Editor<'_> {
         }
     }
 
-    /// Replaces several uses of a variable at once, within one call, statement or block.
+    /// Replaces several uses of a variable at once, within one call, statement or block. For
+    /// example, `mse(&fit(&train.x), &train.y)` becomes `mse(&fit(&test.x), &test.y)`.
     fn rename_everywhere(&mut self, id: Id) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let Form::Variable(own) = node.form else {

@@ -5,7 +5,7 @@ mod walk;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use syn::{Block, FnArg, ImplItem, Item, ReturnType, Signature};
+use syn::{FnArg, Item, ReturnType};
 
 use crate::{
     kind::Kind,
@@ -49,11 +49,12 @@ fn read(
         closure_input: Kind::Unknown,
         should_stop,
     };
-    let mut functions = Vec::new();
-    collect(&file.items, "", &mut functions);
-    for (name, signature, _) in &functions {
-        if let ReturnType::Type(_, result) = &signature.output {
-            reader.results.insert(name.clone(), Kind::of_type(result));
+    let (functions, _) = syntax::functions_and_others(&file.items);
+    for function in &functions {
+        if let ReturnType::Type(_, result) = &function.signature.output {
+            reader
+                .results
+                .insert(function.name.clone(), Kind::of_type(result));
         }
     }
     for item in &file.items {
@@ -62,9 +63,9 @@ fn read(
             reader.bindings[made].place = None;
         }
     }
-    for (_, signature, body) in functions.iter().filter(|it| wanted.contains(&it.0)) {
-        reader.block_with(body, |reader| {
-            for input in &signature.inputs {
+    for function in functions.iter().filter(|it| wanted.contains(&it.name)) {
+        reader.block_with(function.body, |reader| {
+            for input in &function.signature.inputs {
                 if let FnArg::Typed(input) = input {
                     reader.typed_pattern(input, Kind::Unknown);
                 }
@@ -72,21 +73,4 @@ fn read(
         });
     }
     (reader.nodes, reader.bindings)
-}
-
-fn collect<'a>(items: &'a [Item], prefix: &str, all: &mut Vec<(String, &'a Signature, &'a Block)>) {
-    for item in items {
-        match item {
-            Item::Fn(it) => all.push((format!("{prefix}{}", it.sig.ident), &it.sig, &it.block)),
-            Item::Mod(module) => module
-                .content
-                .iter()
-                .for_each(|it| collect(&it.1, ".", all)),
-            Item::Impl(block) => all.extend(block.items.iter().filter_map(|item| match item {
-                ImplItem::Fn(it) => Some((format!(".{}", it.sig.ident), &it.sig, &it.block)),
-                _ => None,
-            })),
-            _ => {}
-        }
-    }
 }

@@ -89,7 +89,7 @@ impl Reader<'_> {
 
     pub fn pattern(&mut self, pattern: &Pat, kind: Kind, is_reference: bool) {
         match pattern {
-            // Such a name is a variant, as `None` is.
+            // A name with a capital letter is a variant such as `None`, and not a new variable.
             Pat::Ident(it) if it.ident.to_string().starts_with(char::is_uppercase) => {}
             Pat::Ident(it) => {
                 let made = self.bind(&it.ident, kind, is_reference);

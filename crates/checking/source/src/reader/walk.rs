@@ -137,7 +137,7 @@ impl Reader<'_> {
                     Lit::Int(ref int) if !int.suffix().starts_with('f') => Kind::Int,
                     Lit::Int(_) | Lit::Float(_) => Kind::Float,
                     Lit::Bool(_) => Kind::Bool,
-                    _ => Kind::named("words"),
+                    _ => Kind::Text,
                 },
             ),
             Expr::Binary(it) => {
@@ -231,7 +231,7 @@ impl Reader<'_> {
             ),
             Expr::Repeat(it) => owned(Form::Group, self.part(&it.expr).0.list()),
             Expr::Struct(it) => {
-                // A field that is only named has no value to edit.
+                // In `Dataset { x, y }`, the fields have no separate values that could be edited.
                 let written = it.fields.iter().filter(|field| field.colon_token.is_some());
                 self.expressions(written.map(|field| &field.expr));
                 owned(
@@ -258,7 +258,7 @@ impl Reader<'_> {
             Expr::Let(it) => {
                 let (kind, is_reference) = self.part(&it.expr);
                 self.pattern(&it.pat, kind, is_reference);
-                owned(Form::Other, Kind::named("test"))
+                owned(Form::Other, Kind::LetCondition)
             }
             Expr::Match(it) => {
                 let (kind, is_reference) = self.part(&it.expr);
@@ -321,13 +321,13 @@ impl Reader<'_> {
             list.is_typed_from = list.is_typed_from.min(end);
         }
         let own = self.results.get(&format!(".{name}")).cloned();
-        let keeps =
+        let keep_references =
             "rev skip take step_by enumerate zip filter unwrap expect context min_by max_by";
         let is_reference =
             among(
                 &name,
                 "iter iter_mut first last get chunks windows as_tensor",
-            ) || was_reference && among(&name, keeps) && kind != Kind::named("Dataset");
+            ) || was_reference && among(&name, keep_references) && kind != Kind::named("Dataset");
         let kind = own.unwrap_or_else(|| kind.method(&name, &first.result()));
         (
             Form::Method(call.method.span().byte_range()),
