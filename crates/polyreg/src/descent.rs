@@ -1,16 +1,11 @@
 //! Full-batch gradient descent on the mean squared error.
 
-use std::iter::zip;
-
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::fast::{add_scaled, dot};
+use crate::fast::{BLOCK_ROWS, add_scaled, loss_and_gradient};
 use crate::input::{FEATURES, Matrix, features_and_y, weights_for};
 use crate::{column, trace};
-
-/// The rows are taken in blocks of this many, so that a block stays in the processor's cache.
-const BLOCK: usize = 256;
 
 /// The result of a descent.
 #[derive(Clone, Debug)]
@@ -77,11 +72,12 @@ pub fn gradient_descent_from(
     );
     let (features, y) = features_and_y(features, y)?;
     let mut weights = weights_for(&features, "the start", start)?;
-    let columns = features.by_columns(BLOCK);
+    let features = features.by_columns(BLOCK_ROWS);
 
     let mut losses = Vec::new();
     for _ in 0..epochs {
-        let (loss, gradient) = loss_and_gradient(&columns, &y, &weights);
+        // With the residuals r = X w − y, the loss is the mean of r² and the gradient is (2/n) Xᵀ r.
+        let (loss, gradient) = loss_and_gradient(&features, &y, &weights);
         losses.push(loss);
         if !loss.is_finite() {
             break;
@@ -90,21 +86,4 @@ pub fn gradient_descent_from(
     }
     let weights = column(&weights)?;
     Ok(Descent { weights, losses })
-}
-
-/// The mean of the squared residuals `r = X w − y`, and its gradient `(2/n) Xᵀ r`, as in lesson 05.
-fn loss_and_gradient(columns: &[f64], y: &[f64], weights: &[f64]) -> (f64, Vec<f64>) {
-    let (n, p) = (y.len() as f64, weights.len());
-    let (mut squares, mut gradient) = (0.0, vec![0.0; p]);
-    for (columns, y) in zip(columns.chunks(BLOCK * p), y.chunks(BLOCK)) {
-        let mut residuals: Vec<f64> = y.iter().map(|y| -y).collect();
-        for (column, &weight) in zip(columns.chunks(y.len()), weights) {
-            add_scaled(&mut residuals, weight, column);
-        }
-        squares += dot(&residuals, &residuals);
-        for (column, slope) in zip(columns.chunks(y.len()), &mut gradient) {
-            *slope += 2.0 / n * dot(column, &residuals);
-        }
-    }
-    (squares / n, gradient)
 }

@@ -6,7 +6,7 @@
 use std::{
     hint::black_box,
     iter::zip,
-    mem::MaybeUninit,
+    mem::{MaybeUninit, swap},
     ops::{Deref, Range},
     sync::Mutex,
     thread,
@@ -19,6 +19,8 @@ use candle_core::{CpuStorage, DType, Storage, StorageRef, Tensor};
 const LANES: usize = 16;
 /// A block of this many numbers stays in the processor's fastest cache.
 const BLOCK: usize = 1024;
+/// A block of this many rows of a matrix stays in the processor's cache.
+pub const BLOCK_ROWS: usize = 256;
 /// Going through this many numbers takes longer than starting a thread.
 pub const WORTH_A_THREAD: usize = 1 << 18;
 
@@ -69,6 +71,52 @@ pub fn add_scaled(sums: &mut [f64], factor: f64, numbers: &[f64]) {
             *sum += factor * number;
         }
     });
+}
+
+/// The mean of the squared residuals `r = X w − y`, and its gradient `(2/n) Xᵀ r`.
+///
+/// `columns` is X in blocks of [`BLOCK_ROWS`] rows, with each block stored column by column.
+pub fn loss_and_gradient(columns: &[f64], y: &[f64], weights: &[f64]) -> (f64, Vec<f64>) {
+    let (n, p) = (y.len() as f64, weights.len());
+    let (mut squares, mut gradient) = (0.0, vec![0.0; p]);
+    for (columns, y) in zip(columns.chunks(BLOCK_ROWS * p), y.chunks(BLOCK_ROWS)) {
+        let mut residuals: Vec<f64> = y.iter().map(|y| -y).collect();
+        for (column, &weight) in zip(columns.chunks(y.len()), weights) {
+            add_scaled(&mut residuals, weight, column);
+        }
+        squares += dot(&residuals, &residuals);
+        for (column, slope) in zip(columns.chunks(y.len()), &mut gradient) {
+            *slope += 2.0 / n * dot(column, &residuals);
+        }
+    }
+    (squares / n, gradient)
+}
+
+/// `Σ wₖ Tₖ(t)` at each `t`, where Tₖ is the Chebyshev polynomial of degree k.
+pub fn chebyshev_sum(t: &[f64], weights: &[f64]) -> Vec<f64> {
+    map_blocks((t, 1), 1, |t, y| {
+        let (mut current, mut next) = (vec![1.0; t.len()], t.to_vec());
+        for weight in weights {
+            for i in 0..t.len() {
+                y[i] += weight * current[i];
+                current[i] = 2.0 * t[i] * next[i] - current[i];
+            }
+            swap(&mut current, &mut next);
+        }
+    })
+}
+
+/// `(number − mean) / scale` for each number of a matrix, with a mean and a scale for each column.
+pub fn standardise(numbers: &[f64], means: &[f64], scales: &[f64]) -> Vec<f64> {
+    // With a copy of the two for each row of a block, one loop of vector instructions does it all.
+    let width = means.len();
+    let rows = BLOCK.min(numbers.len()).div_ceil(width);
+    let (means, scales) = (means.repeat(rows), scales.repeat(rows));
+    map_blocks((numbers, width), width, |numbers, results| {
+        for ((result, number), (mean, scale)) in zip(zip(results, numbers), zip(&means, &scales)) {
+            *result = (number - mean) / scale;
+        }
+    })
 }
 
 /// Rotates each point `(uᵢ, vᵢ)` through the angle that has this sine and cosine.

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
-use crate::fast::{map_blocks, min_and_max};
+use crate::fast::{min_and_max, standardise};
 use crate::input::{FEATURES, Matrix, finite_column};
 use crate::tensor::{into_matrix, map_rows};
 use crate::trace;
@@ -90,11 +90,7 @@ impl Interval {
         let middle = low + half_width;
         let scale = if half_width > 0.0 { half_width } else { 1.0 };
         let x = finite_column("x", x)?;
-        let mapped = map_blocks((&x.numbers, 1), 1, |x, mapped| {
-            for (mapped, x) in mapped.iter_mut().zip(x) {
-                *mapped = (x - middle) / scale;
-            }
-        });
-        into_matrix(mapped, x.height, 1)
+        // Each x becomes (x − middle) / scale.
+        into_matrix(standardise(&x.numbers, &[middle], &[scale]), x.height, 1)
     }
 }

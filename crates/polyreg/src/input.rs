@@ -51,11 +51,8 @@ impl<'a> Matrix<'a> {
     /// A square matrix without NaN or infinity.
     pub fn square(tensor: &'a Tensor) -> Result<Self> {
         let matrix = Self::finite("the matrix", tensor)?;
-        let Self { height, width, .. } = matrix;
-        ensure!(
-            height == width,
-            "a ({height}, {width}) matrix is not square"
-        );
+        let (n, p) = (matrix.height, matrix.width);
+        ensure!(n == p, "a ({n}, {p}) matrix is not square");
         Ok(matrix)
     }
 

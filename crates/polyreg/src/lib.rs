@@ -39,6 +39,7 @@ mod tensor;
 // The numerical methods behind them.
 mod active_set;
 mod elimination;
+mod gram;
 mod jacobi;
 mod qr;
 mod rounding;

@@ -1,15 +1,11 @@
 //! The exact fit of one input, stable at any degree.
 
-use std::mem::swap;
-
 use anyhow::{Result, bail};
 use candle_core::Tensor;
 
-use crate::fast::{Numbers, map_blocks};
-use crate::{
-    Interval, chebyshev, features::ensure_degree, input::finite_column, least_squares,
-    tensor::into_matrix, trace, values,
-};
+use crate::fast::{Numbers, chebyshev_sum};
+use crate::features::{Interval, chebyshev, ensure_degree};
+use crate::{input::finite_column, least_squares, tensor::into_matrix, trace, values};
 
 /// A least-squares polynomial.
 ///
@@ -45,17 +41,8 @@ impl Polynomial {
     /// The `(n, 1)` values at `x`.
     pub fn predict(&self, x: &Tensor) -> Result<Tensor> {
         let t = self.interval.map(x)?;
-        // This adds up wₖ Tₖ(t) for a few rows at a time, without storing all the features.
-        let y = map_blocks((&Numbers::of(&t)?, 1), 1, |t, y| {
-            let (mut current, mut next) = (vec![1.0; t.len()], t.to_vec());
-            for weight in &self.weights {
-                for i in 0..t.len() {
-                    y[i] += weight * current[i];
-                    current[i] = 2.0 * t[i] * next[i] - current[i];
-                }
-                swap(&mut current, &mut next);
-            }
-        });
+        // This is `chebyshev(&t, degree)?.matmul(&weights)`, without storing the features.
+        let y = chebyshev_sum(&Numbers::of(&t)?, &self.weights);
         into_matrix(y, t.dim(0)?, 1)
     }
 

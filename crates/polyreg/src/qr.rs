@@ -8,12 +8,9 @@ use std::iter::zip;
 
 use anyhow::Result;
 
-use crate::fast::{WORTH_A_THREAD, add_scaled, column_sizes, dot, for_each, transpose};
+use crate::fast::{BLOCK_ROWS, WORTH_A_THREAD, add_scaled, column_sizes, dot, for_each, transpose};
 use crate::rounding::{ensure_independent, largest_size, power_of_two};
 use crate::{elimination::back_substitute, input::Matrix};
-
-/// The rows are taken in blocks of this many, so that a block stays in the processor's cache.
-const BLOCK: usize = 256;
 
 /// The weights with the least squared error. `features` has at least as many rows as columns.
 pub fn best_weights(features: &Matrix, y: &[f64]) -> Result<Vec<f64>> {
@@ -58,10 +55,10 @@ fn triangle(features: &Matrix, y: &[f64], units: &[f64]) -> Vec<Vec<f64>> {
 /// Reflects these rows and their targets into `triangle`, with each column divided by its unit.
 fn add_rows(triangle: &mut [Vec<f64>], rows: &[f64], y: &[f64], units: &[f64]) {
     let p = triangle.len();
-    let mut buffer = vec![0.0; y.len().min(BLOCK) * (p + 1) + 8];
+    let mut buffer = vec![0.0; y.len().min(BLOCK_ROWS) * (p + 1) + 8];
     // Vector instructions are fastest on numbers that start at the edge of a cache line.
     let start = buffer.as_ptr().align_offset(64).min(8);
-    for (rows, y) in zip(rows.chunks(BLOCK * p), y.chunks(BLOCK)) {
+    for (rows, y) in zip(rows.chunks(BLOCK_ROWS * p), y.chunks(BLOCK_ROWS)) {
         let block = &mut buffer[start..][..rows.len() + y.len()];
         transpose(rows, p, block);
         block[rows.len()..].copy_from_slice(y);

@@ -1,13 +1,12 @@
 //! Standardising columns.
 
-use std::iter::zip;
-
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 
+use crate::fast::{standardise, sum};
 use crate::input::{FEATURES, Matrix};
 use crate::rounding::{largest_size, power_of_two};
-use crate::{fast::sum, matrix, tensor::map_rows, trace, values};
+use crate::{matrix, tensor::into_matrix, trace, values};
 
 /// Values this close, relative to their size, differ only by the rounding in a high power.
 const ROUNDING: f64 = 128.0 * f64::EPSILON;
@@ -50,16 +49,12 @@ impl Scaler {
         for count in [means.len(), scales.len()] {
             ensure!(count == p, "the scaler is for {count} columns, not {p}");
         }
-        // candle's operations are slower than the loop below, but only they carry a gradient.
+        // `standardise` is faster than candle's operations, but only they can carry a gradient.
         if features.track_op() || self.mean.track_op() || self.scale.track_op() {
             let centred = features.broadcast_sub(&self.mean)?;
             return Ok(centred.broadcast_div(&self.scale)?);
         }
-        map_rows(&raw, p, |raw, scaled| {
-            for ((scaled, raw), (mean, scale)) in zip(zip(scaled, raw), zip(&means, &scales)) {
-                *scaled = (raw - mean) / scale;
-            }
-        })
+        into_matrix(standardise(&raw.numbers, &means, &scales), raw.height, p)
     }
 }
 

@@ -60,10 +60,8 @@ pub(crate) fn map_rows(
     fill: impl Fn(&[f64], &mut [f64]) + Sync,
 ) -> Result<Tensor> {
     let numbers = map_blocks((&input.numbers, input.width), width, |inputs, rows| {
-        for (input, row) in zip(
-            inputs.chunks_exact(input.width),
-            rows.chunks_exact_mut(width),
-        ) {
+        let inputs = inputs.chunks_exact(input.width);
+        for (input, row) in zip(inputs, rows.chunks_exact_mut(width)) {
             fill(input, row);
         }
     });
