@@ -81,8 +81,9 @@ fn main() -> Result<()> {
         .map(|k| top / 10f64.powf(f64::from(k) / 10.0))
         .collect();
 
-    // `fit_each` calls your `sweep` 25 times at each λ, starting from the fit before.
+    // `fit_each` calls your `sweep` 25 times at each λ, starting from the previous fit.
     let path = fit_each(sweep, &features, &data.y, &lambdas, share)?;
+    // The slider's λ starts from zero weights, so it is fitted three times. `[2]` is the last fit.
     let at_chosen = &fit_each(sweep, &features, &data.y, &[chosen; 3], share)?[2];
     let figure = plot(&lambdas, &path)?;
     illustrations::save_path(figure, &features, &lambdas, &path, (chosen, at_chosen))?;

@@ -11,12 +11,12 @@ def root_and_sine(x: Array) -> Array:
         return np.hstack([np.sqrt(x), np.sin(x)])
 
 
-def derived_features(x: Array) -> Array | bool:
-    """The features, or True for an error."""
+def derived_features(x: Array) -> Array | str:
+    """The features, or "Err" for an error."""
     try:
         return np.hstack([np.ones_like(x), root_and_sine(x)])
     except FloatingPointError:
-        return True
+        return "Err"
 
 
 def fit_and_predict(train: Dataset, new_x: Array) -> list[Array]:

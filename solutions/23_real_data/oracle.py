@@ -5,15 +5,15 @@ from arrays import Array, Dataset
 from sklearn.linear_model import LinearRegression
 
 
-def parse(csv: str) -> Array | bool:
+def parse(csv: str) -> Array | str:
     try:
         table = np.genfromtxt(
             csv.splitlines(), delimiter=",", skip_header=1, usecols=(1, 2), loose=False
         )
     except ValueError:
-        return True
+        return "Err"
     readings = table[~np.isnan(table[:, 1])]
-    return True if np.isnan(readings).any() else np.asarray(readings.T)
+    return "Err" if np.isnan(readings).any() else np.asarray(readings.T)
 
 
 def split(data: Dataset, year: float) -> list[Array]:

@@ -43,8 +43,9 @@ pub fn plot(data: &Dataset, grid: &Tensor, fits: &[Vec<f64>]) -> Result<Figure> 
 
 fn main() -> Result<()> {
     let degree = slider("degree", 0..=6, 3);
-    // The y of the third of the six points, and w₃ of the last of the four cubics.
+    // The first plot fits six points. This slider moves the third point up and down.
     let height = slider("height", -5.0..=15.0, 6.0);
+    // The second plot shows four cubics that fit equally well. This slider is w₃ of the last one.
     let spare = slider("spare", -10..=10, 3);
 
     // The best weights, or `None` if no single set of weights is best.

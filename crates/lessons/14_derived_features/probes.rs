@@ -6,6 +6,7 @@ use candle_core::Tensor;
 use figure::Figure;
 use polyreg::{Dataset, Interval, Polynomial, column, linspace, normal, uniform, values};
 
+use crate::outcome::ok_or_err;
 use probe::{Probe, call, fields};
 
 fn six_points(probe: &mut Probe) -> Result<Dataset> {
@@ -43,9 +44,7 @@ pub fn derived_features(step: fn(&Tensor) -> Result<Tensor>, probe: &mut Probe) 
         ("an x just below 0", &[2.0, -4e-9]),
     ] {
         let x = probe.column(x)?;
-        call!(probe, label, step(&x), |result| {
-            Ok(fields! { "whether it is an error" => result.is_err() })
-        })?;
+        call!(probe, label, step(&x), ok_or_err)?;
     }
     Ok(())
 }

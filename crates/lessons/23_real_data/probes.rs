@@ -6,6 +6,7 @@ use candle_core::Tensor;
 use figure::Figure;
 use polyreg::{CO2_CSV, Dataset, add_noise, column, evaluate, linspace};
 
+use crate::outcome::ok_or_err;
 use probe::{Probe, call, fields};
 
 /// Noisy readings that rise by the year. Their spacing is no simple part of a year, so that they
@@ -51,9 +52,7 @@ pub fn parse(step: fn(&str) -> Result<Dataset>, probe: &mut Probe) -> Result<()>
         ("a reading with no year", csv.replace("1958.3740", "")),
     ];
     for (label, csv) in typos {
-        call!(probe, label, step(&csv), |result| {
-            Ok(fields! { "is an error" => result.is_err() })
-        })?;
+        call!(probe, label, step(&csv), ok_or_err)?;
     }
 
     let weeks = probe.count(40, 41..=60);

@@ -17,6 +17,8 @@ mod inputs;
 #[allow(dead_code)]
 mod laws;
 #[allow(dead_code)]
+mod outcome;
+#[allow(dead_code)]
 mod series;
 
 include!(concat!(env!("OUT_DIR"), "/lessons.rs"));

@@ -34,7 +34,7 @@ impl Process {
         };
         match self {
             Self::Step => step,
-            // No verdict depends on `main`, so nobody should wait long for it.
+            // No verdict depends on `main`, so its limits are short.
             Self::Main => Limits {
                 cpu_seconds: 2,
                 wall_seconds: 3,
@@ -66,7 +66,8 @@ struct Grading {
     /// `None` if the instructor has turned the sandbox off.
     compiler: Option<Policy>,
     private: PrivatePaths,
-    /// A program can see the path of its folder, so this one tells nothing about the machine.
+    /// Where answers run. A program can see the path of its folder, so this path must not reveal
+    /// anything about the machine.
     run_scratch: PathBuf,
 }
 
@@ -199,8 +200,9 @@ impl Harness {
         }
     }
 
-    /// The grader's policy, if a confined `program` gets as far as opening its record. It does not
-    /// under some emulators, or on the file systems that Docker Desktop shares with its host.
+    /// The grader's policy, if the sandbox works here. The test is whether a confined `program`
+    /// can create its file of events. That fails under some emulators, and on the file systems
+    /// that Docker Desktop shares with its host.
     fn working_policy(&self, program: &Path) -> Option<Policy> {
         static WORKS: OnceLock<bool> = OnceLock::new();
         let policy = self.run_policy(sandbox::landlock()?);

@@ -32,7 +32,7 @@ const CRATES: [&str; 9] = [
     "rand",
     "rand_distr",
 ];
-/// Nightly cargo leaves the metadata out of the first.
+/// Both are needed, because nightly cargo leaves the metadata out of the `rlib`.
 const LIBRARY_FILES: [&str; 2] = ["rlib", "rmeta"];
 /// All of [`CRATES`] as one shared library, which links much faster than they do one by one.
 const RUNTIME: &str = "polylings_runtime";
@@ -42,7 +42,7 @@ const HAS_RUNTIME: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 const PRECOMPILED: &str = include_str!("../assets/precompiled.rs");
 /// The folder with that library and Rust's own, which is all that a compiled answer needs to read.
 const SHARED: &str = "shared";
-/// Raised when kits are put together differently.
+/// Increase this when the files in a kit change, so that older kits are not used.
 const LAYOUT: &str = "2";
 const KITS_KEPT: usize = 4;
 
@@ -153,7 +153,7 @@ impl Kit {
                 "--out-dir",
                 SHARED,
             ])
-            // With its symbols bound now, no run has to look them up.
+            // This resolves the library's calls to itself now, and not at the start of each run.
             .arg("-Clink-arg=-Wl,-Bsymbolic")
             .arg(&source)
             .current_dir(staging)
@@ -201,7 +201,8 @@ impl Kit {
         }
     }
 
-    /// A compiled answer, set to find the shared libraries and to get none of the user's variables.
+    /// The command that starts a compiled answer. It finds the shared libraries, and gets none of
+    /// the user's environment variables.
     pub(crate) fn command(&self, program: &Path) -> Result<Command> {
         let mut command = Command::new(program);
         command.env_clear();
@@ -282,7 +283,7 @@ fn build_libraries(course: &Course) -> Result<Vec<(String, PathBuf)>> {
     Ok(libraries)
 }
 
-/// Keeps the newest few, which another check may be using.
+/// Deletes all kits but the newest few, which another check may still be using.
 fn forget_old_kits(kits: &Path) -> Result<()> {
     let _ = fs::remove_dir_all(kits.join("staging"));
     let mut folders = files::entries(kits)?;

@@ -12,7 +12,8 @@ use crate::{
 
 /// Longer lists are sampled, which keeps the snapshots small.
 const MOST_NUMBERS: usize = 32;
-/// A wrong answer is often less well conditioned than the right one.
+/// The least relative tolerance for recognising a mistake. Rounding often affects a wrong answer
+/// more than it affects the right one.
 const SLACK: f64 = 1e-6;
 const ONE_OF_MANY: &str = "Several mistakes give this result. Check for this common one first.";
 
@@ -38,36 +39,34 @@ impl Fingerprint {
         values
     }
 
-    /// The one of `known` that gives these `results`, of which the one at `wrong` is the first
-    /// that is wrong.
+    /// The known mistake that gives the same `results` as an answer's step does.
+    ///
+    /// `first_wrong` is the index of the first result that differs from the solution's.
     pub(crate) fn recognise(
         known: &[Self],
         step: &Step,
         results: &[Value],
-        wrong: usize,
+        first_wrong: usize,
     ) -> Option<Known> {
-        // The same mistake can crash on an edge case in one answer, and not in another.
-        let until_a_crash = |it: &&Self| {
-            let (shared, is_cut) = (
-                it.values.len().min(results.len()) - 1,
-                it.values.len() != results.len(),
-            );
+        if let Some(exact) = known.iter().find(|it| it.matches(step, results)) {
+            return Some(exact.known());
+        }
+        // The same mistake can crash on an edge case in one answer, and not in another. So if one
+        // of the two runs ended early, compare the results before its end. They must include a
+        // wrong one, and only one mistake may fit.
+        let agrees_until_a_crash = |it: &&Self| {
+            let shared = it.values.len().min(results.len()).saturating_sub(1);
             let start = Self {
                 values: it.values[..shared].to_vec(),
                 ..Self::clone(it)
             };
-            is_cut && shared > wrong && start.matches(step, &results[..shared])
+            it.values.len() != results.len()
+                && shared > first_wrong
+                && start.matches(step, &results[..shared])
         };
-        let exact = known.iter().find(|it| it.matches(step, results));
-        let close: Vec<&Self> = known
-            .iter()
-            .filter(|_| exact.is_none() && !results.is_empty())
-            .filter(until_a_crash)
-            .collect();
-        let only = close
-            .first()
-            .filter(|first| close.iter().all(|it| it.id == first.id));
-        exact.or(only.copied()).map(Self::known)
+        let mut close = known.iter().filter(agrees_until_a_crash);
+        let first = close.next()?;
+        close.all(|it| it.id == first.id).then(|| first.known())
     }
 
     fn known(&self) -> Known {
@@ -123,7 +122,7 @@ fn sampled(value: Value) -> Value {
         ),
         Value::Figure(mut figure) => {
             for series in &mut figure.series {
-                // A series whose x and y do not pair up would differ even from itself.
+                // A series whose x and y have different lengths would never match, so they are padded.
                 let length = series.x.len().max(series.y.len());
                 series.x.resize(length, f64::NAN);
                 series.y.resize(length, f64::NAN);
@@ -142,7 +141,8 @@ fn sample(values: &[f64]) -> Vec<f64> {
         true => i,
         false => FIRST + (i - FIRST) * (values.len() - 1 - FIRST) / (MOST_NUMBERS - 1 - FIRST),
     };
-    // Whether an overflow shows as infinity or as NaN depends on the order of a sum.
+    // Whether an overflow shows as infinity or as NaN depends on the order of a sum. So both are
+    // stored as NaN, and so are numbers that are about to overflow.
     let settle = |value: f64| if value.abs() < 1e150 { value } else { f64::NAN };
     (0..values.len().min(MOST_NUMBERS))
         .map(|i| settle(values[index(i)]))

@@ -41,7 +41,8 @@ fn figure_of(case: &Case) -> Option<Figure> {
 }
 
 impl Picture {
-    /// Each plot of the reference's `main` with the answer's of that name, then the answer's others.
+    /// Pairs each plot of the solution's `main` with the answer's plot of the same name. The
+    /// answer's other plots follow.
     pub fn of_main(targets: &[Case], saved: &[Case]) -> Vec<Self> {
         let (mut pictures, mut left_out) = (Vec::<Self>::new(), BTreeSet::new());
         for (i, case) in targets.iter().chain(saved).enumerate() {

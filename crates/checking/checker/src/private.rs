@@ -38,7 +38,7 @@ impl PrivatePaths {
             let real = folder.canonicalize().ok();
             for path in real.into_iter().chain([folder.components().collect()]) {
                 let plain = path.display().to_string();
-                // `{:?}` and JSON both escape quotes and backslashes, and one may hold the other.
+                // `{:?}` and JSON both escape quotes and backslashes, so a path may be escaped twice.
                 let escaped = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
                 let all = [escaped(&escaped(&plain)), escaped(&plain), plain];
                 spellings.extend(all.map(|spelling| (spelling, shown)));

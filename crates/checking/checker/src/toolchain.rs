@@ -22,7 +22,8 @@ pub fn cargo(course: &Course) -> Command {
 pub struct Toolchain {
     /// The compiler itself: going through rustup's proxy would slow every check.
     pub rustc: PathBuf,
-    /// Changes when the compiler or its flags do.
+    /// The compiler's path, size and date, and its flags. For a compiler that `$RUSTC` names, its
+    /// version takes the place of the first three.
     pub(crate) identity: String,
     /// Those of cargo's flags that a program needs, to be linked as the libraries were.
     pub link_flags: Vec<String>,

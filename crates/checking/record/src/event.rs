@@ -65,7 +65,7 @@ pub struct Note {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stop {
     pub panicked: bool,
-    /// Whether the step returned `Ok`, so that the error is the probe's objection to its result.
+    /// Whether the step returned `Ok`. If it did, the error is from the probe, which refused the result.
     #[serde(default)]
     pub returned_ok: bool,
     pub message: String,

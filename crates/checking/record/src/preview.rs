@@ -31,7 +31,7 @@ pub fn number_unlike(value: f64, other: f64) -> String {
     }
 }
 
-/// `most` items, with the one at `focus` among them.
+/// Shows at most `most` of `count` items, including the one at index `focus`.
 fn list(count: usize, most: usize, focus: usize, item: impl Fn(usize) -> String) -> String {
     let end = (focus + 2).max(most).min(count);
     let start = end.saturating_sub(most);

@@ -9,7 +9,7 @@ use std::{
     time::Instant,
 };
 
-/// Long work looks at this often. All clones are cancelled together.
+/// A flag that long computations check often, so that they can stop early. All clones are cancelled together.
 #[derive(Clone, Default)]
 pub struct Cancel {
     flag: Arc<AtomicBool>,

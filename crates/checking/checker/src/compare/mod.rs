@@ -28,7 +28,7 @@ pub fn first_mismatch(
     })
 }
 
-/// The same, with a pattern across all the inputs if one input shows none.
+/// Like [`first_mismatch`]. If that result shows no pattern, it looks for one across all the inputs.
 pub(crate) fn explained_mismatch(
     expected: &[Case],
     actual: &[Case],
@@ -42,7 +42,7 @@ pub(crate) fn explained_mismatch(
     Some(mismatch)
 }
 
-/// One for each wrong field or series. Of a list, only the first wrong item is described.
+/// A difference for each wrong field or series. Of a list, only the first wrong item is described.
 pub fn differences(expected: &Value, actual: &Value, tolerance: Tolerance) -> Vec<Difference> {
     differences_at("", expected, actual, tolerance)
 }
@@ -53,7 +53,7 @@ pub fn agree(expected: &Value, actual: &Value, tolerance: Tolerance) -> bool {
 
 /// Whether two results of one answer differ in their numbers.
 pub(crate) fn values_vary(first: &Value, second: &Value, tolerance: Tolerance) -> bool {
-    // A series whose x and y do not pair up differs even from itself.
+    // A series whose x and y have different lengths differs even from itself. That is no variation.
     agree(first, first, tolerance) && !agree(first, second, tolerance)
 }
 
@@ -75,27 +75,11 @@ fn differences_at(
     match (expected, actual) {
         (Value::Nothing, Value::Nothing) => Vec::new(),
         (Value::Exact(e), Value::Exact(a)) if e == a => Vec::new(),
-        (Value::Exact(e), Value::Exact(_)) if path.ends_with("is an error") => {
-            let [ok, error] = ["`Ok`", "an `Err`"];
-            let (expected, actual) = if e == "true" {
-                (error, ok)
-            } else {
-                (ok, error)
-            };
-            let summary =
-                format!("it returns {actual} on this input, where {expected} is expected.");
-            let plain = |words: &str| Value::Exact(words.replace('`', ""));
-            vec![Difference::new(summary, &plain(expected), &plain(actual))]
-        }
         (Value::Numbers { .. }, Value::Numbers { .. }) => {
             Vec::from_iter(numbers::difference(&subject, expected, actual, tolerance))
         }
         (Value::Indices(e), Value::Indices(a)) => {
-            let plain = |indices: &[usize]| Value::Numbers {
-                dtype: None,
-                shape: vec![indices.len()],
-                values: indices.iter().map(|&i| i as f64).collect(),
-            };
+            let plain = |all: &[usize]| numbers::list(all.iter().map(|&i| i as f64).collect());
             let exact = Tolerance {
                 relative: 0.0,
                 absolute: 0.0,

@@ -24,6 +24,16 @@ fn parts(value: &Value) -> Option<(Option<&str>, &[usize], &[f64])> {
     }
 }
 
+/// A list of numbers that is not a tensor.
+pub(super) fn list(values: Vec<f64>) -> Value {
+    Value::Numbers {
+        dtype: None,
+        shape: vec![values.len()],
+        values,
+    }
+}
+
+/// Describes the first difference between two arrays. `subject` is what the sentence calls them.
 pub(super) fn difference(
     subject: &str,
     expected: &Value,
@@ -67,7 +77,6 @@ pub(super) fn difference(
     let place = |i: usize| match dims {
         [_, columns] if *columns > 1 => format!("row {}, column {}", i / columns, i % columns),
         [_, _] => format!("row {i}"),
-        _ if subject.contains("losses") => format!("epoch {i}"),
         _ => format!("index {i}"),
     };
     let (is, should_be) = (
@@ -153,7 +162,8 @@ fn order_pattern(
     let shifts = n >= columns + ENOUGH
         && varied(&got[columns..], tolerance)
         && varied(&got[..n - columns], tolerance);
-    // To sort a falling list also reverses it, so rising numbers are not called reversed.
+    // If the numbers are in rising order, the learner may have sorted them. That also reverses a
+    // falling list, so they are not described as reversed.
     let can_be_reversed = n >= ENOUGH_TO_REVERSE && !got.is_sorted();
     let sorted = |values: &[f64]| {
         let mut values = values.to_vec();
@@ -203,7 +213,8 @@ fn pattern(wanted: &[f64], got: &[f64], tolerance: Tolerance) -> Option<String> 
         .iter()
         .map(|value| value.abs())
         .filter(|size| *size != 0.0);
-    // Beside a huge number, a small one could be anything.
+    // The absolute part is relative to the smallest number. If it were relative to the largest,
+    // it would accept any error in the small ones.
     let single_precision = Tolerance {
         relative: 1e-5,
         absolute: 1e-6 * sizes.clone().fold(f64::INFINITY, f64::min),

@@ -4,11 +4,11 @@
 
 use course::Tolerance;
 use figure::{Axis, Figure, Mark, Role, Scale, Series};
-use record::{Value, number};
+use record::number;
 
 use super::{difference::Difference, numbers};
 
-const MOST_SERIES_TOLD: usize = 3;
+const MOST_SERIES_DESCRIBED: usize = 3;
 
 type Point = (f64, f64);
 
@@ -37,7 +37,7 @@ pub(super) fn differences(
         Some(series_difference(series, other, &wanted, tolerance))
     };
     let mut wrong: Vec<Difference> = unmatched.into_iter().filter_map(pair).collect();
-    if wrong.len() > MOST_SERIES_TOLD {
+    if wrong.len() > MOST_SERIES_DESCRIBED {
         let count = wrong.len();
         wrong.truncate(1);
         wrong[0].summary += &format!(" In all, {count} series differ.");
@@ -228,18 +228,9 @@ fn series_difference(
             format!("{name} shows the wrong data: its points are those of `{other}`."),
         )
     } else {
-        let plain = |values: &[f64]| Value::Numbers {
-            dtype: None,
-            shape: vec![values.len()],
-            values: values.to_vec(),
-        };
         let along = |axis: &str, wanted: &[f64], got: &[f64]| {
-            numbers::difference(
-                &format!("the {axis} of {name}"),
-                &plain(wanted),
-                &plain(got),
-                tolerance,
-            )
+            let [wanted, got] = [wanted, got].map(|values| numbers::list(values.into()));
+            numbers::difference(&format!("the {axis} of {name}"), &wanted, &got, tolerance)
         };
         let found = along("x", &wanted.x, &got.x).or_else(|| along("y", &wanted.y, &got.y));
         pattern = found.as_ref().and_then(|found| found.pattern.clone());

@@ -110,19 +110,19 @@ fn every_wrong_field_is_mentioned_in_plain_words() {
         Value::Fields(vec![
             ("weights".into(), column(&[number, 2.0])),
             ("right".into(), column(&[1.0])),
-            ("is an error".into(), Value::Exact(flag.into())),
+            ("outcome".into(), Value::Exact(flag.into())),
         ])
     };
     let all = differences(
-        &result(1.0, "true"),
-        &result(3.0, "false"),
+        &result(1.0, "Err"),
+        &result(3.0, "Ok"),
         Tolerance::default(),
     );
     let sentences: Vec<_> = all.iter().map(Difference::sentence).collect();
     assert!(sentences[0].starts_with("`weights` first differs at row 0"));
     assert_eq!(
         sentences[1..],
-        ["it returns `Ok` on this input, where an `Err` is expected."]
+        ["`outcome` is `Ok`, where `Err` is expected."]
     );
 }
 

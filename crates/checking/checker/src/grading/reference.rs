@@ -55,7 +55,8 @@ impl Reference {
         Ok(reference)
     }
 
-    /// A full disk or a deleted library looks like a student's failure, but makes this fail too.
+    /// Fails unless the solution passes the step at `index`. A full disk or a deleted library
+    /// would look like a student's mistake, but it makes the solution fail too.
     pub(super) fn ensure_passes(&self, harness: &Harness, index: usize) -> Result<()> {
         let step = &self.expected.lesson.steps[index];
         let run = run(harness, &self.program, &Request::new(&step.name, None))?;

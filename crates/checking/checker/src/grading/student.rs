@@ -30,7 +30,8 @@ struct Built<'a> {
     shared_runs: HashMap<(usize, bool), Run>,
 }
 
-/// The judgement of each answer. They are to different lessons. An `Err` is not the student's fault.
+/// Judges one student's answers, each of which is for a different lesson. An `Err` is a fault of
+/// the machine or of the course, and never of the student.
 pub fn grade<'a>(harness: &Harness, answers: &[(&'a Reference, &str)]) -> Vec<Result<Judgement>> {
     let sources: Vec<_> = answers
         .iter()

@@ -1,6 +1,6 @@
 //! The user's `RUSTFLAGS`, from wherever cargo found them.
 
-/// In cargo's encoding.
+/// The flags as cargo encodes them, with [`SEPARATOR`] between the words.
 pub const CONFIGURED: &str = env!("CONFIGURED_RUSTFLAGS");
 const SEPARATOR: &str = "\x1f";
 
@@ -24,11 +24,11 @@ const TO_LINK: [&str; 9] = [
     "--sysroot",
 ];
 
-/// The flags stay the same unless one turns panics into aborts, since cargo builds candle again
-/// when they change.
+/// The flags for building the libraries, without any that turns panics into aborts. If there is no
+/// such flag, the text is returned unchanged, since any change makes cargo build candle again.
 pub fn for_libraries(encoded: &str) -> String {
     let aborts = |flag: &String| flag.starts_with("-Cpanic=") && flag != "-Cpanic=unwind";
-    let mut flags = whole(encoded);
+    let mut flags = normalised(encoded);
     if !flags.iter().any(aborts) {
         return encoded.into();
     }
@@ -36,15 +36,16 @@ pub fn for_libraries(encoded: &str) -> String {
     flags.join(SEPARATOR)
 }
 
-/// Only those for linking: the others could change a verdict, as `-Coverflow-checks=off` would.
+/// The flags for building an answer. Only those for linking are kept, since the others could
+/// change a verdict, as `-Coverflow-checks=off` would.
 pub fn for_answers(encoded: &str) -> Vec<String> {
-    let mut flags = whole(encoded);
+    let mut flags = normalised(encoded);
     flags.retain(|flag| TO_LINK.iter().any(|start| flag.starts_with(start)));
     flags
 }
 
-/// One word for each flag, so that `-C linker=cc` and `--codegen=linker=cc` are `-Clinker=cc`.
-fn whole(encoded: &str) -> Vec<String> {
+/// Writes each flag as one word, so that `-C linker=cc` and `--codegen=linker=cc` are `-Clinker=cc`.
+fn normalised(encoded: &str) -> Vec<String> {
     let mut words = encoded.split(SEPARATOR).filter(|word| !word.is_empty());
     let mut flags = Vec::new();
     while let Some(word) = words.next() {

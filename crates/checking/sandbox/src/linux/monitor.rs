@@ -80,7 +80,7 @@ impl Monitor {
         Ok(true)
     }
 
-    /// A file that is mapped stays on the disk, though it is deleted and closed.
+    /// A file that is mapped into memory takes disk space, even after it is deleted and closed.
     fn maps_a_deleted_file(&self, process: u32) -> bool {
         let threads = fs::read_dir(format!("/proc/{process}/task"));
         let mut maps = threads
@@ -88,7 +88,7 @@ impl Monitor {
             .flatten()
             .flatten()
             .filter_map(|thread| {
-                // A thread that has ended shows none.
+                // A thread that has ended lists no mapped files.
                 fs::read(thread.path().join("maps"))
                     .ok()
                     .filter(|maps| !maps.is_empty())

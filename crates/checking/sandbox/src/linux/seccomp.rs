@@ -61,14 +61,14 @@ const IGNORED: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_flock,
     #[cfg(target_arch = "x86_64")] SYS_chmod,
 ];
-/// A thread with a table of its own could have more files open than the limit.
+/// A thread with its own table of open files could have more files open than the limit.
 const THREAD: c_int = CLONE_THREAD | CLONE_FILES;
 
 /// Each entry allows a call whose argument of this index, under this mask, has this value.
 #[allow(clippy::single_element_loop, reason = "Arm has only the newer calls")]
 fn conditional(phase: Phase) -> Vec<(c_long, u8, c_int, c_int)> {
     // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
-    // A nameless file would escape the count of what is on the disk.
+    // A file without a name would not be counted in the disk space that the process uses.
     let nameless = O_TMPFILE & !O_DIRECTORY;
     let mut allowed = Vec::new();
     for (call, flags) in [

@@ -2,7 +2,8 @@
 
 use std::{env, ffi::OsStr, path::PathBuf, process::Command};
 
-/// Windows itself would only try `.exe`, and VS Code's `code` is `code.cmd` there.
+/// The endings to try after a program's name. Windows itself tries only `.exe`, but the command
+/// of VS Code is `code.cmd` there.
 const ENDINGS: &[&str] = match cfg!(windows) {
     true => &[".exe", ".cmd", ".bat", ""],
     false => &[""],
@@ -15,7 +16,10 @@ pub fn editor() -> Option<Command> {
     settings.find_map(|setting| command(&setting, &search, ENDINGS))
 }
 
-/// A path with spaces is often not quoted, so the program is the most words that name a file.
+/// Splits `setting` into a program and its options.
+///
+/// People often leave out the quotes around a path that has spaces. So this first tries all the
+/// words as the program's name, and then one word fewer each time, until it finds a file.
 fn command(setting: &str, search: &OsStr, endings: &[&str]) -> Option<Command> {
     let words = words(setting);
     let find = |name: String| {
@@ -35,7 +39,8 @@ fn command(setting: &str, search: &OsStr, endings: &[&str]) -> Option<Command> {
     Some(command)
 }
 
-/// A backslash escapes only a space, since on Windows it is a part of paths.
+/// Splits `setting` at the spaces outside quotes. A backslash escapes only a space, since paths on
+/// Windows contain backslashes.
 fn words(setting: &str) -> Vec<String> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     let mut letters = setting.chars().peekable();
