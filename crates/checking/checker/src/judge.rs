@@ -80,7 +80,7 @@ pub fn judge(expected: &Expected, build: &Build, runs: &[StepRuns]) -> Verdict {
             build.warnings.clone()
         },
         stubbed_source: build.stubbed_source.clone(),
-        ..Verdict::new(lesson, steps, build.errors.join("\n\n"))
+        ..Verdict::new(lesson, steps, build.errors.clone())
     }
 }
 

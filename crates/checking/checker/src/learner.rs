@@ -258,7 +258,7 @@ impl<'a> Checker<'a> {
                 lesson.id
             );
         }
-        Verdict::unbuilt(lesson, message)
+        Verdict::unbuilt(lesson, vec![message.into()])
     }
 
     /// A starter needs no build to show that all its steps are still to do.
@@ -274,6 +274,6 @@ impl<'a> Checker<'a> {
             };
             StepVerdict::new(&step.name, Status::Todo, Some(diagnosis))
         });
-        Verdict::new(lesson, steps.collect(), String::new())
+        Verdict::new(lesson, steps.collect(), Vec::new())
     }
 }

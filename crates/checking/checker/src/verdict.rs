@@ -6,7 +6,7 @@ use course::{Lesson, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    build::as_text,
+    build::{CompileError, as_text},
     diagnosis::{Cause, Diagnosis},
 };
 
@@ -119,8 +119,8 @@ impl StepVerdict {
 pub struct Verdict {
     pub id: String,
     pub status: Status,
-    /// Why the file does not compile, with rustc's colour codes.
-    pub message: String,
+    /// Why the file does not compile.
+    pub errors: Vec<CompileError>,
     /// rustc's warnings, with its colour codes, once no step is left to write.
     pub warnings: String,
     pub steps: Vec<StepVerdict>,
@@ -134,18 +134,18 @@ pub struct Verdict {
 
 impl Verdict {
     /// With `errors` its status is `compile_error`, whatever the steps' are.
-    pub(crate) fn new(lesson: &Lesson, steps: Vec<StepVerdict>, errors: String) -> Self {
+    pub(crate) fn new(lesson: &Lesson, steps: Vec<StepVerdict>, errors: Vec<CompileError>) -> Self {
         let mut verdict = Self {
             id: lesson.id.clone(),
             status: Status::CompileError,
-            message: errors,
+            errors,
             warnings: String::new(),
             steps,
             output: String::new(),
             figures: Vec::new(),
             stubbed_source: None,
         };
-        if verdict.message.is_empty() {
+        if verdict.errors.is_empty() {
             verdict.status = verdict
                 .current_step()
                 .map_or(Status::Passed, |step| step.status);
@@ -154,10 +154,10 @@ impl Verdict {
     }
 
     /// For a file of which nothing has been run.
-    pub(crate) fn unbuilt(lesson: &Lesson, message: String) -> Self {
+    pub(crate) fn unbuilt(lesson: &Lesson, errors: Vec<CompileError>) -> Self {
         let cause = || Some(Cause::CompileError(None).into());
         let step = |step: &Step| StepVerdict::new(&step.name, Status::CompileError, cause());
-        Self::new(lesson, lesson.steps.iter().map(step).collect(), message)
+        Self::new(lesson, lesson.steps.iter().map(step).collect(), errors)
     }
 
     /// Returns `source` with stubs for its broken functions. `self` must be the verdict on `source`.
@@ -165,6 +165,11 @@ impl Verdict {
         self.stubbed_source
             .clone()
             .unwrap_or_else(|| as_text(source))
+    }
+
+    /// The compile errors as rustc prints them, with its colour codes.
+    pub fn message(&self) -> String {
+        CompileError::full_text(&self.errors)
     }
 
     pub fn passed(&self) -> bool {

@@ -1,12 +1,18 @@
 //! What an investigation adds to a verdict.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
-use checker::{Input, Place};
+use checker::{Input, Place, Verdict};
 use serde::{Deserialize, Serialize};
+
+use crate::advice::Advice;
+
+/// Later errors often follow from the first ones.
+const MOST_FAULTY_LINES: usize = 4;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
+    pub advice: Vec<Advice>,
     /// One for each step that was investigated.
     pub steps: Vec<StepFindings>,
     /// The time limit, if some work was stopped by it.
@@ -59,6 +65,40 @@ pub struct TracedLine {
 impl Findings {
     pub fn of(&self, step: &str) -> Option<&StepFindings> {
         self.steps.iter().find(|it| it.name == step)
+    }
+
+    pub fn advice_on<'a>(&'a self, step: &'a str) -> impl Iterator<Item = &'a Advice> {
+        let is_for_it = move |it: &&Advice| it.steps.iter().any(|name| name == step);
+        self.advice.iter().filter(is_for_it)
+    }
+
+    /// The first compile errors, each in brief and with its advice. The advice on a line that rustc
+    /// has not reached yet has a sentence of ours in place of an error.
+    pub fn compile_errors(&self, verdict: &Verdict) -> Vec<(String, String)> {
+        let advice = || self.advice.iter().filter(|it| it.is_for_compile_error);
+        let mut rows = Vec::from_iter(verdict.errors.iter().map(|it| (it.line, it.brief.clone())));
+        rows.extend(advice().flat_map(|it| it.line).map(|line| {
+            (
+                Some(line),
+                format!("Line {line} has an error too, which rustc reports later."),
+            )
+        }));
+        let mut seen = HashSet::new();
+        rows.retain(|(line, _)| line.is_none_or(|line| seen.insert(line)));
+        rows.sort_by_key(|row| row.0);
+        let with_advice = |(line, error)| {
+            (
+                error,
+                advice()
+                    .filter(|it| it.line == line)
+                    .map(Advice::text)
+                    .collect(),
+            )
+        };
+        rows.into_iter()
+            .take(MOST_FAULTY_LINES)
+            .map(with_advice)
+            .collect()
     }
 
     pub fn suspects(&self, step: &str) -> &[Suspect] {

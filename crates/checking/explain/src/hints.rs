@@ -4,14 +4,19 @@ use std::{fs, path::PathBuf};
 
 use anyhow::Result;
 use checker::{Checker, StepVerdict, Verdict};
-use course::{Course, Lesson, Suspects};
+use course::{Course, Lesson, Part, Suspects};
 use plumbing::files;
 use serde::{Deserialize, Serialize};
+use source::Outline;
 
-use crate::{findings::Suspect, learner::investigate};
+use crate::{advice::Advice, findings::Suspect, learner::investigate};
+
+const ALREADY_THERE: &str = "Your code already has these calls, so compare how it uses them.";
 
 pub struct Hints {
     pub step: String,
+    /// What the checker has found out about the step. It comes before the hints.
+    pub advice: Vec<String>,
     /// From the most general to the most direct. Backticks mark code, and so does an indented line.
     pub shown: Vec<String>,
     pub in_all: usize,
@@ -47,12 +52,19 @@ pub fn step(verdict: &Verdict) -> Option<&StepVerdict> {
 }
 
 fn with_more(checker: &Checker, lesson: &Lesson, more: usize) -> Result<Option<Hints>> {
-    let ((verdict, findings), lesson) = (investigate(checker, lesson)?, lesson.reloaded()?);
+    let ((verdict, findings), lesson) = (investigate(checker, lesson, true)?, lesson.reloaded()?);
     let Some(step) = step(&verdict) else {
         return Ok(None);
     };
     let written = lesson.steps.iter().filter(|it| it.name == step.name);
     let mut hints: Vec<String> = written.flat_map(|it| it.hints.clone()).collect();
+    let source = lesson.read(Part::Answer(checker.side)).unwrap_or_default();
+    let code = Outline::of(&source)
+        .bytes_of(&step.name)
+        .map_or("", |it| &source[it]);
+    let followed = hints.extract_if(.., |hint| is_followed(hint, code));
+    let followed = Vec::from_iter(followed.map(|hint| format!("{ALREADY_THERE} {hint}")));
+    hints.extend(followed);
     // A second suspect is needed only if it takes both edits to pass.
     let suspects = match findings.suspects(&step.name) {
         [first, ..] if !first.is_one_of_two => std::slice::from_ref(first),
@@ -83,15 +95,37 @@ fn with_more(checker: &Checker, lesson: &Lesson, more: usize) -> Result<Option<H
     }
     let (given, in_all) = (hints.len().min(counter.given + more), hints.len());
     if more > 0 {
-        let last_edit = edit;
+        let last_edit = if given > before_the_edit {
+            edit
+        } else {
+            Vec::new()
+        };
         files::write(&path, serde_json::to_string(&Counter { given, last_edit })?)?;
     }
     hints.truncate(given);
     Ok(Some(Hints {
         step: step.name.clone(),
+        advice: findings.advice_on(&step.name).map(Advice::text).collect(),
         shown: hints,
         in_all,
     }))
+}
+
+/// Whether the hint shows some calls, and `code` has them all.
+fn is_followed(hint: &str, code: &str) -> bool {
+    let before_brackets = hint
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .flat_map(|it| it.split_inclusive('('));
+    let names = before_brackets.filter_map(|it| {
+        it.rsplit(|c: char| !c.is_alphanumeric() && !"_(".contains(c))
+            .next()
+    });
+    let mut calls = names
+        .filter(|it| it.len() > 1 && it.ends_with('('))
+        .peekable();
+    calls.peek().is_some() && calls.all(|call| code.contains(call))
 }
 
 fn closer_look(suspect: &Suspect) -> String {

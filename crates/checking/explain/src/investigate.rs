@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use checker::{
-    Harness, StepVerdict, Verdict,
+    Harness, Status, StepVerdict, Verdict,
     cache::{Entry, Key},
     snapshot,
 };
@@ -19,6 +19,7 @@ use course::{Lesson, Step, Suspects};
 use sandbox::Cancelled;
 
 use crate::{
+    advice,
     findings::{Findings, StepFindings, Suspect},
     search::{Search, locked},
     step_code::StepCode,
@@ -29,9 +30,9 @@ const SECONDS: f64 = 5.0;
 /// The environment variable that gives a slow machine longer.
 const SECONDS_VARIABLE: &str = "POLYLINGS_SEARCH_SECONDS";
 
-/// Whether a learner would be shown anything that an investigation finds, without asking for a hint.
-pub fn is_worth_investigating(lesson: &Lesson, verdict: &Verdict) -> bool {
-    lesson.suspects == Suspects::Shown && verdict.steps.iter().any(StepVerdict::is_wrong)
+/// Whether an investigation can add anything to the verdict.
+pub fn is_worth_investigating(verdict: &Verdict) -> bool {
+    verdict.status == Status::CompileError || verdict.steps.iter().any(StepVerdict::is_wrong)
 }
 
 pub struct Investigator {
@@ -60,19 +61,52 @@ impl Investigator {
         })
     }
 
-    /// The findings in `entry`, unless they were stopped by a shorter time limit than the present one.
-    pub fn cached(&self, entry: &Entry, key: &Key) -> Option<Findings> {
+    /// The findings in `entry`. If there are none, or a shorter time limit than the present one
+    /// stopped them, it calls `find` and stores the result.
+    pub fn cached(
+        &self,
+        entry: &Entry,
+        key: &Key,
+        find: impl FnOnce() -> Result<Findings>,
+    ) -> Result<Findings> {
         let is_complete = |it: &Findings| it.stopped_at.is_none_or(|limit| limit >= self.limit);
-        entry.get(key).filter(is_complete)
+        if let Some(findings) = entry.get(key).filter(is_complete) {
+            return Ok(findings);
+        }
+        let findings = find()?;
+        entry.put(key, &findings)?;
+        Ok(findings)
     }
 
-    /// `verdict` is the one on `source`.
+    /// Only the advice, which is much quicker than the search. `verdict` is the one on `source`.
+    pub fn advise(
+        &self,
+        harness: &Harness,
+        lesson: &Lesson,
+        source: &[u8],
+        verdict: &Verdict,
+    ) -> Result<Findings> {
+        // Advice is part of the diagnosis, so a shorter search does not take it away.
+        let limit = self.limit.max(Duration::from_secs_f64(SECONDS));
+        let limited = harness.cancelled_by(harness.cancel().with_deadline(Instant::now() + limit));
+        let advice = advice::advise(&limited, lesson, source, verdict)?;
+        harness.cancel().check()?;
+        let stopped_at = limited.cancel().is_set().then_some(self.limit);
+        Ok(Findings {
+            advice,
+            steps: Vec::new(),
+            stopped_at,
+        })
+    }
+
+    /// Adds the suspects and the traces to the `findings` of [`advise`](Self::advise).
     pub fn investigate(
         &self,
         harness: &Harness,
         lesson: &Lesson,
         source: &[u8],
         verdict: &Verdict,
+        mut findings: Findings,
     ) -> Result<Findings> {
         let end = Instant::now() + self.limit;
         let limited = harness.cancelled_by(harness.cancel().with_deadline(end));
@@ -88,7 +122,6 @@ impl Investigator {
         let mut wrong: Vec<_> = lesson.steps.iter().zip(&verdict.steps).collect();
         wrong.retain(|(_, it)| it.is_wrong() && is_wanted(it));
 
-        let mut findings = Findings::default();
         for (done, &step) in wrong.iter().enumerate() {
             let code = StepCode::new(lesson, &step.0.name, &source, limited.cancel());
             let share = end.saturating_duration_since(Instant::now()) / (wrong.len() - done) as u32;
@@ -104,7 +137,7 @@ impl Investigator {
         harness.cancel().check()?;
         let was_stopped =
             limited.cancel().is_set() || findings.steps.iter().any(|it| it.ran_out_of_time);
-        findings.stopped_at = was_stopped.then_some(self.limit);
+        findings.stopped_at = findings.stopped_at.or(was_stopped.then_some(self.limit));
         Ok(findings)
     }
 
@@ -191,7 +224,8 @@ fn search_within(
     let until = |time| harness.cancel().with_deadline(Instant::now() + time);
     // Listing all the edits of a very long step would leave no time to try any.
     let (listing, searching) = (until(time / 4), until(time));
-    let mut edits = code.tree.edits(&|| listing.is_set());
+    let mut edits = advice::candle::edits(code, verdict);
+    edits.extend(code.tree.edits(&|| listing.is_set()));
     let is_incomplete = listing.is_set();
     // The cause of a crash is often on the line of the crash.
     if let Some(place) = verdict.diagnosis.as_ref().and_then(|it| it.place.as_ref()) {

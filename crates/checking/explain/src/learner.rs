@@ -6,38 +6,42 @@ use course::{Lesson, Suspects};
 
 use crate::{
     findings::{Findings, Trace},
-    investigate::Investigator,
+    investigate::{Investigator, is_worth_investigating},
     step_code::StepCode,
     trace::trace as trace_code,
 };
 
-/// The verdict on a lesson's file as it is now, with the findings that are shown unasked. Those
-/// take up to five seconds.
-pub fn explain(checker: &Checker, lesson: &Lesson) -> Result<(Verdict, Findings)> {
-    match lesson.suspects {
-        Suspects::Shown => investigate(checker, lesson),
-        Suspects::OnHint | Suspects::Never => Ok((checker.verdict(lesson)?, Findings::default())),
-    }
+/// The verdict on a lesson's file as it is now, with its advice. That takes a moment.
+pub fn advise(checker: &Checker, lesson: &Lesson) -> Result<(Verdict, Findings)> {
+    investigate(checker, lesson, false)
 }
 
-/// The same, also for a lesson that keeps its findings for the hints.
-pub(crate) fn investigate(checker: &Checker, lesson: &Lesson) -> Result<(Verdict, Findings)> {
+/// The same, with all the findings that are shown unasked. Those take up to five seconds.
+pub fn explain(checker: &Checker, lesson: &Lesson) -> Result<(Verdict, Findings)> {
+    investigate(checker, lesson, lesson.suspects == Suspects::Shown)
+}
+
+pub(crate) fn investigate(
+    checker: &Checker,
+    lesson: &Lesson,
+    searches: bool,
+) -> Result<(Verdict, Findings)> {
     // This is not the verdict's lock, so that the check of a new save does not wait for a search.
     let _searching = checker.lock(lesson, "search")?;
     let (answer, verdict) = checker.check(lesson, &|_| {})?;
-    let Some(source) = answer
-        .source
-        .filter(|_| verdict.steps.iter().any(|it| it.is_wrong()))
-    else {
+    let Some(source) = answer.source.filter(|_| is_worth_investigating(&verdict)) else {
         return Ok((verdict, Findings::default()));
     };
-    let (investigator, entry) = (Investigator::new()?, checker.entry(lesson, "findings"));
-    if let Some(findings) = investigator.cached(&entry, &answer.key) {
-        return Ok((verdict, findings));
+    let (investigator, lesson) = (Investigator::new()?, &answer.lesson);
+    let mut findings =
+        investigator.cached(&checker.entry(lesson, "advice"), &answer.key, || {
+            investigator.advise(checker.harness()?, lesson, &source, &verdict)
+        })?;
+    if searches {
+        findings = investigator.cached(&checker.entry(lesson, "findings"), &answer.key, || {
+            investigator.investigate(checker.harness()?, lesson, &source, &verdict, findings)
+        })?;
     }
-    let findings =
-        investigator.investigate(checker.harness()?, &answer.lesson, &source, &verdict)?;
-    entry.put(&answer.key, &findings)?;
     Ok((verdict, findings))
 }
 

@@ -7,6 +7,7 @@ mod edits;
 mod guess;
 mod kind;
 mod outline;
+mod pattern;
 mod polyreg_items;
 mod reader;
 mod switch;
@@ -16,6 +17,7 @@ mod tree;
 
 pub use edits::{Change, Edit, Slip};
 pub use outline::{Function, Outline, line_at, with_only};
+pub use pattern::{Match, Pieces};
 pub use switch::Rewritten;
 pub use syntax::ShouldStop;
 pub use trace_points::TracePoint;

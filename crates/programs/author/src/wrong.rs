@@ -130,7 +130,7 @@ fn runs(
         let new = wrong
             .strip_prefix(&solution[..body.start])?
             .strip_suffix(&solution[body.end..])?;
-        Some((index, Edit::of_body(body, new.into())))
+        Some((index, Edit::new((body, new.into()), source::Slip::Value)))
     };
     let (indices, edits): (Vec<usize>, Vec<Edit>) =
         mistakes.iter().enumerate().filter_map(edit).unzip();

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use checker::{Checker, Status, Verdict};
 use course::{Course, Lesson};
-use explain::{Findings, explain, hints};
-use pages::{badge, escape, prose};
+use explain::{Findings, advise, explain, hints};
+use pages::{badge, escape, prose, prose_and_code};
 use serde::Serialize;
 
 use crate::views;
@@ -36,6 +36,11 @@ impl Panel {
             verdict,
             &Findings::default(),
         ))
+    }
+
+    pub fn with_advice(checker: &Checker, lesson: &Lesson) -> Result<Self> {
+        let (verdict, findings) = advise(checker, lesson)?;
+        Ok(Self::of(checker.course, lesson, verdict, &findings))
     }
 
     /// With the suspect lines, the traced values and the hints.
@@ -89,14 +94,7 @@ impl Panel {
 
 impl Hints {
     fn of(hints: &hints::Hints) -> Self {
-        let item = |hint: &String| {
-            let (words, code) = hint.split_once("\n  ").unwrap_or((hint, ""));
-            let code = match code {
-                "" => String::new(),
-                _ => format!("<pre>{}</pre>", escape(&code.replace("\n  ", "\n"))),
-            };
-            format!("<li>{}{code}</li>", prose(words))
-        };
+        let item = |hint: &String| format!("<li>{}</li>", prose_and_code(hint));
         let html = match hints.shown.len() {
             0 => String::new(),
             count => format!(

@@ -83,6 +83,7 @@ fn act<'a>(
     let course = live.course;
     Ok(Some(match action {
         "verdict" => to_string(&Panel::quick(&live.checker(lesson)?, lesson)?)?,
+        "advice" => to_string(&Panel::with_advice(&live.checker(lesson)?, lesson)?)?,
         "suspects" => to_string(&Panel::full(&live.checker(lesson)?, lesson)?)?,
         "hint" => to_string(&hints::next(&live.checker(lesson)?, lesson)?.is_some())?,
         "sliders" => live.experiment(lesson)?.sliders().to_string(),

@@ -4,14 +4,14 @@ use anstream::println;
 use anyhow::Result;
 use checker::{Cause, Checker, Status, StepVerdict, Verdict};
 use course::{Lesson, Part, Side};
-use explain::{Findings, Suspect, explain, is_worth_investigating};
+use explain::{Advice, Findings, Suspect, advise, explain};
 use plumbing::text::without_colour;
 use serde_json::{Value, json};
 
 use crate::show::{self, BOLD};
 
 /// Returns whether every lesson asked for passes.
-pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
+pub fn run(checker: &Checker, words: &[String], json: bool, shows_rustc: bool) -> Result<bool> {
     let course = checker.course;
     let lessons = course.select(words)?;
     // Built now even if no lesson needs it yet: the learner can read the first page meanwhile.
@@ -41,7 +41,7 @@ pub fn run(checker: &Checker, words: &[String], json: bool) -> Result<bool> {
         print(&show::progress(&verdicts));
     }
     for (lesson, verdict) in detailed {
-        print_details(checker, lesson, verdict)?;
+        print_details(checker, lesson, verdict, shows_rustc)?;
     }
     let next = match first_open {
         Some((lesson, verdict)) => to_mend(checker, lesson, verdict),
@@ -58,7 +58,12 @@ fn print(paragraph: &str) {
 }
 
 /// A terminal shows the end of a long output, so the most important problem comes last.
-fn print_details(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> Result<()> {
+fn print_details(
+    checker: &Checker,
+    lesson: &Lesson,
+    verdict: &Verdict,
+    shows_rustc: bool,
+) -> Result<()> {
     let mut paragraphs = vec![show::heading(lesson, verdict), show::steps(verdict)];
     let position = if verdict.passed() {
         paragraphs.len()
@@ -67,18 +72,25 @@ fn print_details(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> Resul
     };
     paragraphs.insert(position, show::experiment(checker.course, verdict));
     print(&show::joined(paragraphs));
+    print(&match shows_rustc {
+        true => verdict.message(),
+        false => show::full_errors_notice(
+            verdict,
+            &format!("`cargo xtask check {} --rustc`", lesson.number()),
+        ),
+    });
     let print_problems = |findings| {
         print(&show::joined(
             show::problems(verdict, &findings).into_iter().rev(),
         ))
     };
-    if !is_worth_investigating(lesson, verdict) || verdict.status == Status::CompileError {
-        print_problems(Findings::default());
+    if verdict.status == Status::CompileError {
+        print_problems(advise(checker, lesson)?.1);
     } else if verdict.steps.iter().filter(|step| step.is_wrong()).count() > 1 {
         print_problems(explain(checker, lesson)?.1);
     } else {
-        // The only wrong step comes last, so its diagnosis need not wait for its findings.
-        print_problems(Findings::default());
+        // The only wrong step comes last, so its diagnosis need not wait for the search.
+        print_problems(advise(checker, lesson)?.1);
         let (_, findings) = explain(checker, lesson)?;
         print(&show::joined(
             findings.steps.iter().map(show::step_findings),
@@ -89,12 +101,14 @@ fn print_details(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> Resul
 
 fn as_json((verdict, findings): (Verdict, Findings)) -> Value {
     let suspect = |it: &Suspect| json!({"line": it.place.line, "question": it.question});
+    let advice = |it: &Advice| json!({"line": it.line, "text": it.text()});
     let step = |step: &StepVerdict| {
         json!({
             "name": step.name,
             "status": step.status,
             "message": step.message(),
             "mistake": step.mistake(),
+            "advice": findings.advice_on(&step.name).map(advice).collect::<Value>(),
             "output": step.output,
             "suspects": findings.suspects(&step.name).iter().map(suspect).collect::<Value>(),
         })
@@ -102,7 +116,8 @@ fn as_json((verdict, findings): (Verdict, Findings)) -> Value {
     json!({
         "id": verdict.id,
         "status": verdict.status,
-        "message": without_colour(&verdict.message),
+        "message": without_colour(&verdict.message()),
+        "advice": findings.advice.iter().map(advice).collect::<Value>(),
         "warnings": without_colour(&verdict.warnings),
         "steps": verdict.steps.iter().map(step).collect::<Value>(),
         "output": verdict.output,

@@ -3,28 +3,33 @@
 use anyhow::Result;
 use checker::Checker;
 use course::Lesson;
-use explain::hints;
+use explain::{advise, hints};
 
-use crate::show::{BOLD, FAINT};
+use crate::show::{self, BOLD, FAINT};
 
 /// The hints given so far, and a new one.
 pub fn next(checker: &Checker, lesson: &Lesson) -> Result<String> {
     let id = &lesson.id;
     let Some(hints) = hints::next(checker, lesson)? else {
-        let verdict = checker.verdict(lesson)?;
+        let (verdict, findings) = advise(checker, lesson)?;
         return Ok(match verdict.passed() {
             true => format!("{id} passes, so there is nothing left to hint at."),
             false => format!(
                 "{id} does not compile. Start with this:\n\n{}",
-                verdict.message
+                show::joined(show::problems(&verdict, &findings))
             ),
         });
     };
     let (shown, all) = (hints.shown.len(), hints.in_all);
-    let mut text = format!(
+    let heading = format!(
         "{BOLD}Hint {shown} of {all} for `{}` in {id}{BOLD:#}",
         hints.step
     );
+    let advice = hints
+        .advice
+        .iter()
+        .map(|text| format!("{BOLD}Start from this:{BOLD:#} {text}"));
+    let mut text = show::joined(advice.take(1).chain([heading]));
     for (i, hint) in hints.shown.iter().enumerate() {
         let style = if i + 1 < shown {
             FAINT

@@ -23,8 +23,9 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
             lessons,
             solutions,
             json,
+            rustc,
         } => {
-            return check::run(&checker(solutions)?, &lessons, json).map(cli::exit_code);
+            return check::run(&checker(solutions)?, &lessons, json, rustc).map(cli::exit_code);
         }
         Command::Watch { lesson, poll } => {
             let lesson = lesson.map(|word| course.lesson(&word)).transpose()?;

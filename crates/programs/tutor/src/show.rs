@@ -8,8 +8,7 @@ use std::{
 use anstyle::{AnsiColor, Style};
 use checker::{Status, StepVerdict, Verdict};
 use course::{Course, Lesson};
-use explain::{Findings, StepFindings, Trace};
-use plumbing::text::without_colour;
+use explain::{Advice, Findings, StepFindings, Trace};
 use textwrap::{Options, WordSplitter};
 
 pub const BOLD: Style = Style::new().bold();
@@ -17,9 +16,6 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// In lines. A longer trace would push the diagnosis off the screen.
 const LONGEST_UNASKED_TRACE: usize = 50;
-
-const RESULT_TIP: &str = "Tip: candle's calls return a `Result`, and so do `+`, `-`, `*` and `/` on \
-                          tensors. Write `(a * b)?` to get the tensor, and `Ok(…)` to return one.\n\n";
 
 fn style(status: Status) -> Style {
     match status {
@@ -85,16 +81,28 @@ pub fn progress(verdicts: &[Verdict]) -> String {
     format!("Progress {bar} {done}/{}", verdicts.len())
 }
 
-fn compile_errors(verdict: &Verdict) -> String {
-    let errors = without_colour(&verdict.message);
-    let unwrapped = [
-        "`Result<Tensor,",
-        "`Result<candle_core::Tensor,",
-        "for `Result<",
-        "&Result<",
-    ];
-    let tip = errors.contains("Tensor") && unwrapped.iter().any(|sign| errors.contains(sign));
-    format!("{}{}", if tip { RESULT_TIP } else { "" }, verdict.message)
+fn compile_errors(verdict: &Verdict, findings: &Findings) -> String {
+    let red = style(Status::CompileError);
+    joined(
+        findings
+            .compile_errors(verdict)
+            .into_iter()
+            .map(|(error, advice)| {
+                let (first, rest) = error.split_at(error.find('\n').unwrap_or(error.len()));
+                format!("{red}{first}{red:#}{rest}\n{advice}")
+                    .trim_end()
+                    .into()
+            }),
+    )
+}
+
+/// Where to find what the brief errors leave out. It is empty if they leave out nothing.
+pub fn full_errors_notice(verdict: &Verdict, how: &str) -> String {
+    match verdict.errors.iter().filter(|it| it.line.is_some()).count() {
+        0 => String::new(),
+        1 => format!("{FAINT}{how} shows rustc's full text.{FAINT:#}"),
+        count => format!("{FAINT}{how} shows rustc's full text, with all {count} errors.{FAINT:#}"),
+    }
 }
 
 /// The scores, and then a line for each step. It is empty if no step could be judged.
@@ -113,7 +121,7 @@ pub fn steps(verdict: &Verdict) -> String {
 pub fn problems(verdict: &Verdict, findings: &Findings) -> Vec<String> {
     let mut paragraphs = Vec::new();
     if verdict.status == Status::CompileError {
-        paragraphs.push(compile_errors(verdict));
+        paragraphs.push(compile_errors(verdict, findings));
     }
     let mut steps: Vec<&StepVerdict> = verdict.steps.iter().collect();
     steps.sort_by_key(|step| step.priority());
@@ -126,7 +134,13 @@ pub fn problems(verdict: &Verdict, findings: &Findings) -> Vec<String> {
             }
             _ => {
                 let found = findings.of(&step.name).map(step_findings);
-                paragraphs.push(joined([diagnosis(step), found.unwrap_or_default()]));
+                let advice = findings.advice_on(&step.name).map(Advice::text);
+                let advice = advice.map(|text| format!("{BOLD}In `{}`:{BOLD:#} {text}", step.name));
+                paragraphs.push(joined([
+                    diagnosis(step),
+                    joined(advice),
+                    found.unwrap_or_default(),
+                ]));
             }
         }
     }

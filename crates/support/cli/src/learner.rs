@@ -23,6 +23,9 @@ pub enum Command {
         /// Print the verdicts as JSON, and nothing else
         #[arg(long)]
         json: bool,
+        /// Also print compile errors in full, as rustc gives them
+        #[arg(long)]
+        rustc: bool,
     },
     /// Run a lesson's experiment, as `cargo run --bin` does
     Run {

@@ -6,7 +6,7 @@ mod pictures;
 mod verdict;
 
 pub use pictures::{image, over_target, pictures, plot};
-pub use verdict::{badge, prose, verdict};
+pub use verdict::{badge, prose, prose_and_code, verdict};
 
 /// Text made safe for an element or a quoted attribute.
 pub fn escape(text: &str) -> String {

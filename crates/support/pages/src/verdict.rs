@@ -33,12 +33,43 @@ fn folded(summary: &str, text: &str) -> String {
     }
 }
 
-fn step(step: &StepVerdict, found: Option<&StepFindings>) -> String {
+/// Lines of sentences, and then lines of code, which are indented.
+pub fn prose_and_code(text: &str) -> String {
+    let (words, code) = text.split_once("\n  ").unwrap_or((text, ""));
+    let paragraphs = words.lines().map(|line| format!("<p>{}</p>", prose(line)));
+    String::from_iter(paragraphs) + &preformatted(&code.replace("\n  ", "\n"))
+}
+
+fn advice(text: &str) -> String {
+    format!("<div class=\"advice\">{}</div>", prose_and_code(text))
+}
+
+fn compile_errors(verdict: &Verdict, findings: &Findings) -> String {
+    let mut html = String::new();
+    for (error, text) in findings.compile_errors(verdict) {
+        html += &preformatted(&error);
+        html.extend((!text.is_empty()).then(|| advice(&text)));
+    }
+    if verdict.errors.iter().any(|it| it.line.is_some()) {
+        html += &folded(
+            "All errors, in rustc's full text",
+            &without_colour(&verdict.message()),
+        );
+    }
+    html
+}
+
+fn step(step: &StepVerdict, findings: &Findings) -> String {
+    let found = findings.of(&step.name);
     let (badge, name) = (badge(step.status), escape(&step.name));
     let mut html = format!("<li>{badge} <code>{name}</code>");
     for cause in step.diagnosis.iter().flat_map(Diagnosis::explanations) {
         html += &format!("<p class=\"mistake\">{}</p>", prose(&cause));
     }
+    let own_advice = findings
+        .advice_on(&step.name)
+        .filter(|it| !it.is_for_compile_error);
+    html.extend(own_advice.map(|it| advice(&it.text())));
     for (sentence, suspect) in found.into_iter().flat_map(StepFindings::pointers) {
         html += &format!(
             "<div class=\"suspect\"><p>{}</p><pre>{} | {}</pre><p>{}</p></div>",
@@ -95,13 +126,13 @@ fn trace(trace: &Trace) -> String {
 
 /// The scores, the compiler's errors, and each step with its diagnosis.
 pub fn verdict(verdict: &Verdict, findings: &Findings) -> String {
-    let errors = preformatted(&without_colour(&verdict.message));
+    let errors = compile_errors(verdict, findings);
     if !verdict.has_steps_to_show() {
         return errors;
     }
     let (mut scores, mut steps) = (String::new(), String::new());
     for one in &verdict.steps {
-        steps += &step(one, findings.of(&one.name));
+        steps += &step(one, findings);
         if let Some(score) = &one.score {
             scores += &format!("<p class=\"score\">{}</p>", prose(score));
         }

@@ -8,8 +8,8 @@ use plumbing::text::without_colour;
 use record::MAIN;
 
 use super::{
-    diagnostic::{Diagnostic, render},
-    entry::{Linked, link},
+    diagnostic::{CompileError, Diagnostic, MOST_SHOWN, render},
+    entry::{Linked, NO_MAIN, link},
     rustc::{Profile, Program, compile},
     stubs::{STUB_START, Stubs},
 };
@@ -33,8 +33,7 @@ pub struct Build {
     pub broken: BTreeSet<String>,
     /// The source with those stubs, if there are any.
     pub stubbed_source: Option<String>,
-    /// As rustc prints them, in colour.
-    pub errors: Vec<String>,
+    pub errors: Vec<CompileError>,
     pub warnings: String,
     /// Whether the compiler failed for no cause in the code.
     pub was_interrupted: bool,
@@ -50,7 +49,7 @@ impl Build {
 
     /// For an answer that has to compile.
     pub fn whole(self) -> Result<Program> {
-        let errors = without_colour(&self.errors.join("\n\n"));
+        let errors = without_colour(&CompileError::full_text(&self.errors));
         let program = self.program.filter(|_| errors.is_empty());
         program.with_context(|| format!("it does not compile:\n{errors}"))
     }
@@ -63,7 +62,7 @@ pub fn build(
     lesson: &Lesson,
     (side, source): (Side, &[u8]),
     profile: Profile,
-    on_errors: &dyn Fn(String),
+    on_errors: &dyn Fn(Vec<CompileError>),
 ) -> Result<Build> {
     let (file, source, starter) = (
         lesson.file(side),
@@ -97,7 +96,7 @@ pub fn build(
             break;
         }
         if round == 0 && !build.errors.is_empty() {
-            on_errors(build.errors.join("\n\n"));
+            on_errors(build.errors.clone());
         }
         build.broken.extend(stubs.cut_functions().cloned());
         build.stubbed_source = Some(stubs.text());
@@ -121,7 +120,7 @@ fn remove_faults(
         .collect();
     if places.is_empty() {
         build.was_interrupted = linked.compiled.was_interrupted();
-        build.errors.push(linked.compiled.failure());
+        build.errors.push(linked.compiled.failure().into());
         return Ok(false);
     }
     if stubs.cut_unparsed() {
@@ -137,7 +136,7 @@ fn remove_faults(
     }
     for &name in &uncallable {
         if build.broken.insert(name.into()) && name != MAIN {
-            build.errors.push(stubs.why_uncallable(name));
+            build.errors.push(stubs.why_uncallable(name).into());
         }
     }
     Ok(own.len() + uncallable.len() > 0 && stubs.cut_at(&own).is_some())
@@ -153,13 +152,13 @@ fn add_own_errors(
 ) -> Result<()> {
     let source = build.stubbed_source.as_ref().unwrap_or(&build.source);
     let quotes_our_code = |error: &Diagnostic| {
-        let (text, places) = (without_colour(&error.rendered), linked.places(error));
+        let (text, places) = (without_colour(&error.rendered()), linked.places(error));
         places
             .iter()
             .any(|it| it.as_ref().is_none_or(|place| place.end > source.len()))
             || (["no_main", "::probe::", "__probe"].iter()).any(|ours| text.contains(ours))
     };
-    let mut errors = &linked.compiled.errors;
+    let (mut errors, mut offset) = (&linked.compiled.errors, NO_MAIN.len());
     let alone;
     if errors.iter().any(quotes_our_code) {
         alone = compile(
@@ -169,19 +168,25 @@ fn add_own_errors(
             Profile::TypeCheck,
         )?;
         if alone.errors.iter().any(|error| !error.spans.is_empty()) {
-            errors = &alone.errors;
+            (errors, offset) = (&alone.errors, 0);
         }
     }
-    let is_new = |error: &&Diagnostic| {
-        let text = render([*error]);
-        let is_known = build.errors.iter().any(|known| known.contains(&text));
-        !error.spans.is_empty() && !is_known && !without_colour(&text).contains(STUB_START)
-    };
-    let text = render(errors.iter().filter(is_new));
     if linked.compiled.has_error(MODULE_FILE_NOT_FOUND) {
-        build.errors.push(ONE_FILE.into());
+        build.errors.push(ONE_FILE.to_owned().into());
     }
-    build.errors.extend((!text.is_empty()).then_some(text));
+    for error in errors
+        .iter()
+        .filter(|it| !it.spans.is_empty())
+        .take(MOST_SHOWN)
+    {
+        let place = error.places(&build.file).into_iter().next();
+        let place = place.and_then(|it| Some(it.start.checked_sub(offset)?..it.end - offset));
+        let error = error.to_error(source, place);
+        let is_known = build.errors.iter().any(|known| known.full == error.full);
+        if !is_known && !without_colour(&error.full).contains(STUB_START) {
+            build.errors.push(error);
+        }
+    }
     Ok(())
 }
 

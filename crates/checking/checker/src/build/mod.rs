@@ -10,5 +10,6 @@ mod rustc;
 mod stubs;
 
 pub use answer::{Build, as_text, build};
+pub use diagnostic::{CompileError, Diagnostic};
 pub use entry::{Linked, link};
 pub use rustc::{Compiled, Profile, Program, compile};

@@ -24,7 +24,7 @@ use crate::{
     step_code::StepCode,
     variants::{self, SHORTEST_LIMITS, TRIALS_IN_A_PROCESS, Variants},
 };
-use outcome::Outcome;
+pub(crate) use outcome::Outcome;
 
 /// For each round: how many more edits each core tries, and how many of the most likely edits are
 /// then tried in pairs. The first round finds most slips.

@@ -7,22 +7,25 @@ use course::Tolerance;
 use record::{Case, Trial, Value};
 
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     pub trial: Trial,
     /// How many inputs it gets right before the first wrong one, plus a fraction for that one.
     pub progress: f64,
     /// A hash of its first wrong result.
     pub signature: u64,
     pub was_too_slow: bool,
+    /// Whether its first wrong result has as many numbers as it should.
+    pub has_right_size: bool,
 }
 
 impl Outcome {
     pub fn of(trial: Trial, run: &Run, expected: &[Case], tolerance: Tolerance) -> Self {
-        let mut signature = DefaultHasher::new();
+        let (mut signature, mut has_right_size) = (DefaultHasher::new(), false);
         let progress = match compare::first_mismatch(expected, &run.cases, tolerance) {
             Some(found) => {
                 let (wanted, got) = (&expected[found.case].value, &run.cases[found.case].value);
                 format!("{got:?}").hash(&mut signature);
+                has_right_size = wanted.numbers().len() == got.numbers().len();
                 found.case as f64 + share_right(wanted, got, tolerance)
             }
             None => {
@@ -36,6 +39,7 @@ impl Outcome {
             trial,
             progress,
             signature: signature.finish(),
+            has_right_size,
             was_too_slow: run.exceeded_call_time,
         }
     }

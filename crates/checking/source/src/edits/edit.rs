@@ -22,12 +22,12 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// Replaces a function's whole body, with its braces. The search makes no such edits.
-    pub fn of_body(body: Range<usize>, new: String) -> Self {
+    /// An edit from outside this crate. It comes before those of the tree.
+    pub fn new(change: Change, slip: Slip) -> Self {
         Self {
-            changes: vec![(body.clone(), new)],
-            place: body,
-            slip: Slip::Value,
+            place: change.0.clone(),
+            changes: vec![change],
+            slip,
             cost: 0,
             is_separable: false,
         }

@@ -24,6 +24,7 @@ pub enum Slip {
     SurplusStatement,
     MissingStatement,
     Jump,
+    Tensors,
 }
 
 impl Slip {
@@ -55,6 +56,9 @@ impl Slip {
                 "Is a statement missing next to this line? What else has to change here?"
             }
             Self::Jump => "Should the loop end here, or go on to its next turn?",
+            Self::Tensors => {
+                "Do the tensors here have the shapes and the type that the call needs?"
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ use checker::{
     cache::{Entry, Key, conditions},
     grading::{Reference, grade},
 };
-use course::{Course, Lesson, Part, Side};
+use course::{Course, Lesson, Part, Side, Suspects};
 use explain::{Investigator, is_worth_investigating};
 use plumbing::{parallel_map, text::without_colour};
 
@@ -155,10 +155,10 @@ impl<'a> Judge<'a> {
         whole: Judgement,
         searches: bool,
     ) -> Result<Judgement> {
-        let (first_errors, mut mended) = (whole.verdict.message.clone(), source.to_string());
+        let (first_errors, mut mended) = (whole.verdict.errors.clone(), source.to_string());
         let mut tries = vec![whole];
         while let Some(last) = tries.last().filter(|it| !it.verdict.has_steps_to_show()) {
-            let errors = without_colour(&last.verdict.message);
+            let errors = without_colour(&last.verdict.message());
             match without_faults(&mended, &errors).filter(|_| tries.len() <= MOST_MENDS) {
                 Some(shorter) => mended = shorter,
                 None => return Ok(tries.swap_remove(0)),
@@ -166,19 +166,21 @@ impl<'a> Judge<'a> {
             tries.push(self.judge_whole(&[(lesson, &mended)], false).remove(0)?);
         }
         let mut judgement = tries.swap_remove(tries.len() - 1);
-        if searches && is_worth_investigating(lesson, &judgement.verdict) {
+        if searches && is_worth_investigating(&judgement.verdict) {
             let (entry, key) = self.entry(lesson, &mended, "findings")?;
+            let (investigator, code, verdict) =
+                (&self.investigator, mended.as_bytes(), &judgement.verdict);
             let investigate = || {
-                let findings = self.investigator.investigate(
-                    &self.harness,
-                    lesson,
-                    mended.as_bytes(),
-                    &judgement.verdict,
-                )?;
-                entry.put(&key, &findings).map(|()| findings)
+                let advice = investigator.advise(&self.harness, lesson, code, verdict)?;
+                match lesson.suspects {
+                    Suspects::Shown => {
+                        investigator.investigate(&self.harness, lesson, code, verdict, advice)
+                    }
+                    Suspects::OnHint | Suspects::Never => Ok(advice),
+                }
             };
-            let cached = self.investigator.cached(&entry, &key);
-            judgement.findings = cached.map_or_else(|| without_panic(investigate), Ok)?;
+            judgement.findings =
+                investigator.cached(&entry, &key, || without_panic(investigate))?;
         }
         if mended != source {
             let lines = (1..)
@@ -191,8 +193,7 @@ impl<'a> Judge<'a> {
                 "The steps were judged without the faulty code on line {}.",
                 lines.join(", ")
             );
-            let message = [&*first_errors, &note, &verdict.message].join("\n\n");
-            verdict.message = message.trim_end().into();
+            verdict.errors = [&first_errors[..], &[note.into()], &verdict.errors].concat();
         }
         Ok(judgement)
     }

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use checker::Status;
-use explain::{Findings, StepFindings, Suspect};
+use explain::{Advice, Findings, StepFindings, Suspect};
 use pages::escape;
-use plumbing::text::{printable, without_colour};
+use plumbing::text::printable;
 use serde_json::{Value, json};
 
 use super::templates::page;
@@ -52,8 +52,13 @@ pub fn step_report(judgement: &Judgement, i: usize) -> String {
     let (step, mut statuses) = (&verdict.steps[i], verdict.steps.iter().map(|it| it.status));
     let mut parts = vec![step.message()];
     if statuses.position(|status| status == Status::CompileError) == Some(i) {
-        parts.push(without_colour(&verdict.message));
+        let errors = findings.compile_errors(verdict).into_iter();
+        parts.extend(errors.map(|(error, advice)| format!("{error}\n{advice}")));
     }
+    let advice = findings
+        .advice_on(&step.name)
+        .filter(|it| !it.is_for_compile_error);
+    parts.extend(advice.map(Advice::text));
     let found = findings.of(&step.name).into_iter();
     for (sentence, suspect) in found.flat_map(StepFindings::pointers) {
         let (line, code) = (suspect.place.line, suspect.place.code.trim());

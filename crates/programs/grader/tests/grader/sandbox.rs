@@ -213,7 +213,7 @@ fn the_oldest_landlock_still_explains_a_changed_signature() {
         &drop,
     )
     .unwrap();
-    assert_has(&failure.errors.concat(), "Step `grid` is missing");
+    assert_has(&failure.errors[0].full, "Step `grid` is missing");
 }
 
 /// The live processes that were started from a program inside `folder`, with this `argument`.

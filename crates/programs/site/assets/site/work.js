@@ -56,7 +56,12 @@ export class Work {
     if (!shown.passed && shown.verdict !== this.#verdict) element("sheet").scrollTop = 0;
     this.#verdict = shown.verdict;
     this.#experiment.load().catch(complain);
-    if (!shown.passed) this.#show("suspects").catch(complain);
+    if (!shown.passed) this.#explain().catch(complain);
+  }
+
+  /** The advice takes a moment, and the search for a faulty line takes longer. */
+  async #explain() {
+    if (await this.#show("advice")) await this.#show("suspects");
   }
 
   /** A hint was given or a question was answered, here or elsewhere. */

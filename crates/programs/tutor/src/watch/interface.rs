@@ -225,6 +225,7 @@ impl Interface {
                 self.tell(String::new());
             }
             KeyCode::Char('x') => self.ask_to_reset(progress, progress.current),
+            KeyCode::Char('f') => self.tell(progress.verdict().message()),
             KeyCode::Char('e') => self.edit(progress)?,
             KeyCode::Esc => self.tell(String::new()),
             KeyCode::Up | KeyCode::Char('k') => self.scroll = self.scroll.saturating_sub(1),
@@ -291,6 +292,7 @@ fn lesson_body(progress: &Progress) -> String {
     }
     paragraphs.push(show::steps(verdict));
     paragraphs.extend(show::problems(verdict, &progress.findings));
+    paragraphs.push(show::full_errors_notice(verdict, "The key f"));
     paragraphs.push(show::experiment(progress.course, verdict));
     show::joined(paragraphs)
 }

@@ -18,7 +18,7 @@ use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
 use checker::{Checker, Status, Verdict};
 use course::{Course, Lesson, Side};
-use explain::{Findings, StepFindings, explain, is_worth_investigating};
+use explain::{Findings, StepFindings, advise, explain, is_worth_investigating};
 use sandbox::{Cancel, ProcessGroup};
 
 use super::{
@@ -174,9 +174,9 @@ impl<'a> Session<'_, 'a> {
             });
         } else if self.checking.is_none() && self.searched.replace(current).is_none() {
             self.progress.activity = Activity::Idle;
-            if is_worth_investigating(self.progress.lesson(), self.progress.verdict()) {
+            if is_worth_investigating(self.progress.verdict()) {
                 self.start_explaining(|checker, lesson| {
-                    Ok(Explanation::Findings(explain(checker, lesson)?.1))
+                    Ok(Explanation::Advice(advise(checker, lesson)?.1))
                 });
             }
         }
@@ -209,6 +209,11 @@ impl<'a> Session<'_, 'a> {
             Event::Explained(_, explanation) => {
                 if self.progress.activity == Activity::Explaining {
                     self.progress.activity = Activity::Idle;
+                }
+                if matches!(explanation, Ok(Explanation::Advice(_))) {
+                    self.start_explaining(|checker, lesson| {
+                        Ok(Explanation::Findings(explain(checker, lesson)?.1))
+                    });
                 }
                 self.show_explanation(explanation?);
             }
@@ -279,12 +284,16 @@ impl<'a> Session<'_, 'a> {
 
     fn show_explanation(&mut self, explanation: Explanation) {
         match (&mut self.interface, explanation) {
-            (Some(interface), Explanation::Findings(findings)) => {
+            (Some(interface), Explanation::Advice(findings) | Explanation::Findings(findings)) => {
                 self.progress.findings = findings;
                 interface.redraw();
             }
             (Some(interface), Explanation::Hint(text)) => interface.show_hint(text, &self.progress),
             // Standard output has only one line for each verdict.
+            (None, Explanation::Advice(findings)) => findings
+                .advice
+                .iter()
+                .for_each(|it| eprintln!("{}", it.text())),
             (None, Explanation::Findings(findings)) => {
                 let pointers = findings.steps.iter().flat_map(StepFindings::pointers);
                 pointers.for_each(|(sentence, it)| eprintln!("{sentence} {}", it.question));

@@ -22,6 +22,8 @@ pub enum Event {
 }
 
 pub enum Explanation {
+    /// The search goes on after this.
+    Advice(Findings),
     Findings(Findings),
     Hint(String),
     Trace(String),

@@ -9,6 +9,24 @@ use checker::{
 use course::{Lesson, Side};
 use record::{LAWS, Request};
 
+use super::Advice;
+use crate::step_code::StepCode;
+
+/// The first law that the step breaks.
+pub(super) fn advise(harness: &Harness, code: &StepCode, step: &str) -> Result<Vec<Advice>> {
+    let runs = try_laws(harness, code.lesson, code.tree.source(), &[step])?;
+    let broken = runs
+        .into_iter()
+        .filter_map(|run| run.broken_law)
+        .map(|law| {
+            let mut advice = Advice::default();
+            advice.observe(&law.seen);
+            advice.add(&law.idea);
+            advice
+        });
+    Ok(broken.collect())
+}
+
 /// Runs the laws of each of these `steps`, up to the first that breaks. There is no run if `source`
 /// does not compile or the lesson has no laws.
 pub fn try_laws(
