@@ -59,6 +59,12 @@ pub fn observe(step: fn(&[f64], &Tensor, f64, &mut Rng) -> Result<Tensor>) -> Re
         "An observation is the true curve, counted once, plus noise. The noise has the mean 0 and the standard deviation `sigma`.",
     )?;
     let noise = values(&(run(&[10.0], 3.0, 1)? - 10.0)?)?;
+    differ(
+        &noise,
+        &[0.0; 3],
+        "With `sigma` = 3, your observations of a level curve at 10 all lie exactly on it.",
+        "The noise belongs on y: a draw is added to each value of the true curve, after the curve has been evaluated at the exact x.",
+    )?;
     same(
         &noise,
         &values(&(run(&[100.0], 3.0, 1)? - 100.0)?)?,

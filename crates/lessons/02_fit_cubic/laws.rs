@@ -2,25 +2,25 @@ use anyhow::Result;
 use candle_core::Tensor;
 use figure::{Figure, Role};
 
-use crate::laws::{column, differ, holds, rows, same, series, values};
+use crate::laws::{column, differ, holds, same, series, values};
 
 pub fn features(step: fn(&Tensor, usize) -> Result<Tensor>) -> Result<()> {
-    let at_zero = values(&step(&column(&[0.0])?, 3)?)?;
+    let at_three = values(&step(&column(&[3.0])?, 3)?)?;
     holds(
-        at_zero.contains(&1.0),
-        &at_zero,
-        "For x = 0 and degree 3, your features are {a}, with no 1 among them.",
+        at_three.contains(&1.0),
+        &at_three,
+        "For x = 3 and degree 3, your features are {a}, with no 1 among them.",
         "The first column is x to the power 0, which is 1 for every x. It carries the intercept.",
     )?;
     same(
-        &step(&column(&[3.0])?, 3)?,
+        &at_three,
         &[1.0, 3.0, 9.0, 27.0],
         "For x = 3 and degree 3, your features are {a}, and they should be {b}.",
         "Column k is x to the power k, from k = 0 up to the degree.",
     )?;
     same(
-        &step(&column(&[2.0, 3.0])?, 1)?,
-        &rows(&[&[1.0, 2.0], &[1.0, 3.0]])?,
+        &step(&column(&[2.0, 3.0])?, 1)?.to_vec2::<f64>()?,
+        &[[1.0, 2.0], [1.0, 3.0]],
         "Your features are right for one point. For x = [2, 3] and degree 1 they are {a}, and they should be {b}.",
         "Each point has one row, which holds the powers of that point alone.",
     )
@@ -50,25 +50,31 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>) -> Result<()> {
 
 pub fn train(step: fn(&Tensor, &Tensor, f64, usize) -> Result<(Tensor, Vec<f64>)>) -> Result<()> {
     let (features, y) = (column(&[1.0, 1.0])?, column(&[2.0, 2.0])?);
-    let run = |epochs| step(&features, &y, 0.25, epochs);
-    let (weights, losses) = run(1)?;
+    let run = |rate, epochs| step(&features, &y, rate, epochs);
+    let (weights, losses) = run(0.25, 1)?;
     same(
         &losses,
         &[4.0],
         "With every y at 2 and one epoch, your losses are {a}, and they should be {b}.",
-        "Training starts from zero weights, and each epoch records one loss, before its update.",
+        "Training starts from zero weights, and each epoch records one loss, the mean squared error, before its update.",
     )?;
     differ(
-        &run(3)?.0,
-        &weights,
+        &values(&run(0.01, 3)?.0)?,
+        &values(&run(0.01, 1)?.0)?,
         "Your weights are {a} after one epoch, and the same after three.",
         "Each epoch starts from the weights that the epoch before it left.",
     )?;
     same(
-        &[values(&weights)?, values(&run(2)?.0)?].concat(),
+        &[values(&weights)?, values(&run(0.25, 2)?.0)?].concat(),
         &[1.0, 1.5],
         "With a column of ones, every y at 2 and rate 0.25, the gradient is -4 at weight 0, and -2 at weight 1. So one and two epochs should give the weights {b}, and yours give {a}.",
         "Each epoch finds the gradient at the present weights, and subtracts the rate times that gradient.",
+    )?;
+    same(
+        &[run(0.5, 6)?.1.len(), run(1.5, 6)?.1.len()],
+        &[6_usize, 6],
+        "In six epochs, one run that settles at once and one whose loss rises record {a} losses.",
+        "Training runs for exactly `epochs` epochs. It does not stop when the loss settles, or when it rises.",
     )
 }
 

@@ -78,10 +78,10 @@ pub fn compare(step: fn(&Dataset, &Dataset, f64, usize) -> Result<(f64, f64)>) -
         "Both models are trained by gradient descent, with the rate and the epochs that are given.",
     )?;
     same(
-        &step(&data(&[1.0], &[1.0])?, &data(&[2.0], &[0.0])?, 0.25, 1)?,
-        &(2.25, 56.25),
-        "One epoch at rate 0.25 on the point (1, 1) makes every weight 0.5. At the test point (2, 0), the line then predicts 1.5 and the cubic 7.5. So the errors should be {b}, and yours are {a}.",
-        "The line has degree 1 and the cubic degree 3. Each is fitted by itself, from zero and with the same rate and epochs, and the line's test error comes first.",
+        &step(&data(&[1.0], &[8.0])?, &data(&[2.0], &[7.0])?, 0.125, 2)?,
+        &(4.0, 529.0),
+        "Two epochs at rate 0.125 on the point (1, 8) give a line the weights [3, 3], and a cubic [2, 2, 2, 2]. At the test point (2, 7), they predict 9 and 30. So the errors should be {b}, and yours are {a}.",
+        "The line has degree 1 and the cubic degree 3. Each is fitted by itself, from zero and with the same rate and epochs, and then predicts at the test x. The line's error comes first.",
     )
 }
 

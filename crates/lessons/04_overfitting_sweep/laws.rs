@@ -25,7 +25,7 @@ pub fn descent_sweep(step: DescentSweep) -> Result<()> {
         &step(&two, &[1, 2], 0.1, 2)?,
         &[[5.0, 1.16], [5.0, 5.96]],
         "For x = [0, 2], y = [1, 3] and rate 0.1, one update gives degree 1 the weights [0.4, 0.6], and degree 2 the weights [0.4, 0.6, 1.2]. So two epochs should record {b}, and yours are {a}.",
-        "Every degree descends on the raw powers of x, from zero and at the given rate. Its losses are kept as descent records them, even if they rise.",
+        "Each descent uses the raw powers of x up to its own degree, from zero and at the given rate. Its losses are kept as descent records them, even if they rise.",
     )?;
     let wild = step(&data(&[0.0, 1e100], &[1.0, 3.0])?, &[1], 0.1, 4)?.concat();
     holds(

@@ -16,6 +16,13 @@ pub fn finite_difference(step: fn(&Tensor, &Tensor, &Tensor, f64) -> Result<Tens
         "If the second column of features is all 0, the second weight cannot change the loss. Yet your slope for it is {a}.",
         "Each slope comes from a nudge to one weight alone, while the others keep their original values. The rise is the loss after that nudge minus the loss at the original weights.",
     )?;
+    let swapped = rows(&[&[0.0, 1.0], &[2.0, 1.0]])?;
+    same(
+        &slopes(2.0, 0.5)?[1],
+        &values(&step(&swapped, &y, &column(&[-1.0, 3.0])?, 0.5)?)?[0],
+        "Your slope for one weight is {a} when that weight and its column come second, but {b} when they come first.",
+        "Every slope is measured in the same way, from the original weights and their loss. A nudge must not stay in place when the next weight is measured.",
+    )?;
     differ(
         &slopes(2.0, 0.5)?,
         &slopes(2.0, 2.0)?,
@@ -87,6 +94,13 @@ pub fn descend(step: Descend) -> Result<()> {
         &(values(&next)?, [losses, next_losses].concat()),
         "Two epochs give your weights and losses {a}. One epoch, and then another from its result, give {b}.",
         "Every epoch is the same: it takes a new loss and a new gradient at the weights that the last epoch left, and uses the same rate.",
+    )?;
+    let count = |rate| anyhow::Ok(step(&features, &y, &start, rate, 6)?.1.len());
+    same(
+        &[count(1e-15)?, count(2.0)?],
+        &[6_usize, 6],
+        "In six epochs, one run whose loss hardly changes and one whose loss rises record {a} losses.",
+        "Descent runs for exactly `epochs` epochs. It does not stop when the loss settles, or when it rises.",
     )
 }
 

@@ -24,7 +24,7 @@ pub fn sweep(step: fn(&Tensor, &Tensor, &[f64], usize) -> Result<Vec<f64>>) -> R
         &run(&[0.25, 1.5])?,
         &[0.25, 64.0],
         "With a column of ones and every y at 2, three epochs record the losses [4, 1, 0.25] at rate 0.25, and [4, 16, 64] at rate 1.5. So the result should be {b}, and yours is {a}.",
-        "Each descent runs for the given epochs at its own rate. Only its last recorded loss is kept, as it is, whether the loss fell or rose.",
+        "Each descent runs for the given epochs at its own rate. Only its last recorded loss, from before the last update, is kept. It is kept as it is, whether the loss fell or rose.",
     )?;
     let wild = run(&[1e200, 0.25])?;
     holds(

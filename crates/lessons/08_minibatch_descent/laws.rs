@@ -20,10 +20,11 @@ pub fn batches(step: fn(&Dataset, usize, &mut Rng) -> Result<Vec<Dataset>>) -> R
         x.extend(values(&batch.x.narrow(1, 1, 1)?)?);
         y.extend(values(&batch.y)?);
     }
-    same(
+    let count = |size| sizes.iter().filter(|&&it| it == size).count();
+    holds(
+        (sizes.len(), count(2), count(1)) == (4, 3, 1),
         &sizes,
-        &[2_usize, 2, 2, 1],
-        "For seven rows and `size` = 2, your batches have {a} rows, and they should have {b}.",
+        "For seven rows and `size` = 2, your batches have {a} rows, and they should have [2, 2, 2, 1].",
         "`size` is the number of rows in a batch. The shuffled rows are cut from the front into batches that do not overlap, and the short batch at the end is kept as it is.",
     )?;
     same(
@@ -46,7 +47,7 @@ pub fn batches(step: fn(&Dataset, usize, &mut Rng) -> Result<Vec<Dataset>>) -> R
                 .map(|row| numbers[row]),
         ),
         "With this generator, `permutation` gives the row order {b}. Your batches hold the rows {a}.",
-        "All the row numbers are shuffled first, by one call of `permutation` with the given generator. The batches then take the rows in exactly that order.",
+        "The shuffle comes before the cutting, so that any rows can meet in a batch. One call of `permutation` with the given generator orders all the rows, and the batches take them in exactly that order.",
     )?;
     holds(
         used == fresh,

@@ -97,13 +97,22 @@ pub fn solve(step: fn(&Tensor, &Tensor) -> Result<Option<Tensor>>) -> Result<()>
         "For [4, 8, 4 | 32], [2, 4, 5 | 25] and [1, 5, 2 | 17], clearing the first column leaves [0, 0, 3 | 9] and [0, 3, 1 | 9]. These two are then swapped, and the solution is [1, 2, 3].",
         "Each column in turn gets a new pivot, chosen from the present numbers in its own row and the rows below, never above. Then every row below it is cleared.",
     )?;
-    law(
-        &[3e-12, 0.7, 1.3, 0.9],
-        &[0.7, 2.2],
-        &[1.0, 1.0],
-        "With 1.3 as the first pivot, [3e-12, 0.7 | 0.7] and [1.3, 0.9 | 2.2] give [1, 1] to ten digits.",
-        "The entry with the largest absolute value is always swapped up, even if the one in its place is not zero. A tiny pivot rounds the other rows' digits away.",
-    )?;
+    let (tiny, small, best) = ([3e-12, 0.7, 1.1], [5e-12, -0.8, 0.4], [-1.3, 0.9, 0.6]);
+    for rows in [
+        [tiny, best, small],
+        [tiny, small, best],
+        [best, tiny, small],
+    ] {
+        law(
+            rows.as_flattened(),
+            &rows.map(|row| row.iter().sum()),
+            &[1.0; 3],
+            &format!(
+                "The rows are {rows:?}, and b holds their sums. With -1.3 as the first pivot, the solution is [1, 1, 1] to ten digits."
+            ),
+            "The search for a pivot goes through all the remaining rows, and keeps the largest absolute value so far. That row is always swapped up, because a tiny pivot rounds the other rows' digits away.",
+        )?;
+    }
     law(
         &[1.0, 2.0, 2.0, 4.0],
         &[1.0, 3.0],

@@ -17,8 +17,8 @@ pub fn to_unit(step: fn(&Tensor, Interval) -> Result<Tensor>) -> Result<()> {
     };
     same(
         &map(&[4.0, 2.0, 10.0])?[0],
-        &map(&[4.0, 3.0, 7.0])?[0],
-        "With the same interval, you map x = 4 to {a} among the points [4, 2, 10], but to {b} among [4, 3, 7].",
+        &map(&[4.0, 3.0, 9.0])?[0],
+        "With the same interval, you map x = 4 to {a} among the points [4, 2, 10], but to {b} among [4, 3, 9].",
         "The shift and the stretch come from the given `interval` alone. The points in `x` are not measured.",
     )?;
     same(

@@ -3,7 +3,7 @@ use candle_core::Tensor;
 use figure::{Figure, Role};
 use polyreg::{Dataset, Polynomial};
 
-use crate::laws::{column, data, differ, same, series, values};
+use crate::laws::{column, data, differ, holds, same, series, values};
 
 type Split = fn(&Dataset, &[usize], usize) -> Result<(Dataset, Dataset)>;
 
@@ -22,6 +22,12 @@ pub fn split(step: Split) -> Result<()> {
         &(values(&train.y)?, values(&test.y)?),
         "In this data every y equals its x. In your two sets, the x are {a} and the y are {b}.",
         "The same row numbers are used for x and for y, so that each x keeps its own y.",
+    )?;
+    holds(
+        !(x.1.iter().all(|&row| row < 2.0) || x.1.iter().all(|&row| row > 2.0)),
+        &x.1,
+        "The order [3, 0, 4, 1, 2] begins with the rows 3 and 0. Your two test rows are {a}, which lie at one end of the data.",
+        "A row's place in `order` decides its set, and its own row number does not. Otherwise the test set is one end of the data.",
     )?;
     same(
         &x,

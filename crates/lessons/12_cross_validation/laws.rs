@@ -40,9 +40,9 @@ pub fn cv_score(step: fn(&Dataset, &[Vec<usize>], usize) -> Result<f64>) -> Resu
     )?;
     let four = data(&x[..4], &[12.0, 0.0, 3.0, 6.0])?;
     same(
-        &step(&four, &[vec![3, 1], vec![0], vec![2]], 0)?,
+        &step(&four, &[vec![0], vec![3, 1], vec![2]], 0)?,
         &39.75,
-        "Three folds hold the y [6, 0], [12] and [3]. Degree 0 predicts the mean of the other folds' rows: 7.5, 3 and 6. The errors are then 29.25, 81 and 9, and their mean is {b}. Your score is {a}.",
+        "Three folds hold the y [12], [6, 0] and [3]. Degree 0 predicts the mean of the other folds' rows: 3, 7.5 and 6. The errors are then 81, 29.25 and 9, and their mean is {b}. Your score is {a}.",
         "Each round makes one fit to the rows of all the other folds together, and takes its mean squared error on the one fold that is held out. The score is the plain mean of these errors.",
     )
 }
