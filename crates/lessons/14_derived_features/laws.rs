@@ -12,7 +12,7 @@ pub fn derived_features(step: fn(&Tensor) -> Result<Tensor>) -> Result<()> {
         "For x = [0, 9], your features are {a}, and they should be {b}.",
         "Each point has one row with three numbers: 1, the square root of x, and the sine of x in radians. Each is made from that x alone, as it is given.",
     )?;
-    for x in [[4.0, -1.0, 9.0], [-0.001, 4.0, 9.0], [4.0, 9.0, -1.0]] {
+    for x in [[4.0, -1.0, 9.0], [-1e-9, 4.0, 9.0], [4.0, 9.0, -1.0]] {
         holds(
             step(&column(&x)?).is_err(),
             &x,

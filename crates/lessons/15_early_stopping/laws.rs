@@ -13,6 +13,7 @@ pub fn checkpoint(step: fn(&Var, f64, f64) -> Result<Option<Tensor>>) -> Result<
         (4.0, 4.0, "None"),
         (f64::NAN, 4.0, "None"),
         (2.0, f64::INFINITY, "Some"),
+        (f64::NAN, f64::INFINITY, "None"),
         (3.999999999, 4.0, "Some"),
     ] {
         let returned = step(&weights, loss, lowest)?.map_or("None", |_| "Some");
@@ -93,15 +94,15 @@ pub fn elbow(step: fn(&[f64]) -> Result<usize>) -> Result<()> {
         "Draw a straight line from the first loss to the last, on linear axes. The gap is that line minus the loss, and the elbow is the epoch with the largest gap, counted from 0.",
     )?;
     same(
-        &step(&[10.0, 20.0, 11.0, 12.0, 9.0, 15.0])?,
+        &step(&[10.0, 21.0, 8.0, 12.0, 9.0, 14.0, 14.0, 17.0])?,
         &4_usize,
-        "For the losses [10, 20, 11, 12, 9, 15], the line is [10, 11, 12, 13, 14, 15], so the gaps are [0, -9, 1, 1, 5, 0]. The largest is at epoch 4, and your elbow is {a}.",
-        "The line ends at the last loss, even if that is not the lowest. Every epoch is compared with it, and a loss above the line has a negative gap.",
+        "For the losses [10, 21, 8, 12, 9, 14, 14, 17], the line rises from 10 to 17, so the gaps are [0, -10, 4, 1, 5, 1, 2, 0]. The largest is at epoch 4, and your elbow is {a}.",
+        "The line ends at the last loss, even if that is not the lowest. A loss above the line has a negative gap, and the elbow has the largest gap of all the epochs.",
     )?;
     same(
-        &step(&[109.0, 105.75, 103.0, 102.0, 101.0])?,
-        &2_usize,
-        "For the losses [109, 105.75, 103, 102, 101], the line is [109, 107, 105, 103, 101], so the gaps are [0, 1.25, 2, 1, 0]. The largest is at epoch 2, and your elbow is {a}.",
+        &step(&[109.0, 105.0, 103.125, 102.0, 101.0])?,
+        &1_usize,
+        "For the losses [109, 105, 103.125, 102, 101], the line is [109, 107, 105, 103, 101], so the gaps are [0, 2, 1.875, 1, 0]. The largest is at epoch 1, and your elbow is {a}.",
         "The line passes exactly through the first loss and the last, and each gap is a plain difference. The last epoch T is one less than the number of losses.",
     )?;
     same(

@@ -41,7 +41,7 @@ pub fn ridge(step: fn(&Tensor, &Tensor, f64) -> Result<Tensor>) -> Result<()> {
         &values(&step(&features, &column(&[-14.0, 11.0, 18.0])?, 2.0)?)?,
         &[4.0, 1.0, 2.0],
         "Three rows give XᵀX = [[3, 1, 1], [1, 1, 0], [1, 0, 1]] and Xᵀy = [15, 11, 18]. With λ = 2 the diagonal becomes [3, 7, 7], so the weights should be {b}. Yours are {a}.",
-        "Ridge adds nλ to each cell on the diagonal of XᵀX except the first, and then solves the equations. The other cells and Xᵀy stay as they are, and so do the weights that come out.",
+        "Ridge adds nλ to each cell on the diagonal of XᵀX except the first, and then solves the equations. The penalty is part of those equations, so nothing is done to the weights afterwards.",
     )
 }
 
@@ -80,10 +80,10 @@ pub fn path(step: fn(&Dataset, &Dataset, &[f64]) -> Result<Vec<(f64, f64)>>) -> 
 
 pub fn plot(step: fn(&[f64], &[(f64, f64)]) -> Result<Figure>) -> Result<()> {
     let lambdas = [0.1, 10.0, 50.0, 1000.0];
-    let figure = step(&lambdas, &[(1.0, 6.0), (2.0, 7.0), (4.0, 5.0), (8.0, 8.5)])?;
+    let figure = step(&lambdas, &[(1.0, 6.0), (3.0, 5.0), (4.0, 9.0), (7.0, 8.0)])?;
     for (role, errors) in [
-        (Role::TrainingError, [1.0, 2.0, 4.0, 8.0]),
-        (Role::ValidationError, [6.0, 7.0, 5.0, 8.5]),
+        (Role::TrainingError, [1.0, 3.0, 4.0, 7.0]),
+        (Role::ValidationError, [6.0, 5.0, 9.0, 8.0]),
     ] {
         let line = series(&figure, role.clone())?;
         same(
@@ -96,15 +96,15 @@ pub fn plot(step: fn(&[f64], &[(f64, f64)]) -> Result<Figure>) -> Result<()> {
             &line.y,
             &errors,
             &format!(
-                "For the errors [(1, 6), (2, 7), (4, 5), (8, 8.5)], your line of the {role} has the heights {{a}}, and they should be {{b}}."
+                "For the errors [(1, 6), (3, 5), (4, 9), (7, 8)], your line of the {role} has the heights {{a}}, and they should be {{b}}."
             ),
             "Each pair holds the training error and then the validation error, and they are drawn as they are. `.log_y()` changes only the axis.",
         )?;
     }
     same(
         &series(&figure, Role::named("best"))?.x,
-        &[50.0],
-        "For the λ values [0.1, 10, 50, 1000] and the validation errors [6, 7, 5, 8.5], your marker is at x = {a}, and it should be at 50.",
+        &[10.0],
+        "For the λ values [0.1, 10, 50, 1000] and the validation errors [6, 5, 9, 8], your marker is at x = {a}, and it should be at 10.",
         "The marker is a vertical line at the value of λ whose validation error is the lowest of all.",
     )
 }

@@ -63,11 +63,21 @@ pub fn sweep(step: fn(&Tensor, &Tensor, &Tensor, f64, f64) -> Result<Tensor>) ->
         &[10.0, 0.75],
         "Your sweep is right for λ = 0 on a case where the slope has z = 15 and c = 5. With λ = 20 and ρ = 0.75, the threshold is 7.5 and the slope should be (15 - 7.5) / (5 + 5) = 0.75. Your weights are {a}.",
         "The pull z is first moved towards zero by λρ / 2, and then divided by c + λ(1 - ρ). Both z and c are means over the rows, and not sums.",
+    )?;
+    same(
+        &run(x, [0.0, 1.0], 60.0)?,
+        &[10.0, 0.0],
+        "With λ = 60 and ρ = 0.75, the threshold is 22.5. A slope whose pull is 15 should then be exactly 0, and your weights are {a}.",
+        "The soft threshold stops at zero. A weight whose pull is within the threshold becomes exactly 0, and does not cross to the other side.",
     )
 }
 
 pub fn zeroing_lambda(step: fn(&Tensor, &Tensor, f64) -> Result<f64>) -> Result<()> {
-    let features = rows(&[&[1.0, 0.0, 5.0], &[1.0, 1.0, 3.0], &[1.0, 2.0, 0.0]])?;
+    let features = rows(&[
+        &[1.0, 0.0, 5.0, 0.0],
+        &[1.0, 1.0, 3.0, 4.0],
+        &[1.0, 2.0, 0.0, 1.0],
+    ])?;
     let lambda = |y: [f64; 3], l1_share| step(&features, &column(&y)?, l1_share);
     let y = [1.0, 4.0, 7.0];
     let lasso = lambda(y, 1.0)?;
@@ -86,7 +96,7 @@ pub fn zeroing_lambda(step: fn(&Tensor, &Tensor, f64) -> Result<f64>) -> Result<
     same(
         &lasso,
         &10.0,
-        "For y = [1, 4, 7], what is left over is r = [-3, 0, 3]. The columns [0, 1, 2] and [5, 3, 0] then have the pulls 2 and -5, so for ρ = 1 the λ should be 2 · 5 = 10. Yours is {a}.",
+        "For y = [1, 4, 7], what is left over is r = [-3, 0, 3]. The columns [0, 1, 2], [5, 3, 0] and [0, 4, 1] then have the pulls 2, -5 and 1, so for ρ = 1 the λ should be 2 · 5 = 10. Yours is {a}.",
         "A column's pull is the mean over the rows of that column times r. The λ that drops every term is the largest absolute pull, times 2, and divided by ρ.",
     )?;
     same(

@@ -57,6 +57,12 @@ pub fn project(step: fn(&Tensor, &Tensor, &Tensor) -> Result<Tensor>) -> Result<
     let directions = rows(&[&[0.6, 0.0], &[0.0, 1.0], &[0.8, 0.0]])?;
     let scores = |x: &[&[f64]]| values(&step(&rows(x)?, &train, &directions)?);
     let (row, mean) = ([7.0, 6.0, 15.0], [2.0, 4.0, 5.0]);
+    same(
+        &step(&rows(&[&row[..]; 3])?, &train, &directions)?.dims(),
+        &[3_usize, 2],
+        "For three rows of `x` and two training rows, your scores have the shape {a}, and it should be {b}.",
+        "Each row of `x` gets one score for each direction. The training rows are used only for their mean.",
+    )?;
     let beside_mean = scores(&[&row, &mean])?;
     same(
         &beside_mean.get(..2),

@@ -26,10 +26,12 @@ pub fn parse(step: fn(&str) -> Result<Dataset>) -> Result<()> {
         "Only the first line is a header. Every other line has the fields `date`, `year` and `co2`: the second is x and the third is y, as they are written.",
     )?;
     let two_rows = ([1958.5, 1961.5], [316.5, 319.0]);
-    same(
-        &read(gap, "\n")?,
-        &two_rows,
-        "For three rows of which the middle one has an empty `co2`, x and y should be {b}. Yours are {a}.",
+    let (x, y) = read(gap, "\n")?;
+    // `same` gives up on NaN, which is a likely stand-in for a missing reading.
+    holds(
+        x == two_rows.0 && y == two_rows.1,
+        &(x, y),
+        "For three rows of which the middle one has an empty `co2`, x and y should be ([1958.5, 1961.5], [316.5, 319]). Yours are {a}.",
         "A row with no reading is left out of both x and y, and the rows after it are still read. Nothing is put in its place.",
     )?;
     same(
