@@ -26,7 +26,7 @@ pub struct StepFindings {
     pub suspects: Vec<Suspect>,
     /// Whether the search was stopped by its time limit before it had found any.
     pub ran_out_of_time: bool,
-    /// It is made if there is no suspect.
+    /// It is made if there is neither advice nor a suspect.
     pub trace: Option<Trace>,
 }
 
@@ -77,6 +77,7 @@ impl Findings {
     pub fn compile_errors(&self, verdict: &Verdict) -> Vec<(String, String)> {
         let advice = || self.advice.iter().filter(|it| it.is_for_compile_error);
         let mut rows = Vec::from_iter(verdict.errors.iter().map(|it| (it.line, it.brief.clone())));
+        rows.sort_by_key(|row| row.0);
         rows.extend(advice().flat_map(|it| it.line).map(|line| {
             (
                 Some(line),
@@ -85,7 +86,6 @@ impl Findings {
         }));
         let mut seen = HashSet::new();
         rows.retain(|(line, _)| line.is_none_or(|line| seen.insert(line)));
-        rows.sort_by_key(|row| row.0);
         let with_advice = |(line, error)| {
             (
                 error,

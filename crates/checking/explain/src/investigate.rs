@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use checker::{
-    Harness, Status, StepVerdict, Verdict,
+    Cause, Harness, Status, StepVerdict, Verdict,
     cache::{Entry, Key},
     snapshot,
 };
@@ -125,8 +125,10 @@ impl Investigator {
         for (done, &step) in wrong.iter().enumerate() {
             let code = StepCode::new(lesson, &step.0.name, &source, limited.cancel());
             let share = end.saturating_duration_since(Instant::now()) / (wrong.len() - done) as u32;
+            let is_unexplained = findings.advice_on(&step.0.name).next().is_none();
+            let wants_trace = is_unexplained && lesson.suspects == Suspects::Shown;
             findings.steps.push(match code {
-                Some(code) => self.investigate_step(&limited, &code, step, share)?,
+                Some(code) => self.investigate_step(&limited, &code, step, share, wants_trace)?,
                 None => StepFindings {
                     name: step.0.name.clone(),
                     ran_out_of_time: limited.cancel().is_set(),
@@ -149,12 +151,13 @@ impl Investigator {
         code: &StepCode,
         step: (&Step, &StepVerdict),
         time: Duration,
+        wants_trace: bool,
     ) -> Result<StepFindings> {
         let (sender, found_a_line) = mpsc::channel();
         let (searched, traced) = thread::scope(|scope| {
             let tracer = scope.spawn(move || {
                 let is_needed = found_a_line.recv_timeout(time / 2) != Ok(true);
-                match is_needed && code.lesson.suspects == Suspects::Shown {
+                match is_needed && wants_trace {
                     true => trace(harness, code, step.1),
                     false => Ok(None),
                 }
@@ -224,7 +227,10 @@ fn search_within(
     let until = |time| harness.cancel().with_deadline(Instant::now() + time);
     // Listing all the edits of a very long step would leave no time to try any.
     let (listing, searching) = (until(time / 4), until(time));
-    let mut edits = advice::candle::edits(code, verdict);
+    let mut edits = match verdict.cause() {
+        Some(Cause::Stopped(stop)) => advice::candle::edits(code, stop),
+        _ => Vec::new(),
+    };
     edits.extend(code.tree.edits(&|| listing.is_set()));
     let is_incomplete = listing.is_set();
     // The cause of a crash is often on the line of the crash.

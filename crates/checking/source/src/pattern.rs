@@ -1,6 +1,7 @@
 //! Finds code by a pattern such as `$a += $b`, and rewrites it by a template such as `$a = ($a + $b)?`.
 //!
 //! `$` and a letter stand for one piece of the code: an expression, a pattern, a type or a `let`.
+//! A capital letter stands for a piece without an operator, whatever Rust's precedence would group.
 //! Spaces do not matter. The patterns also work on code that does not parse, such as `a @ b`.
 
 use std::{cmp::Reverse, ops::Range};
@@ -61,7 +62,7 @@ impl<'a> Pieces<'a> {
 
     pub fn find(&self, pattern: &str) -> Vec<Match> {
         let pieces = self.ranges.iter().filter_map(|piece| {
-            let end = self.parses.then_some(piece.end);
+            let end = (self.parses && !pattern.contains("$A")).then_some(piece.end);
             let start = Match {
                 bytes: piece.start..piece.start,
                 variables: Vec::new(),
@@ -86,6 +87,7 @@ impl<'a> Pieces<'a> {
                 return pieces
                     .iter()
                     .take_while(|it| it.start == at)
+                    .filter(|&it| letter.is_lowercase() || !has_operator(&self.source[it.clone()]))
                     .find_map(|piece| {
                         let mut longer = found.clone();
                         longer.bytes.end = piece.end;
@@ -143,17 +145,21 @@ fn parenthesised(before: &str, code: &str, after: &str) -> String {
             .chars()
             .next()
             .is_none_or(|c| "),];}=|".contains(c));
-    let mut depth = 0;
-    let mut outside = code.to_owned();
+    match stands_alone || !has_operator(code) {
+        true => code.into(),
+        false => format!("({code})"),
+    }
+}
+
+/// Whether there is one outside all brackets.
+fn has_operator(code: &str) -> bool {
+    let (mut depth, mut outside) = (0, code.to_owned());
     outside.retain(|c| {
         depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
         depth == 0
     });
-    let has_operator = ["+", "-", "*", "/", "%", "..", " as ", " <", " >", "=="];
-    match stands_alone || !has_operator.iter().any(|it| outside.contains(it)) {
-        true => code.into(),
-        false => format!("({code})"),
-    }
+    let operators = ["+", "-", "*", "/", "%", "^", "..", " as ", " <", " >", "="];
+    operators.iter().any(|it| outside.contains(it))
 }
 
 struct Collector(Vec<Range<usize>>);
@@ -172,6 +178,10 @@ impl Visit<'_> for Collector {
     fn visit_pat(&mut self, node: &syn::Pat) {
         self.0.push(bytes(node));
         visit::visit_pat(self, node);
+    }
+
+    fn visit_pat_ident(&mut self, node: &syn::PatIdent) {
+        self.0.push(bytes(&node.ident));
     }
 
     fn visit_type(&mut self, node: &syn::Type) {
@@ -252,6 +262,14 @@ mod tests {
         );
         assert_eq!(rewritten("f(2);", "f($a)", "$a as f64"), ["2.0"]);
         assert!(rewritten("f(2 / n);", "f($a)", "$a as f64").is_empty());
+    }
+
+    #[test]
+    fn a_capital_letter_binds_as_tightly_as_a_power() {
+        assert_eq!(
+            rewritten("c * x.a() ** 2 + 1;", "$A ** $B", "$A.powi($B)"),
+            ["x.a().powi(2)"]
+        );
     }
 
     #[test]

@@ -46,11 +46,7 @@ impl Panel {
     /// With the suspect lines, the traced values and the hints.
     pub fn full(checker: &Checker, lesson: &Lesson) -> Result<Self> {
         let (verdict, mut findings) = explain(checker, lesson)?;
-        for step in findings
-            .steps
-            .iter_mut()
-            .filter(|it| !it.suspects.is_empty())
-        {
+        for step in findings.steps.iter_mut().filter(|it| it.trace.is_none()) {
             step.trace = explain::trace(checker, lesson, &step.name)?;
         }
         let panel = Self::of(checker.course, lesson, verdict, &findings);

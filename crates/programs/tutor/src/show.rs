@@ -129,16 +129,15 @@ pub fn problems(verdict: &Verdict, findings: &Findings) -> Vec<String> {
         match step.status {
             Status::Passed | Status::CompileError => {}
             Status::Todo if rank > 0 => {}
-            Status::Blocked => {
-                paragraphs.push(format!("`{}` is blocked. {}", step.name, diagnosis(step)))
-            }
+            Status::Blocked => paragraphs.push(format!(
+                "`{}` is blocked. {}",
+                step.name,
+                diagnosis(step, findings)
+            )),
             _ => {
                 let found = findings.of(&step.name).map(step_findings);
-                let advice = findings.advice_on(&step.name).map(Advice::text);
-                let advice = advice.map(|text| format!("{BOLD}In `{}`:{BOLD:#} {text}", step.name));
                 paragraphs.push(joined([
-                    diagnosis(step),
-                    joined(advice),
+                    diagnosis(step, findings),
                     found.unwrap_or_default(),
                 ]));
             }
@@ -176,7 +175,7 @@ pub fn joined(paragraphs: impl IntoIterator<Item = String>) -> String {
     filled.collect::<Vec<_>>().join("\n\n")
 }
 
-fn diagnosis(step: &StepVerdict) -> String {
+fn diagnosis(step: &StepVerdict, findings: &Findings) -> String {
     let mut lines = Vec::new();
     if !step.output.is_empty() {
         lines.push(printed(&format!("`{}`", step.name), &step.output));
@@ -184,6 +183,11 @@ fn diagnosis(step: &StepVerdict) -> String {
     if let Some(diagnosis) = &step.diagnosis {
         let causes = diagnosis.explanations().into_iter();
         lines.extend(causes.map(|cause| format!("{BOLD}In `{}`: {cause}{BOLD:#}", step.name)));
+        let advice = findings.advice_on(&step.name).map(Advice::text);
+        lines.extend(advice.map(|text| {
+            let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+            format!("{BOLD}In `{}`: {first}{BOLD:#}{rest}\n", step.name)
+        }));
         lines.extend(diagnosis.observations(&step.name));
         lines.extend(diagnosis.evidence());
     }

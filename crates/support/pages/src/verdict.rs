@@ -91,7 +91,7 @@ fn step(step: &StepVerdict, findings: &Findings) -> String {
     if let Some(found) = found
         && let Some(values) = &found.trace
     {
-        let open = if found.suspects.is_empty() {
+        let open = if found.suspects.is_empty() && findings.advice_on(&step.name).next().is_none() {
             " open"
         } else {
             ""

@@ -78,7 +78,14 @@ impl Diagnostic {
     /// The bytes of `file` that it points to, the main place first.
     pub fn places(&self, file: &str) -> Vec<Range<usize>> {
         let mut spans: Vec<&Span> = self.spans.iter().collect();
-        spans.sort_by_key(|span| !span.is_primary);
+        // Of several main places, a use of a name is shorter than its definition.
+        spans.sort_by_key(|span| {
+            if span.is_primary {
+                span.byte_end - span.byte_start
+            } else {
+                usize::MAX
+            }
+        });
         spans.iter().filter_map(|span| span.place(file)).collect()
     }
 

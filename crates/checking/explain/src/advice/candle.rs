@@ -4,13 +4,18 @@
 //! of the right size, perhaps after edits for the errors that follow.
 
 use anyhow::Result;
-use checker::{Cause, Ending, Harness, StepVerdict, snapshot};
+use checker::{
+    Ending, Harness, Run,
+    build::{Profile, link},
+    run, snapshot,
+};
+use course::{Side, Step};
 use record::{Request, Stop};
-use source::{Edit, Pieces, Slip, line_at};
+use source::{Edit, Outline, Pieces, Slip, line_at};
 
 use super::{
     Advice,
-    rules::{CANDLE, Needs, Rule, Site, changed},
+    rules::{CANDLE, Needs, Rule, changed},
 };
 use crate::{
     search::Outcome,
@@ -23,117 +28,131 @@ const MOST_ERRORS: usize = 4;
 /// A rule for an error, at one place in the code.
 struct Proposal {
     rule: &'static Rule,
-    line: Option<usize>,
     seen: String,
     edits: Vec<Edit>,
 }
 
+/// `step` stopped on the input with the index `case`.
 pub(super) fn advise(
     harness: &Harness,
     code: &StepCode,
-    step: &StepVerdict,
+    (step, case): (&Step, usize),
     stop: &Stop,
 ) -> Result<Vec<Advice>> {
-    let (lesson, case) = (code.lesson, step.failing_case());
-    let tolerance = lesson
-        .steps
-        .iter()
-        .find(|it| it.name == step.name)
-        .map(|it| it.tolerance);
-    let expected = snapshot::cases(lesson, &step.name)?;
+    let (mut source, mut stop) = (code.tree.source().to_owned(), stop.clone());
+    let (mut with_mends, mut without_mends) = (Vec::new(), None);
+    for _ in 0..MOST_ERRORS {
+        let Some(code) = StepCode::new(code.lesson, &step.name, &source, harness.cancel()) else {
+            break;
+        };
+        if stop.line.is_none() {
+            stop.line = line_of_stop(harness, &code, step)?;
+        }
+        let proposals = proposals(&code, &stop);
+        let sure = sure_advice(&proposals, &stop);
+        without_mends.get_or_insert_with(|| sure.clone());
+        let Some((proposal, edit, run)) =
+            best_edit(harness, &code, (step, case), &stop, &proposals)?
+        else {
+            break;
+        };
+        let mended = changed(code.tree.source(), &edit.changes[0].0, &edit.changes[0].1);
+        let one = Advice::at(
+            &mut with_mends,
+            line_at(code.tree.source(), edit.place.start),
+        );
+        match proposal.seen.is_empty() {
+            true => one.seen.extend(sure.into_iter().flat_map(|it| it.seen)),
+            false => one.observe(&proposal.seen),
+        }
+        one.add(&proposal.rule.says);
+        one.note_change(&source, &mended);
+        source = mended;
+        let Ending::Stopped(next) = run.ending else {
+            with_mends
+                .iter_mut()
+                .for_each(|it| it.show_mend("This runs:", &source));
+            return Ok(with_mends);
+        };
+        // The switches have moved the lines.
+        stop = Stop { line: None, ..next };
+    }
+    Ok(Vec::from_iter(without_mends.flatten()))
+}
+
+/// A program that was built for speed does not know the line of an error.
+fn line_of_stop(harness: &Harness, code: &StepCode, step: &Step) -> Result<Option<usize>> {
+    let answer = (&*code.lesson.file(Side::Exercises), code.tree.source());
+    let program = link(harness, code.lesson, answer, &code.steps, Profile::Full)?
+        .compiled
+        .program;
+    let ran = program.map(|it| run(harness, &it, &Request::new(&step.name, None)));
+    Ok(match ran.transpose()?.map(|it| it.ending) {
+        Some(Ending::Stopped(stop)) => stop.line,
+        _ => None,
+    })
+}
+
+/// The edit that comes nearest to passing, of those that get past the error.
+fn best_edit<'a>(
+    harness: &Harness,
+    code: &StepCode,
+    (step, case): (&Step, usize),
+    stop: &Stop,
+    proposals: &'a [Proposal],
+) -> Result<Option<(&'a Proposal, Edit, Run)>> {
+    let with_owner =
+        |owner: &'a Proposal| owner.edits.iter().map(move |edit| (owner, edit.clone()));
+    let (owners, edits): (Vec<_>, Vec<_>) = proposals.iter().flat_map(with_owner).unzip();
+    let (expected, mut useful) = (snapshot::cases(code.lesson, &step.name)?, Vec::new());
     let request = Request {
         calls: Some(case + 1),
         time_limits: Some(SHORTEST_LIMITS),
         ..Request::new(&step.name, None)
     };
-    let (mut source, mut next_stop, mut advice) =
-        (code.tree.source().to_owned(), stop.clone(), Vec::new());
-    for _ in 0..MOST_ERRORS {
-        let Some(code) = StepCode::new(lesson, &step.name, &source, harness.cancel()) else {
-            break;
-        };
-        let proposals = proposals(&code, &next_stop);
-        let (owners, edits): (Vec<_>, Vec<_>) = proposals
-            .iter()
-            .flat_map(|it| it.edits.iter().map(move |edit| (it, edit.clone())))
-            .unzip();
-        let mut tried = Vec::new();
-        for variants in variants::build(harness, &code, &edits, (1..=edits.len()).collect())? {
-            let trials = Vec::from_iter(variants.numbers.iter().map(|&number| [number, 0]));
-            for (trial, run) in trials.iter().zip(variants.run(harness, &request, &trials)?) {
-                let outcome = Outcome::of(
-                    *trial,
-                    &run,
-                    &expected[..=case],
-                    tolerance.unwrap_or_default(),
-                );
-                let is_guess = owners[trial[0] - 1].rule.needs == Needs::Mend;
-                let is_useful = match &run.ending {
-                    Ending::Stopped(new) => new.message != next_stop.message && !is_guess,
-                    _ => {
-                        outcome.progress > case as f64 + 0.9 || outcome.has_right_size && !is_guess
-                    }
-                };
-                tried.extend(is_useful.then_some((outcome, run.ending)));
+    for variants in variants::build(harness, code, &edits, (1..=edits.len()).collect())? {
+        let trials = Vec::from_iter(variants.numbers.iter().map(|&number| [number, 0]));
+        for (&trial, run) in trials.iter().zip(variants.run(harness, &request, &trials)?) {
+            let (index, outcome) = (
+                trial[0] - 1,
+                Outcome::of(trial, &run, &expected[..=case], step.tolerance),
+            );
+            let is_past_the_error = match &run.ending {
+                Ending::Stopped(next) => next.message != stop.message,
+                _ => outcome.has_right_size,
+            };
+            let is_guess = owners[index].rule.needs == Needs::Mend;
+            if outcome.progress >= (case + 1) as f64 || is_past_the_error && !is_guess {
+                useful.push((outcome.progress, index, run));
             }
         }
-        let best = tried
-            .into_iter()
-            .min_by(|a, b| b.0.progress.total_cmp(&a.0.progress));
-        let Some((outcome, ending)) = best else {
-            break;
-        };
-        let (proposal, (bytes, new)) = (
-            owners[outcome.trial[0] - 1],
-            &edits[outcome.trial[0] - 1].changes[0],
-        );
-        let mended = changed(code.tree.source(), bytes, new);
-        let one = Advice::at(&mut advice, line_at(code.tree.source(), bytes.start));
-        one.observe(&proposal.seen);
-        one.add(&proposal.rule.says);
-        one.note_change(&source, &mended);
-        source = mended;
-        let Ending::Stopped(stop) = ending else {
-            advice
-                .iter_mut()
-                .for_each(|it| it.show_mend("This runs:", &source));
-            return Ok(advice);
-        };
-        // The switches have moved the lines.
-        next_stop = Stop { line: None, ..stop };
     }
-    Ok(Vec::from_iter(without_a_mend(code, stop)))
+    let best = useful.into_iter().min_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(best.map(|(_, index, run)| (owners[index], edits[index].clone(), run)))
 }
 
-/// The first rule that is sure. It names the operands only if they cannot be any others.
-fn without_a_mend(code: &StepCode, stop: &Stop) -> Option<Advice> {
-    let mut sure = proposals(code, stop);
-    sure.retain(|it| it.rule.needs != Needs::Mend);
-    let first = sure.first()?;
+/// The first rule that is no guess. It names the operands only if they cannot be any others.
+fn sure_advice(proposals: &[Proposal], stop: &Stop) -> Option<Advice> {
+    let first = proposals.iter().find(|it| it.rule.needs != Needs::Mend)?;
     let mut advice = Advice {
         line: stop.line,
         ..Advice::default()
     };
-    let mut of_its_rule = sure
-        .iter()
-        .filter(|it| it.rule.says == first.rule.says && !it.seen.is_empty());
-    if of_its_rule.all(|it| it.seen == first.seen) {
-        advice.line = advice.line.or(first.line);
+    let is_rival =
+        |it: &Proposal| it.rule.says == first.rule.says && ![&*first.seen, ""].contains(&&*it.seen);
+    if !proposals.iter().any(is_rival) {
         advice.observe(&first.seen);
     }
     advice.add(&first.rule.says);
     Some(advice)
 }
 
-/// The edits that the rules propose for a step that has stopped, for the search.
-pub(crate) fn edits(code: &StepCode, step: &StepVerdict) -> Vec<Edit> {
-    match step.cause() {
-        Some(Cause::Stopped(stop)) => proposals(code, stop)
-            .into_iter()
-            .flat_map(|it| it.edits)
-            .collect(),
-        _ => Vec::new(),
-    }
+/// The edits that the rules propose, for the search. It points to one place, so an edit that changes
+/// several is left out.
+pub(crate) fn edits(code: &StepCode, stop: &Stop) -> Vec<Edit> {
+    let all = proposals(code, stop).into_iter().flat_map(|it| it.edits);
+    all.filter(|it| it.place == it.changes[0].0 || it.diff(code.tree.source()).len() == 2)
+        .collect()
 }
 
 fn proposals(code: &StepCode, stop: &Stop) -> Vec<Proposal> {
@@ -143,46 +162,58 @@ fn proposals(code: &StepCode, stop: &Stop) -> Vec<Proposal> {
         .iter()
         .filter_map(|it| Some((it, it.fits(&message)?)))
     {
-        for Site {
-            found,
-            replacements,
-            ..
-        } in rule.sites(&pieces)
-        {
-            let lines = line_at(source, found.bytes.start)..=line_at(source, found.bytes.end);
+        for site in rule.sites(&pieces) {
+            let bytes = &site.found.bytes;
+            let lines = line_at(source, bytes.start)..=line_at(source, bytes.end);
             let is_own = code.lines.iter().any(|it| it.contains(lines.start()));
-            let is_anywhere = rule.seen.is_empty() && rule.needs != Needs::Code;
-            if is_own && (is_anywhere || stop.line.is_none_or(|it| lines.contains(&it))) {
-                let mut seen = rule.seen.replace("$line", &lines.start().to_string());
-                for (digit, gap) in (1..).zip(&gaps) {
-                    seen = seen.replace(&format!("${digit}"), gap);
-                }
-                for (letter, piece) in &found.variables {
-                    let words = source[piece.clone()]
-                        .trim_start_matches('&')
-                        .split_whitespace();
-                    seen = seen.replace(&format!("${letter}"), &Vec::from_iter(words).join(" "));
-                }
-                let edit = |new| Edit::new((found.bytes.clone(), new), Slip::Tensors);
-                let edits = replacements.into_iter().map(edit).collect();
-                proposals.push(Proposal {
-                    rule,
-                    line: Some(*lines.start()),
-                    seen,
-                    edits,
-                });
+            if !is_own || !rule.seen.is_empty() && stop.line.is_some_and(|it| !lines.contains(&it))
+            {
+                continue;
             }
-        }
-        if rule.needs == Needs::Message {
+            let mut seen = rule.seen.replace("$line", &lines.start().to_string());
+            for (digit, gap) in (1..).zip(&gaps) {
+                seen = seen.replace(&format!("${digit}"), gap);
+            }
+            for (letter, piece) in &site.found.variables {
+                let words = source[piece.clone()]
+                    .trim_start_matches('&')
+                    .split_whitespace();
+                seen = seen.replace(&format!("${letter}"), &Vec::from_iter(words).join(" "));
+            }
+            let edit = |new| Edit::new((bytes.clone(), new), Slip::Tensors);
             proposals.push(Proposal {
                 rule,
-                line: None,
+                seen,
+                edits: site.replacements.into_iter().map(edit).collect(),
+            });
+        }
+        if rule.needs == Needs::Message {
+            let edits = Vec::from_iter(replace_everywhere(code, &rule.everywhere));
+            proposals.push(Proposal {
+                rule,
                 seen: String::new(),
-                edits: Vec::new(),
+                edits,
             });
         }
     }
     proposals
+}
+
+/// It replaces the step's whole body, since a type has to change in all places at once.
+fn replace_everywhere(code: &StepCode, pairs: &[[String; 2]]) -> Option<Edit> {
+    let source = code.tree.source();
+    let body = Outline::of(source).function(code.steps[0])?.body.clone();
+    let old = &source[body.clone()];
+    let found = pairs
+        .iter()
+        .filter_map(|[text, _]| Some((body.start + old.find(text)?, text.len())));
+    let (start, length) = found.min()?;
+    let new = pairs
+        .iter()
+        .fold(old.to_owned(), |code, [from, to]| code.replace(from, to));
+    let mut edit = Edit::new((body, new), Slip::Tensors);
+    edit.place = start..start + length;
+    Some(edit)
 }
 
 /// The message with its shapes as the lessons write them, and with how the first two are related.

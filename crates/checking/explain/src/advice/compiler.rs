@@ -26,6 +26,9 @@ const LONGEST_CHAIN: usize = 3;
 const MOST_CHANGES_AT_ONCE: usize = 24;
 /// rustc reports this error in its last stage. Without it, it may not have looked at the rest.
 const LAST_STAGE: &str = "fn last_stage(moved: String) -> [String; 2] { [moved, moved] }";
+/// A right change can bring these errors to light in its own text: another type, a move, or a missing
+/// `mut`. Any other error there shows that the change is wrong.
+const FOLLOW_A_MEND: [&str; 5] = ["E0308", "E0382", "E0384", "E0507", "E0596"];
 const MENDED_ELSEWHERE: &str =
     "This error follows from another, and goes away when that is mended.";
 
@@ -76,13 +79,20 @@ pub(super) fn advise(
         _ => {}
     }
     let is_clean = |line: &usize| draft.errors.iter().all(|it| it.line != *line);
+    // An error that remains can hide others, so then less is certain.
+    let compiles = draft.errors.is_empty() && !advice.is_empty();
+    let heading = if compiles {
+        "This compiles:"
+    } else {
+        "With this change, the error is gone:"
+    };
     for one in &mut advice {
         if one.changed_lines.iter().chain(&one.line).all(is_clean) {
-            one.show_mend("This compiles:", &draft.source);
+            one.show_mend(heading, &draft.source);
         }
     }
-    for line in error_lines.filter(is_clean) {
-        if !advice.is_empty() && advice.iter().all(|it| it.line != Some(line)) {
+    for line in error_lines.filter(|_| compiles) {
+        if advice.iter().all(|it| it.line != Some(line)) {
             Advice::at(&mut advice, line).add(MENDED_ELSEWHERE);
         }
     }
@@ -182,7 +192,10 @@ fn try_changes(harness: &Harness, lesson: &Lesson, draft: &Draft) -> Result<Vec<
             let is_allowed = !forbidden
                 .iter()
                 .any(|it| new.contains(&format!("polyreg::{it}")));
+            // Taking away what an earlier change added is no progress.
+            let undoes = !draft.rules.is_empty() && draft.source[bytes.clone()].contains(&new);
             if is_allowed
+                && !undoes
                 && tried.len() < MOST_CHANGES_AT_ONCE
                 && tried.iter().all(|it| it.2 != source)
             {
@@ -208,7 +221,19 @@ fn try_changes(harness: &Harness, lesson: &Lesson, draft: &Draft) -> Result<Vec<
             let known = others.iter().position(|old| old.message == new.message);
             known.map(|index| others.remove(index)).is_none()
         });
-        if open.is_none_or(|it| it.message != error.message) {
+        let is_in_our_text = |it: &Error| {
+            let (place, is_later_stage) = (
+                &it.places[0],
+                FOLLOW_A_MEND
+                    .iter()
+                    .any(|code| it.message.starts_with(code)),
+            );
+            let is_inside = bytes.start <= place.start && place.end <= bytes.start + new.len();
+            is_inside
+                && !is_later_stage
+                && !draft.source[bytes.clone()].contains(&source[place.clone()])
+        };
+        if open.is_none_or(|it| it.message != error.message) && !errors.iter().any(is_in_our_text) {
             let (rules, open) = ([&draft.rules[..], &[rule]].concat(), open.cloned());
             drafts.push(Draft {
                 source,
@@ -241,14 +266,21 @@ fn proposals(pieces: &Pieces, error: &Error) -> Vec<(&'static Rule, bool, Vec<Ch
                     .iter()
                     .any(|it| !it.is_empty() && used.contains(it)),
                 None if site.pattern == "$a" => near.contains(bytes),
-                None => overlap(bytes, &near[0]),
+                None => {
+                    overlap(bytes, &near[0]) || error.places.iter().any(|it| overlap(bytes, it))
+                }
             };
             let is_in_variable = variables
                 .iter()
                 .any(|(_, it)| it.start <= main.start && main.end <= it.end);
-            let is_at_error = overlap(bytes, main) && !is_in_variable;
+            // rustc often notices an error of syntax some way after its cause.
+            let is_at_error = match pieces.parses || error.message.starts_with("E0") {
+                true => overlap(bytes, main) && !is_in_variable,
+                false => line_at(pieces.source, bytes.start) == error.line,
+            };
             is_sure |= rule.needs == Needs::Code && is_at_error;
-            if is_relevant && (is_at_error || rule.needs != Needs::Code) {
+            if is_at_error && rule.needs == Needs::Code || is_relevant && rule.needs != Needs::Code
+            {
                 changes.extend(
                     site.replacements
                         .into_iter()
@@ -267,10 +299,18 @@ fn proposals(pieces: &Pieces, error: &Error) -> Vec<(&'static Rule, bool, Vec<Ch
         );
         (rule, is_sure, changes)
     };
-    let rules = COMPILER
-        .iter()
-        .filter(|rule| rule.fits(&error.message).is_some());
-    rules.map(propose).collect()
+    let mut all = Vec::from_iter(
+        COMPILER
+            .iter()
+            .filter(|rule| rule.fits(&error.message).is_some())
+            .map(propose),
+    );
+    // A rule that knows this code and offers no change for it says that no small change is right.
+    let is_final = |(rule, is_sure, changes): &(&Rule, bool, Vec<_>)| {
+        rule.needs == Needs::Code && *is_sure && changes.is_empty()
+    };
+    all.truncate(all.iter().position(is_final).map_or(all.len(), |it| it + 1));
+    all
 }
 
 /// The errors of each source, with syntax errors first. Each is a module of one crate.
@@ -298,7 +338,14 @@ fn errors_of(harness: &Harness, sources: &[&str]) -> Result<Vec<Vec<Error>>> {
     }
     let of_file = |&(file, source): &(&str, &str)| {
         let mut own = Vec::from_iter(errors.iter().filter_map(|it| Error::new(it, file, source)));
-        own.sort_by_key(|it| (it.message.starts_with("E0"), it.line));
+        // Python's `**` parses as a product with a dereference, and so causes the other errors on its line.
+        own.sort_by_key(|it| {
+            (
+                it.message.starts_with("E0"),
+                it.line,
+                !it.message.starts_with("E0614"),
+            )
+        });
         anyhow::ensure!(is_complete || !own.is_empty(), Cancelled);
         Ok(own)
     };
@@ -317,10 +364,15 @@ impl Error {
                 .iter()
                 .filter_map(|it| it.place(file).zip(it.suggested_replacement.clone()));
             match joined(source, changes.collect()) {
+                // Short names are all similar to each other.
+                Some((_, name)) if part.message.contains("similar name") && name.len() < 5 => {}
                 Some(change) => suggestions.push((part.message.clone(), change)),
                 None => places.extend(part.places(file)),
             }
-            parts.push(&part.message);
+            // The lists of other types that have a trait would fit rules by accident.
+            let is_list = part.message.contains("other types implement")
+                || part.message.contains("is implemented for");
+            parts.extend((!is_list).then_some(&*part.message));
             parts.extend(part.spans.iter().flat_map(|it| it.label.as_deref()));
         }
         let message = parts.join("; ").replace("candle_core::", "");

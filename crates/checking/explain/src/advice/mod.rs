@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use checker::{Cause, Harness, StepVerdict, Verdict, build::as_text};
-use course::Lesson;
+use course::{Lesson, Step, Suspects};
 use plumbing::text::printable;
 use sandbox::Cancelled;
 use serde::{Deserialize, Serialize};
@@ -107,8 +107,13 @@ pub(crate) fn advise(
         all.iter_mut().for_each(|it| it.is_for_compile_error = true);
     }
     let source = verdict.compiling_source(source);
-    for step in verdict.steps.iter().filter(|it| it.is_wrong()) {
-        match advise_on_step(harness, lesson, &source, step) {
+    for (step, judged) in lesson
+        .steps
+        .iter()
+        .zip(&verdict.steps)
+        .filter(|it| it.1.is_wrong())
+    {
+        match advise_on_step(harness, lesson, &source, step, judged) {
             Err(error) if error.is::<Cancelled>() => break,
             advice => all.extend(advice?.into_iter().map(|it| Advice {
                 steps: vec![step.name.clone()],
@@ -123,18 +128,25 @@ fn advise_on_step(
     harness: &Harness,
     lesson: &Lesson,
     source: &str,
-    step: &StepVerdict,
+    step: &Step,
+    judged: &StepVerdict,
 ) -> Result<Vec<Advice>> {
     let code = StepCode::new(lesson, &step.name, source, harness.cancel());
-    let (Some(code), Some(diagnosis)) = (code, &step.diagnosis) else {
+    let (Some(code), Some(diagnosis)) = (code, &judged.diagnosis) else {
         return Ok(Vec::new());
     };
-    match &diagnosis.cause {
-        Cause::Stopped(stop) if !stop.returned_ok => candle::advise(harness, &code, step, stop),
-        // Random results would break laws that have nothing to do with their cause.
-        Cause::Differs(_) | Cause::Stopped(_) if diagnosis.known.is_none() && !diagnosis.varies => {
-            laws::advise(harness, &code, &step.name)
+    let on_error = match &diagnosis.cause {
+        Cause::Stopped(stop) if !stop.returned_ok => {
+            candle::advise(harness, &code, (step, judged.failing_case()), stop)?
         }
-        _ => Ok(Vec::new()),
+        Cause::Stopped(_) | Cause::Differs(_) => Vec::new(),
+        _ => return Ok(Vec::new()),
+    };
+    // Where any method is allowed, a known mistake says only what kind of result it is.
+    let is_explained = diagnosis.known.is_some() && lesson.suspects != Suspects::Never;
+    // Random results would break laws that have nothing to do with their cause.
+    match on_error.is_empty() && !is_explained && !diagnosis.varies {
+        true => laws::advise(harness, &code, &step.name),
+        false => Ok(on_error),
     }
 }

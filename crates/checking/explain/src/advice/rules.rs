@@ -61,6 +61,7 @@ pub(super) struct Rule {
     pub says: String,
     mends: Vec<Vec<String>>,
     pub rustc: Vec<String>,
+    pub everywhere: Vec<[String; 2]>,
 }
 
 /// What has to be known before a rule is shown.
