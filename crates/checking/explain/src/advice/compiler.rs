@@ -93,7 +93,7 @@ pub(super) fn advise(
     }
     for line in error_lines.filter(|_| compiles) {
         if advice.iter().all(|it| it.line != Some(line)) {
-            Advice::at(&mut advice, line).add(MENDED_ELSEWHERE);
+            Advice::at(&mut advice, line).observe(MENDED_ELSEWHERE);
         }
     }
     for one in &mut advice {

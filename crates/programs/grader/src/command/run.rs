@@ -96,10 +96,10 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
         book: &book,
         judge: &judge,
     };
-    publisher.write_for_instructor(&changes)?;
+    publisher.write_for_instructor()?;
     // No grade may reach the platform without being in the record.
     let sent = (!imports.sent.is_empty()).then_some(Fact::Sent(imports.sent));
-    publisher.publish(&imports.files, jobs, || writer.write(sent))?;
+    publisher.publish(&imports.files, &changes, jobs, || writer.write(sent))?;
     ensure_complete(&book, &class.holds)
 }
 

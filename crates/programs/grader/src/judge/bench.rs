@@ -17,7 +17,7 @@ use checker::{
     grading::{Reference, grade},
 };
 use course::{Course, Lesson, Part, Side, Suspects};
-use explain::{Investigator, is_worth_investigating};
+use explain::{Advice, Findings, Investigator, is_worth_investigating};
 use plumbing::{parallel_map, text::without_colour};
 
 use super::{
@@ -144,6 +144,13 @@ impl<'a> Judge<'a> {
         let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
         let whole = self.judge_whole(&[(lesson, source)], false).remove(0)?;
         self.finish(lesson, source, whole, searches)
+    }
+
+    /// The advice that an earlier [`judgement`](Self::judgement) has found.
+    pub fn advice(&self, lesson: &Lesson, source: &str) -> Vec<Advice> {
+        let entry = self.entry(lesson, source, "findings").ok();
+        let findings: Option<Findings> = entry.and_then(|(entry, key)| entry.get(&key));
+        findings.unwrap_or_default().advice
     }
 
     /// Goes on from the judgement of the file as it was handed in. If errors outside the functions

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::Result;
 use checker::Status;
+use explain::Advice;
 use figure::{Figure, Role, Series};
 use serde_json::{Value, json};
 
@@ -24,11 +25,13 @@ use crate::{
 const BANDS: usize = 10;
 
 /// `new_changes` are this run's, and `likenesses` have the places of their students in the class.
+/// Each piece of `advice` comes with its student and its lesson's id.
 pub fn class_page(
     book: &Gradebook,
     class: &Class,
     new_changes: &BTreeMap<String, Change>,
     likenesses: &[(Vec<usize>, String)],
+    advice: &[(&StudentGrade, &str, Advice)],
 ) -> Result<String> {
     let item = |grade, text: &str| json!({"students": [link(grade)], "text": text});
     let mut listed = Vec::new();
@@ -70,6 +73,7 @@ pub fn class_page(
         "distribution": distribution(book)?,
         "hardest": hardest_steps(book),
         "mistakes": common_mistakes(book),
+        "advice": common_advice(advice),
         "changes": changes,
         "script": include_str!("../../assets/class.js"),
     });
@@ -154,6 +158,30 @@ fn common_mistakes(book: &Gradebook) -> Vec<Value> {
             "explanation": explanation,
             "count": counted(students.len(), "student"),
             "students": students.into_iter().map(link).collect::<Value>(),
+        }));
+    }
+    entries
+}
+
+/// Each rule or idea that students were reminded of, with the steps and the students.
+fn common_advice(advice: &[(&StudentGrade, &str, Advice)]) -> Vec<Value> {
+    let mut by_rule: BTreeMap<_, (BTreeSet<_>, BTreeMap<_, _>)> = BTreeMap::new();
+    for (grade, lesson, one) in advice {
+        for rule in &one.rules {
+            let (steps, students) = by_rule.entry(rule).or_default();
+            steps.extend(one.steps.iter().map(|step| (lesson, step)));
+            students.insert(&grade.student, link(grade));
+        }
+    }
+    let mut rules = Vec::from_iter(by_rule);
+    rules.sort_by_key(|(_, (_, students))| Reverse(students.len()));
+    let mut entries = Vec::new();
+    for (rule, (steps, students)) in rules {
+        entries.push(json!({
+            "rule": rule,
+            "steps": steps,
+            "count": counted(students.len(), "student"),
+            "students": students.into_values().collect::<Value>(),
         }));
     }
     entries

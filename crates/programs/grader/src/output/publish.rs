@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
+use checker::Status;
 use plumbing::{files, parallel_map};
 
 use super::{
@@ -50,15 +51,11 @@ pub struct Publisher<'a> {
 }
 
 impl Publisher<'_> {
-    /// Writes the gradebook, and prepares the instructor's pages. `changes` are this run's.
-    pub fn write_for_instructor(&self, changes: &BTreeMap<String, Change>) -> Result<()> {
+    /// Writes the gradebook, and prepares the pages for marking.
+    pub fn write_for_instructor(&self) -> Result<()> {
         let (folder, book, facts) = (self.folder, self.book, self.class.facts);
         folder.write(GRADES, gradebook::csv(book, facts.settings)?)?;
         folder.write(DETAILS, serde_json::to_string_pretty(book)? + "\n")?;
-        let likenesses = likenesses(book, facts)?;
-        if !likenesses.is_empty() {
-            say("note: some code equals another student's or the solutions: see the class page");
-        }
         say_path("Gradebook", &folder.shown(GRADES));
         stage_questions(folder, book, self.class)?;
         // These copies are for people to read. The record has the texts too.
@@ -69,14 +66,39 @@ impl Publisher<'_> {
                 files::write(&path, facts.record.text(hash))?;
             }
         }
-        let html = class_page(book, self.class, changes, &likenesses)?;
-        folder.stage(CLASS_PAGE, html)
+        Ok(())
+    }
+
+    /// This comes after the feedback, which finds the advice that the students are grouped by.
+    fn stage_class_page(&self, changes: &BTreeMap<String, Change>) -> Result<()> {
+        let (book, facts) = (self.book, self.class.facts);
+        let likenesses = likenesses(book, facts)?;
+        if !likenesses.is_empty() {
+            say("note: some code equals another student's or the solutions: see the class page");
+        }
+        let mut advice = Vec::new();
+        for student in &book.students {
+            for (lesson, grade) in facts.settings.lessons().into_iter().zip(&student.lessons) {
+                let has_fault = grade
+                    .steps
+                    .iter()
+                    .any(|it| it.judged.status != Status::Passed);
+                if let Some(hash) = grade.sha256.as_ref().filter(|_| has_fault) {
+                    let given = self.judge.advice(lesson, facts.record.text(hash));
+                    advice.extend(given.into_iter().map(|it| (student, &*grade.id, it)));
+                }
+            }
+        }
+        let html = class_page(book, self.class, changes, &likenesses, &advice)?;
+        self.folder.stage(CLASS_PAGE, html)
     }
 
     /// Prepares the feedback, calls `before_publishing`, and then moves all files into place.
+    /// `changes` are this run's.
     pub fn publish(
         self,
         imports: &[(String, Vec<u8>)],
+        changes: &BTreeMap<String, Change>,
         jobs: usize,
         before_publishing: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
@@ -106,6 +128,7 @@ impl Publisher<'_> {
             Ok((is_complete.then_some(key), path.map(|path| (path, packed))))
         });
         let (keys, files): (Vec<_>, Vec<_>) = outcomes.into_iter().collect::<Result<_>>()?;
+        self.stage_class_page(changes)?;
         let files: Vec<Packed> = files.into_iter().flatten().collect();
         let zip = (!files.is_empty()).then(|| parcel.repack(files));
         let zip = zip.transpose()?.map(|zip| (ZIP.to_string(), zip));

@@ -75,7 +75,7 @@ pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()
     );
     package.put(
         "run_autograder",
-        include_str!("../../assets/run_autograder"),
+        include_str!("../../assets/run_autograder.sh"),
     );
     package.write_zip(out, KIND)?;
     println!(
