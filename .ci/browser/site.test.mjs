@@ -83,6 +83,7 @@ inEachBrowser((visit) => {
 
     save("fn broken(");
     await sees(page, "#status", "compile error");
+    await sees(page, "#verdict .advice", "brackets do not pair up");
     save(`${wrong}\n`);
     await sees(page, "#verdict .suspect", "(y - ");
     assert.equal(await isOpen(page, "#verdict details"), chosen);

@@ -1,5 +1,6 @@
 //! Drives the real `xtask` on temporary copies of the course.
 
+mod advice;
 mod commands;
 mod right_answers;
 mod runaways;

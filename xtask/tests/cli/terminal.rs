@@ -106,6 +106,20 @@ fn the_keys_lead_through_the_course() {
 }
 
 #[test]
+fn advice_follows_a_compile_error_and_a_key_shows_rustcs_text() {
+    let course = TestCourse::new(1);
+    let mut screen = Screen::start(&course);
+    screen.press("", "`grid` is still to write");
+    answer(
+        &course,
+        FIRST,
+        course.solution_with(FIRST, &[("(n - 1) as f64", "(n - 1)")]),
+    );
+    screen.press("", "This compiles:");
+    screen.press("f", "error[E0277]");
+}
+
+#[test]
 fn a_hint_goes_when_its_step_passes_even_after_a_compile_error() {
     let course = TestCourse::new(1);
     let mut screen = Screen::start(&course);

@@ -13,9 +13,13 @@ use author::{
     same_but_for_drift, scaffold,
     wrong::Catalogue,
 };
-use checker::{Status, Verdict, build::Profile, snapshot};
+use checker::{
+    Status, Verdict,
+    build::{Profile, link},
+    snapshot,
+};
 use course::{Course, Lesson, Part, Side, Tolerance};
-use record::Value;
+use record::{MAIN, Request, Value};
 use source::Outline;
 
 static STUDIO: LazyLock<Studio> = LazyLock::new(|| {
@@ -64,7 +68,7 @@ fn every_lesson_has_all_its_parts() {
     for lesson in lessons() {
         let id = &lesson.id;
         for (part, _) in scaffold::PARTS {
-            let is_optional = matches!(part, Part::Illustrations | Part::Laws);
+            let is_optional = part == Part::Illustrations;
             let part = part.of(id);
             assert!(
                 is_optional || course.root.join(&part).is_file(),
@@ -116,6 +120,64 @@ fn every_lesson_has_all_its_parts() {
         mistakes.dedup_by(|a, b| a.id == b.id);
         assert!(mistakes.len() >= 3, "{id} needs three named mistakes");
     }
+}
+
+/// Each `rust` block is run as the body of the starter's `main`, and prints the `text` block after it.
+#[test]
+fn worked_examples_print_what_their_pages_say() {
+    for lesson in lessons() {
+        let (page, starter) = (
+            lesson.read(Part::Page).unwrap(),
+            lesson.read(Part::Starter).unwrap(),
+        );
+        let Some((_, section)) = page.split_once("\n## A worked example\n") else {
+            continue;
+        };
+        let examples = section
+            .split("\n## ")
+            .next()
+            .unwrap()
+            .split("```rust\n")
+            .skip(1);
+        let imports = Vec::from_iter(
+            starter
+                .split_inclusive(";\n")
+                .take_while(|it| !it.contains("fn ")),
+        );
+        for example in examples {
+            let (code, rest) = example.split_once("```").unwrap();
+            let printed = rest
+                .split("```text\n")
+                .nth(1)
+                .unwrap()
+                .split("```")
+                .next()
+                .unwrap();
+            let source = format!(
+                "{}fn main() -> Result<()> {{\n{code}Ok(())\n}}\n",
+                imports.concat()
+            );
+            assert_eq!(
+                output_of(lesson, &source).trim(),
+                printed.trim(),
+                "{}",
+                lesson.id
+            );
+        }
+    }
+}
+
+fn output_of(lesson: &Lesson, source: &str) -> String {
+    let answer = ("example.rs", source);
+    let compiled = link(&STUDIO.harness, lesson, answer, &[MAIN], Profile::Full)
+        .unwrap()
+        .compiled;
+    let messages = Vec::from_iter(compiled.errors.iter().map(|it| &it.message));
+    let program = compiled.program.as_ref();
+    let program = program.unwrap_or_else(|| panic!("{}: {messages:#?}", lesson.id));
+    checker::run(&STUDIO.harness, program, &Request::new(MAIN, None))
+        .unwrap()
+        .output
 }
 
 const END_OF_STEPS: &str = "\n\n// The steps end here.";
@@ -377,9 +439,6 @@ fn both_solutions_pass() {
 #[test]
 fn both_solutions_keep_every_law() {
     for lesson in lessons() {
-        if !lesson.path(Part::Laws).exists() {
-            continue;
-        }
         let steps: Vec<&str> = lesson.steps.iter().map(|it| it.name.as_str()).collect();
         for part in [Part::Answer(Side::Solutions), Part::Second] {
             let source = lesson.read(part).unwrap();

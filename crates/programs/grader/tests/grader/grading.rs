@@ -5,6 +5,50 @@ use crate::{Classroom, L1, L2, L3, L4, assert_has, each};
 const GRID: &str = "let gap = ";
 
 #[test]
+fn feedback_has_advice_and_the_class_page_groups_by_it() {
+    let room = Classroom::new();
+    let body = "Ok((prediction - y)?.sqr()?.mean_all()?)";
+    for (student, new) in [
+        ("ada", "Ok((prediction - y).sqr()?.mean_all()?)"),
+        (
+            "bo",
+            "let misses = y - prediction; Ok(misses.sqr()?.mean_all()?)",
+        ),
+        (
+            "cy",
+            "Ok((prediction - y.flatten_all()?)?.sqr()?.mean_all()?)",
+        ),
+        (
+            "di",
+            "Ok((prediction.mean_all()? - y.mean_all()?)?.abs()?.powf(3.0)?)",
+        ),
+    ] {
+        room.hand_in(student, L2, &[(body, new)]);
+    }
+    // The second run keeps the feedback, and has to find the advice again.
+    for _ in 0..2 {
+        room.run("grade class --out out --lessons 2", 0);
+        for (student, words) in [
+            ("ada", "Ok((prediction - y)?.sqr()?.mean_all()?)"),
+            (
+                "cy",
+                "Line 23 subtracts <code>y.flatten_all()?</code>, of shape (5)",
+            ),
+            ("di", "Misses of 1 and -1 give your loss 0"),
+        ] {
+            assert_has(&room.0.read(&format!("out/feedback/{student}.html")), words);
+        }
+        let class = room.0.read("out/class.html");
+        let (_, advice) = class.split_once("Common advice").unwrap();
+        assert_has(
+            advice,
+            "get the value inside.</p>\n<details><summary>2 students",
+        );
+        assert_has(advice, "count alike.</p>\n<details><summary>1 student");
+    }
+}
+
+#[test]
 fn the_example_class() {
     let room = Classroom::new();
     let printed = room.run(
