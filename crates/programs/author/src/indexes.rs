@@ -1,11 +1,11 @@
-//! The lists of lessons that cargo needs.
+//! The generated files that belong to no single lesson: cargo's lists of lessons, and the sheet.
 
 use anyhow::Result;
 use course::{Course, Lesson, Part, Side};
 use plumbing::files;
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
-use crate::generate::Generated;
+use crate::{generate::Generated, sheet::Sheet};
 
 pub fn indexes(course: &Course) -> Result<Vec<Generated>> {
     let exercise = [("", Part::Answer(Side::Exercises))];
@@ -16,6 +16,7 @@ pub fn indexes(course: &Course) -> Result<Vec<Generated>> {
     Ok(vec![
         manifest(course, Side::Exercises, &exercise)?,
         manifest(course, Side::Solutions, &solutions)?,
+        Sheet::load(course)?.page(course)?,
     ])
 }
 

@@ -7,6 +7,7 @@ pub mod generate;
 mod indexes;
 mod mutants;
 pub mod scaffold;
+pub mod sheet;
 mod starter;
 mod studio;
 pub mod wrong;

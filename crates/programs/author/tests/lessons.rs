@@ -11,6 +11,7 @@ use author::{
     Studio,
     generate::{self, Kind},
     same_but_for_drift, scaffold,
+    sheet::{IMPORTS, Sheet},
     wrong::Catalogue,
 };
 use checker::{
@@ -164,6 +165,31 @@ fn worked_examples_print_what_their_pages_say() {
                 lesson.id
             );
         }
+    }
+}
+
+#[test]
+fn every_row_of_the_sheet_gives_its_result() {
+    let sheet = Sheet::load(&STUDIO.course).unwrap();
+    let print = |row: &[String; 4]| {
+        format!(
+            "println!(\"{{}}\", probe::Recorded::record(&({})).preview());",
+            row[2]
+        )
+    };
+    // A run keeps only the first and the last lines of a long output.
+    for rows in Vec::from_iter(sheet.rows()).chunks(20) {
+        let code = String::from_iter(
+            rows.iter()
+                .map(|row| print(row))
+                .map(|it| format!("{{ {} {it} }}", sheet.setup)),
+        );
+        let source = format!("{IMPORTS} fn main() -> anyhow::Result<()> {{ {code} Ok(()) }}");
+        let results = Vec::from_iter(rows.iter().map(|row| &*row[3]));
+        assert_eq!(
+            Vec::from_iter(output_of(&STUDIO.course.lessons[0], &source).lines()),
+            results
+        );
     }
 }
 

@@ -60,6 +60,8 @@ pub struct Compiled {
     pub program: Option<Program>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// Whether the compiler printed more than is kept, so that some errors may be missing.
+    pub was_cut: bool,
     exit: Exit,
 }
 
@@ -121,6 +123,7 @@ pub fn compile(
             }),
             errors,
             warnings,
+            was_cut: ended.bytes_printed > Process::Compiler.limits().output_bytes,
             exit: ended.exit,
         })
     };

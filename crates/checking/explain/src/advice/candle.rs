@@ -56,7 +56,7 @@ pub(super) fn advise(
         else {
             break;
         };
-        let mended = changed(code.tree.source(), &edit.changes[0].0, &edit.changes[0].1);
+        let mended = changed(code.tree.source(), &edit.changes[0]);
         let one = Advice::at(
             &mut with_mends,
             line_at(code.tree.source(), edit.place.start),

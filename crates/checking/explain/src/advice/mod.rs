@@ -104,7 +104,6 @@ pub(crate) fn advise(
     }
     if verdict.errors.iter().any(|it| it.line.is_some()) {
         all = compiler::advise(harness, lesson, &as_text(source), verdict)?;
-        all.iter_mut().for_each(|it| it.is_for_compile_error = true);
     }
     let source = verdict.compiling_source(source);
     for (step, judged) in lesson

@@ -1,9 +1,9 @@
 //! The tables of advice, and the changes that their rules propose. `compiler.toml` explains the format.
 
-use std::{ops::Range, sync::LazyLock};
+use std::sync::LazyLock;
 
-use serde::Deserialize;
-use source::{Match, Pieces};
+use serde::{Deserialize, de::IgnoredAny};
+use source::{Change, Match, Pieces};
 
 /// Each operator's sign, its method, and what it does.
 const OPERATORS: [[&str; 3]; 4] = [
@@ -62,6 +62,8 @@ pub(super) struct Rule {
     mends: Vec<Vec<String>>,
     pub rustc: Vec<String>,
     pub everywhere: Vec<[String; 2]>,
+    /// Its rows in docs/candle.md.
+    sheet: IgnoredAny,
 }
 
 /// What has to be known before a rule is shown.
@@ -153,12 +155,8 @@ impl Rule {
     }
 }
 
-pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
-    a.start < b.end.max(b.start + 1) && b.start < a.end.max(a.start + 1)
-}
-
 /// `source` after a change, with the same line numbers below it.
-pub(super) fn changed(source: &str, bytes: &Range<usize>, new: &str) -> String {
+pub(super) fn changed(source: &str, (bytes, new): &Change) -> String {
     let lines = |text: &str| text.matches('\n').count();
     let (lines_before, after) = (lines(&source[bytes.clone()]), &source[bytes.end..]);
     let new = if lines(new) > lines_before {
@@ -194,7 +192,7 @@ mod tests {
 
     #[test]
     fn a_change_keeps_the_line_numbers() {
-        assert_eq!(changed("a\n.b();\nc", &(0..6), "d()"), "d();\n\nc");
-        assert_eq!(changed("a;\nc", &(0..0), "use b;\n"), "use b; a;\nc");
+        assert_eq!(changed("a\n.b();\nc", &(0..6, "d()".into())), "d();\n\nc");
+        assert_eq!(changed("a;\nc", &(0..0, "use b;\n".into())), "use b; a;\nc");
     }
 }
