@@ -25,6 +25,12 @@ pub struct Match {
     pub variables: Vec<(char, Range<usize>)>,
 }
 
+impl Match {
+    pub fn variable(&self, letter: char) -> Option<Range<usize>> {
+        Some(self.variables.iter().find(|it| it.0 == letter)?.1.clone())
+    }
+}
+
 impl<'a> Pieces<'a> {
     pub fn of(source: &'a str) -> Self {
         let parsed = with_tree(source, |file| {
@@ -74,15 +80,15 @@ impl<'a> Pieces<'a> {
 
     /// Goes on with the rest of a `pattern`. If there is an `end`, the match has to stop there.
     fn extend(&self, mut found: Match, pattern: &str, end: Option<usize>) -> Option<Match> {
-        let mut pattern = pattern.chars().filter(|&it| it != ' ');
-        while let Some(wanted) = pattern.next() {
+        let mut pattern = pattern.trim_start();
+        while let Some(wanted) = pattern.chars().next() {
             let mut rest = self.source[found.bytes.end..].trim_start();
             if matches!(wanted, ')' | ']') {
                 rest = rest.trim_start_matches(',').trim_start();
             }
             let at = self.source.len() - rest.len();
             if wanted == '$' {
-                let (letter, later) = (pattern.next()?, String::from_iter(pattern));
+                let letter = pattern[1..].chars().next()?;
                 let pieces = &self.ranges[self.ranges.partition_point(|it| it.start < at)..];
                 return pieces
                     .iter()
@@ -92,19 +98,17 @@ impl<'a> Pieces<'a> {
                         let mut longer = found.clone();
                         longer.bytes.end = piece.end;
                         longer.variables.push((letter, piece.clone()));
-                        self.extend(longer, &later, end)
+                        self.extend(longer, &pattern[2..], end)
                     });
             }
-            found.bytes.end = self.source.len() - rest.strip_prefix(wanted)?.len();
+            let token = first_token(pattern);
+            if first_token(rest) != token {
+                return None;
+            }
+            (found.bytes.end, pattern) = (at + token.len(), pattern[token.len()..].trim_start());
         }
         end.is_none_or(|end| end == found.bytes.end)
             .then_some(found)
-    }
-
-    /// The code that stands for a `letter` of the pattern.
-    pub fn variable(&self, found: &Match, letter: char) -> Option<&str> {
-        let (_, piece) = found.variables.iter().find(|it| it.0 == letter)?;
-        Some(&self.source[piece.clone()])
     }
 
     /// What replaces the match, with parentheses where they are needed. `None` if the template has a
@@ -113,7 +117,8 @@ impl<'a> Pieces<'a> {
         let mut parts = template.split('$');
         let mut text = parts.next()?.to_owned();
         for part in parts {
-            let (mut code, after) = (self.variable(found, part.chars().next()?)?, &part[1..]);
+            let piece = found.variable(part.chars().next()?)?;
+            let (mut code, after) = (&self.source[piece.clone()], &part[1..]);
             if let Some(later) = after.strip_prefix(" as f64") {
                 if code.contains('/') {
                     return None;
@@ -126,14 +131,28 @@ impl<'a> Pieces<'a> {
                 code = code.trim_start_matches('&');
             }
             text += &parenthesised(&text, code, after);
+            // A chain of calls keeps its line breaks.
+            let next = &self.source[piece.end..];
+            if after.starts_with('.') && next.trim_start().starts_with('.') {
+                text += &next[..next.len() - next.trim_start().len()];
+            }
             text += after;
         }
         let after = &self.source[found.bytes.end..];
+        if after.starts_with('?') {
+            text = text.strip_suffix('?').unwrap_or(&text).into();
+        }
         Some(match after.starts_with(['.', '?', '[']) {
             true => parenthesised("", &text, after),
             false => text,
         })
     }
+}
+
+/// A whole word, or else one character.
+fn first_token(code: &str) -> &str {
+    let word = code.find(|c: char| !c.is_alphanumeric() && c != '_');
+    &code[..word.unwrap_or(code.len()).max(code.ceil_char_boundary(1))]
 }
 
 /// `code`, in parentheses if an operator in it could otherwise take from the text around it.
@@ -252,6 +271,7 @@ mod tests {
         assert_eq!(rewritten("vec![f(\n x,\n)];", "f($a)", "g($a)"), ["g(x)"]);
         assert!(rewritten("a * b - c; ff(x);", "b - $c", "").is_empty());
         assert!(rewritten("ff(x); f(x, y);", "f($a)", "").is_empty());
+        assert!(rewritten("a not in fold; info", "inf", "").is_empty());
     }
 
     #[test]
@@ -261,6 +281,7 @@ mod tests {
             ["((n - 1) as f64)"]
         );
         assert_eq!(rewritten("f(2);", "f($a)", "$a as f64"), ["2.0"]);
+        assert_eq!(rewritten("a\n  .T()?;", "$a.T()", "$a.t()?"), ["a\n  .t()"]);
         assert!(rewritten("f(2 / n);", "f($a)", "$a as f64").is_empty());
     }
 

@@ -41,6 +41,7 @@ pub(super) fn advise(
 ) -> Result<Vec<Advice>> {
     let (mut source, mut stop) = (code.tree.source().to_owned(), stop.clone());
     let (mut with_mends, mut without_mends) = (Vec::new(), None);
+    let mut has_guess = false;
     for _ in 0..MOST_ERRORS {
         let Some(code) = StepCode::new(code.lesson, &step.name, &source, harness.cancel()) else {
             break;
@@ -51,7 +52,7 @@ pub(super) fn advise(
         let proposals = proposals(&code, &stop);
         let sure = sure_advice(&proposals, &stop);
         without_mends.get_or_insert_with(|| sure.clone());
-        let Some((proposal, edit, run)) =
+        let Some((proposal, edit, run, outcome)) =
             best_edit(harness, &code, (step, case), &stop, &proposals)?
         else {
             break;
@@ -68,7 +69,11 @@ pub(super) fn advise(
         one.add(&proposal.rule.says);
         one.note_change(&source, &mended);
         source = mended;
+        has_guess |= proposal.rule.needs == Needs::Mend;
         let Ending::Stopped(next) = run.ending else {
+            if has_guess && outcome.progress < (case + 1) as f64 {
+                break;
+            }
             with_mends
                 .iter_mut()
                 .for_each(|it| it.show_mend("This runs:", &source));
@@ -100,7 +105,7 @@ fn best_edit<'a>(
     (step, case): (&Step, usize),
     stop: &Stop,
     proposals: &'a [Proposal],
-) -> Result<Option<(&'a Proposal, Edit, Run)>> {
+) -> Result<Option<(&'a Proposal, Edit, Run, Outcome)>> {
     let with_owner =
         |owner: &'a Proposal| owner.edits.iter().map(move |edit| (owner, edit.clone()));
     let (owners, edits): (Vec<_>, Vec<_>) = proposals.iter().flat_map(with_owner).unzip();
@@ -117,18 +122,20 @@ fn best_edit<'a>(
                 trial[0] - 1,
                 Outcome::of(trial, &run, &expected[..=case], step.tolerance),
             );
-            let is_past_the_error = match &run.ending {
-                Ending::Stopped(next) => next.message != stop.message,
-                _ => outcome.has_right_size,
-            };
             let is_guess = owners[index].rule.needs == Needs::Mend;
-            if outcome.progress >= (case + 1) as f64 || is_past_the_error && !is_guess {
-                useful.push((outcome.progress, index, run));
+            let is_useful = match &run.ending {
+                Ending::Stopped(next) => next.message != stop.message,
+                _ => outcome.progress >= (case + 1) as f64 || outcome.has_right_size && !is_guess,
+            };
+            if is_useful {
+                useful.push((owners[index], edits[index].clone(), run, outcome));
             }
         }
     }
-    let best = useful.into_iter().min_by(|a, b| b.0.total_cmp(&a.0));
-    Ok(best.map(|(_, index, run)| (owners[index], edits[index].clone(), run)))
+    useful.sort_by_key(|it| it.0.rule.needs == Needs::Mend);
+    Ok(useful
+        .into_iter()
+        .min_by(|a, b| b.3.progress.total_cmp(&a.3.progress)))
 }
 
 /// The first rule that is no guess. It names the operands only if they cannot be any others.
@@ -178,7 +185,10 @@ fn proposals(code: &StepCode, stop: &Stop) -> Vec<Proposal> {
                 let words = source[piece.clone()]
                     .trim_start_matches('&')
                     .split_whitespace();
-                seen = seen.replace(&format!("${letter}"), &Vec::from_iter(words).join(" "));
+                seen = seen.replace(
+                    &format!("${letter}"),
+                    &Vec::from_iter(words).join(" ").replace(" .", "."),
+                );
             }
             let edit = |new| Edit::new((bytes.clone(), new), Slip::Tensors);
             proposals.push(Proposal {
@@ -232,7 +242,7 @@ fn described(message: &str) -> String {
         [a, b, ..] if message.contains("matmul") && a.len().min(b.len()) < 2 => "the ranks differ",
         [a, b, ..] if repeats_to(a, b) || repeats_to(b, a) => "one can be repeated",
         [a, b, ..] if a.len() != b.len() => "the ranks differ",
-        [a, b, ..] if a.iter().eq(b.iter().rev()) => "one is transposed",
+        [a, b, ..] if a.contains(&1) && a.iter().eq(b.iter().rev()) => "one is transposed",
         [a, b, ..] if a.last() == b.first() => "they have a matrix product",
         _ => "",
     };

@@ -18,7 +18,7 @@ use crate::advice::rules::{Rule, changed};
 const LONGEST_CHAIN: usize = 3;
 const MOST_CHANGES_AT_ONCE: usize = 24;
 /// A right change can reveal these errors in its own text: another type, a move, or a missing `mut`.
-/// Any other error there shows that the change is wrong.
+/// Any other error there, except one about a `Result`, shows that the change is wrong.
 const REVEALED: [&str; 5] = ["E0308", "E0382", "E0384", "E0507", "E0596"];
 
 /// The answer after some changes.
@@ -111,11 +111,15 @@ impl Draft {
         None
     }
 
-    /// Whether an `error` of the changed `source` is in text that the change brought.
+    /// Whether an `error` of the changed `source` breaks its syntax, or is in text that the change brought.
     fn is_caused_by(&self, (bytes, new): &Change, source: &str, error: &Error) -> bool {
         let place = &error.places[0];
+        if error.is_of_syntax() && !self.errors.iter().any(Error::is_of_syntax) {
+            return true;
+        }
         contains(&(bytes.start..bytes.start + new.len()), place)
             && !self.source[bytes.clone()].contains(&source[place.clone()])
             && !error.has_code(&REVEALED)
+            && !error.message.contains("found for enum `Result<")
     }
 }

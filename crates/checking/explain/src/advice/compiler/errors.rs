@@ -91,7 +91,7 @@ impl Error {
     }
 
     pub fn is_of_syntax(&self) -> bool {
-        !self.has_code(&["E0"])
+        !self.has_code(&["E0", "negative integers"])
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {

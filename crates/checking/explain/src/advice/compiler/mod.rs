@@ -44,7 +44,12 @@ pub(super) fn advise(
         heading = "This compiles:";
         for &line in &lines {
             if advice.iter().all(|it| it.line != Some(line)) {
-                Advice::at(&mut advice, line).observe(FOLLOWS);
+                let (line, seen) = (Some(line), vec![FOLLOWS.into()]);
+                advice.push(Advice {
+                    line,
+                    seen,
+                    ..Advice::default()
+                });
             }
         }
     }
@@ -79,7 +84,10 @@ fn mend_all(
         let Some(error) = draft.errors.iter().find(is_new).cloned() else {
             break;
         };
-        if let Some(mended) = draft.mend(harness, lesson, &error)? {
+        // Where an earlier error has left a type unknown, rustc may wrongly object to a `?`.
+        if !given_up.is_empty() && error.message.contains("can only be applied to values") {
+            given_up.push(error);
+        } else if let Some(mended) = draft.mend(harness, lesson, &error)? {
             let one = Advice::at(advice, error.line);
             mended.rules.iter().for_each(|rule| one.add(&rule.says));
             one.note_change(&draft.source, &mended.source);

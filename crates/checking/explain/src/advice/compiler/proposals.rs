@@ -64,7 +64,7 @@ fn is_cause(pieces: &Pieces, site: &Site, error: &Error) -> bool {
 fn is_near(pieces: &Pieces, site: &Site, error: &Error) -> bool {
     let (bytes, around) = (&site.found.bytes, pieces.at(&error.places[0]).remove(0));
     let mut places = error.places.iter();
-    match pieces.variable(&site.found, 'v') {
+    match site.found.variable('v').map(|it| &pieces.source[it]) {
         Some(name) => {
             words(name).any(|it| words(&pieces.source[around.clone()]).any(|used| used == it))
         }
