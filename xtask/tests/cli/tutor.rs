@@ -19,6 +19,17 @@ fn the_list_follows_the_files() {
 }
 
 #[test]
+fn the_list_marks_the_lessons_that_can_be_skipped() {
+    let list = xtask(&TestCourse::new(usize::MAX), "list").out;
+    let marked = list.lines().filter(|it| it.ends_with("(can be skipped)"));
+    let ids = Vec::from_iter(marked.filter_map(|it| it.split_whitespace().nth(1)));
+    assert_eq!(
+        ids,
+        ["18_feature_penalties", "19_noise_augmentation", "21_pca_view"]
+    );
+}
+
+#[test]
 fn hints_go_further_each_time_and_follow_the_failing_step() {
     let course = TestCourse::new(2);
     let hint = |arguments| xtask(&course, arguments).out;

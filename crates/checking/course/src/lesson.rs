@@ -22,6 +22,9 @@ pub struct Lesson {
     pub(crate) root: PathBuf,
     pub title: String,
     pub part: String,
+    /// Whether lists of lessons say that a learner may leave this one out.
+    #[serde(default)]
+    pub can_be_skipped: bool,
     /// Whether the plots of `main` show rounding error itself, and so differ between machines.
     #[serde(default)]
     pub plots_show_rounding: bool,
@@ -95,6 +98,14 @@ impl Lesson {
     /// The module of the `lessons` crate that holds its probes.
     pub fn module(&self) -> String {
         format!("l{}", self.id)
+    }
+
+    /// What follows its title in a list of lessons.
+    pub fn remark(&self) -> &'static str {
+        match self.can_be_skipped {
+            true => " (can be skipped)",
+            false => "",
+        }
     }
 
     pub fn has_step(&self, name: &str) -> bool {

@@ -71,7 +71,8 @@ pub fn list(
         html += &format!("<div><h2>{}</h2><ul>", escape(&lessons[0].part));
         for lesson in lessons {
             let status = statuses.next().map_or(String::new(), |&it| badge(it));
-            html += &format!("<li>{} {status}</li>", link(lesson, place));
+            let (link, remark) = (link(lesson, place), lesson.remark());
+            html += &format!("<li><span>{link}<span class=\"faint\">{remark}</span></span> {status}</li>");
         }
         html += &format!("</ul>{}</div>", after(number));
     }

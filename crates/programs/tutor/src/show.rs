@@ -64,8 +64,9 @@ pub fn by_part(rows: &[(&Lesson, &Verdict)], selected: Option<usize>) -> String 
         let padding = " ".repeat(Status::CompileError.name().len() - verdict.status.name().len());
         let label = labelled(&lesson.id, width, verdict.status);
         lines.push(format!(
-            "{arrow} {label}{padding} {FAINT}{}{FAINT:#}",
-            lesson.title
+            "{arrow} {label}{padding} {FAINT}{}{}{FAINT:#}",
+            lesson.title,
+            lesson.remark()
         ));
     }
     lines.join("\n")

@@ -211,7 +211,7 @@ impl Interface {
             KeyCode::Char('q') => return Ok(Some(Request::Quit)),
             KeyCode::Char('r') => return Ok(Some(Request::Site)),
             KeyCode::Char('c') => return Ok(Some(Request::CheckAll)),
-            KeyCode::Char('n') if passed => progress.current = next_open(progress).unwrap_or(progress.current),
+            KeyCode::Char('n') if passed || progress.lesson().can_be_skipped => progress.current = next_open(progress).unwrap_or(progress.current),
             KeyCode::Char('n') => self.tell("This lesson does not pass yet. To skip it, choose another with l.".into()),
             KeyCode::Char('h') => return Ok(Some(Request::Hint)),
             KeyCode::Char('t') => return Ok(Some(Request::Trace)),
