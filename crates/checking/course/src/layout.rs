@@ -10,6 +10,8 @@ mod parts;
 
 use std::path::Path;
 
+use plumbing::files;
+
 pub(crate) use parts::SETTINGS;
 pub use parts::{LESSONS, Part, Side};
 
@@ -45,8 +47,10 @@ pub fn root_above(folder: &Path) -> Option<&Path> {
 
 /// Whether this source of a library, given by its path from the course's folder, is compiled into
 /// it. A lesson's settings, snapshots and starter are not, so a change to them needs no new kit.
+/// Its data files count as compiled, because its probes and illustrations may include them.
 pub(crate) fn is_compiled(path: &Path) -> bool {
     let is_in = |folder: &str| path.iter().any(|part| part == folder);
     let is_code = path.extension().is_some_and(|end| end == "rs") && !path.ends_with("starter.rs");
-    !is_in("examples") && (is_in("src") || is_code || path.file_stem() == Some("Cargo".as_ref()))
+    let is_manifest = path.file_stem() == Some("Cargo".as_ref());
+    files::is_lesson_data(path) || !is_in("examples") && (is_in("src") || is_code || is_manifest)
 }

@@ -55,10 +55,12 @@ impl Investigator {
         let limit = seconds.and_then(|it| Duration::try_from_secs_f64(it).ok());
         let limit =
             limit.with_context(|| format!("{SECONDS_VARIABLE} has to be a number of seconds"))?;
-        Ok(Self {
-            limit: limit.min(Duration::from_secs(3600)),
-            searches: Mutex::default(),
-        })
+        Ok(Self::with_limit(limit.min(Duration::from_secs(3600))))
+    }
+
+    pub fn with_limit(limit: Duration) -> Self {
+        let searches = Mutex::default();
+        Self { limit, searches }
     }
 
     /// The findings in `entry`. If there are none, or a shorter time limit than the present one

@@ -194,7 +194,7 @@ fn every_row_of_the_sheet_gives_its_result() {
 }
 
 fn output_of(lesson: &Lesson, source: &str) -> String {
-    let answer = ("example.rs", source);
+    let answer = ("exercises/example.rs", source);
     let compiled = link(&STUDIO.harness, lesson, answer, &[MAIN], Profile::Full)
         .unwrap()
         .compiled;

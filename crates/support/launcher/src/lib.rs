@@ -12,7 +12,7 @@ use std::{
 };
 
 pub use freshness::update_dates;
-pub use sources::{is_source, sources_below};
+pub use sources::{is_lesson_data, is_source, sources_below};
 
 /// Where cargo puts the program of this name: beside the one that is running.
 pub fn program(name: &str) -> io::Result<PathBuf> {

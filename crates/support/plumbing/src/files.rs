@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-pub use launcher::is_source;
+pub use launcher::{is_lesson_data, is_source};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("could not read {}", path.display()))

@@ -19,6 +19,8 @@ use crate::harness::Harness;
 const MOST_ROUNDS: usize = 6;
 const MODULE_FILE_NOT_FOUND: &str = "E0583";
 const CRATE_NOT_FOUND: &str = "E0463";
+/// How the error of `include_str!` and `include_bytes!` starts. It has no code.
+const FILE_NOT_READ: &str = "couldn't read";
 const ONE_FILE: &str = "A lesson is one file, so `mod name;` finds nothing to load. Move that \
                         module's code into the lesson, as `mod name { … }`.";
 
@@ -163,7 +165,7 @@ fn add_own_errors(
     if errors.iter().any(quotes_our_code) {
         alone = compile(
             harness,
-            &lesson.id,
+            Some(lesson),
             &[(&build.file, source)],
             Profile::TypeCheck,
         )?;
@@ -173,6 +175,14 @@ fn add_own_errors(
     }
     if linked.compiled.has_error(MODULE_FILE_NOT_FOUND) {
         build.errors.push(ONE_FILE.to_owned().into());
+    }
+    if errors
+        .iter()
+        .any(|it| it.message.starts_with(FILE_NOT_READ))
+    {
+        let data = Part::Data.of(&lesson.id);
+        let rule = format!("An answer can include only the files in `../{data}/`.");
+        build.errors.push(rule.into());
     }
     for error in errors
         .iter()

@@ -34,7 +34,7 @@ pub fn link(
     let table = probe_table(harness.kit(), lesson, file, entries);
     let text = format!("{NO_MAIN}{source}\n{table}{}", entry_point("__ANSWER"));
     Ok(Linked {
-        compiled: compile(harness, &lesson.id, &[(file, &text)], profile)?,
+        compiled: compile(harness, Some(lesson), &[(file, &text)], profile)?,
         file: file.into(),
         answer: NO_MAIN.len()..NO_MAIN.len() + source.len(),
         text,

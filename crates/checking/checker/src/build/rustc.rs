@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::Result;
+use course::{Lesson, Part, layout};
 use plumbing::files;
 use sandbox::Exit;
 use tempfile::TempDir;
@@ -90,10 +91,11 @@ impl Compiled {
     }
 }
 
-/// Compiles the crate `name` from `sources`, each a path with its text. The first is the root.
+/// Compiles a crate from `sources`, each a path with its text. The first is the root. They can
+/// include the data files of `lesson`, which is `None` if they belong to several lessons.
 pub fn compile(
     harness: &Harness,
-    name: &str,
+    lesson: Option<&Lesson>,
     sources: &[(&str, &str)],
     profile: Profile,
 ) -> Result<Compiled> {
@@ -106,6 +108,10 @@ pub fn compile(
     for (file, text) in sources {
         files::write(&folder.join(file), text)?;
     }
+    if let Some(lesson) = lesson {
+        copy_data(lesson, folder)?;
+    }
+    let name = lesson.map_or("answers", |lesson| &lesson.id);
     let executable = format!("answer{}", env::consts::EXE_SUFFIX);
     let attempt = || -> Result<Compiled> {
         let mut command = command(harness, name, sources[0]);
@@ -133,6 +139,21 @@ pub fn compile(
     } else {
         Ok(first)
     }
+}
+
+/// Gives the data files the same paths in `folder` as they have in the course. An answer then
+/// finds them as it does under cargo, and the sandbox need not open any part of the course.
+fn copy_data(lesson: &Lesson, folder: &Path) -> Result<()> {
+    // An earlier build may have left a file that has been deleted since.
+    let _ = fs::remove_dir_all(folder.join(layout::LESSONS));
+    let (data, copy) = (
+        lesson.path(Part::Data),
+        folder.join(Part::Data.of(&lesson.id)),
+    );
+    for file in files::sources_below(&data)? {
+        files::write(&copy.join(file.strip_prefix(&data)?), files::read(&file)?)?;
+    }
+    Ok(())
 }
 
 fn command(harness: &Harness, name: &str, (root, text): (&str, &str)) -> Command {

@@ -72,7 +72,7 @@ pub fn compile_together(
                 .iter()
                 .map(|(_, file, text)| (file.as_str(), text.as_str())),
         );
-        let compiled = compile(harness, "answers", &sources, Profile::Fast)?;
+        let compiled = compile(harness, None, &sources, Profile::Fast)?;
         if let Some(program) = compiled.program {
             let is_small = program.executable.metadata()?.len() <= LARGEST_PROGRAM;
             let ids = modules.iter().map(|it| it.0.id.clone()).collect();

@@ -39,6 +39,8 @@ pub enum Part<'a> {
     Laws,
     /// The plots that `main` draws with the learner's steps. A lesson may have none.
     Illustrations,
+    /// The folder with the files that its code may include. A lesson may have none.
+    Data,
     /// The untouched starter. The one in `exercises/` belongs to the learner.
     Starter,
     Snapshot(&'a str),
@@ -62,6 +64,7 @@ impl Part<'_> {
             Self::Probes => format!("{LESSONS}/{id}/probes.rs"),
             Self::Laws => format!("{LESSONS}/{id}/laws.rs"),
             Self::Illustrations => format!("{LESSONS}/{id}/illustrations.rs"),
+            Self::Data => format!("{LESSONS}/{id}/data"),
             Self::Starter => format!("{LESSONS}/{id}/starter.rs"),
             Self::Snapshot(name) => format!("{LESSONS}/{id}/{name}.snap"),
             Self::Picture(name) => format!("{LESSONS}/{id}/{name}.svg"),

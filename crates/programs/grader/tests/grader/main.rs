@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod agreement;
+#[cfg(target_os = "linux")]
+mod data_files;
 mod gradebooks;
 #[cfg(target_os = "linux")]
 mod gradescope;

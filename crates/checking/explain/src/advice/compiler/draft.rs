@@ -66,7 +66,7 @@ impl Draft {
         }
         tried.truncate(MOST_CHANGES_AT_ONCE);
         let sources: Vec<&str> = tried.iter().map(|it| it.2.as_str()).collect();
-        let (results, mut drafts) = (errors_of(harness, &sources)?, Vec::new());
+        let (results, mut drafts) = (errors_of(harness, lesson, &sources)?, Vec::new());
         for ((rule, change, source), errors) in tried.into_iter().zip(results) {
             let open = self.new_error(error, &change, &errors);
             let has_effect = open.as_ref().is_none_or(|it| it.message != error.message);

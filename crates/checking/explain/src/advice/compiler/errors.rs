@@ -7,6 +7,7 @@ use checker::{
     Harness,
     build::{Diagnostic, Profile, compile},
 };
+use course::Lesson;
 use sandbox::Cancelled;
 use source::{Change, line_at};
 
@@ -27,18 +28,24 @@ pub(super) struct Error {
 }
 
 /// The errors of each source, in the order in which to mend them.
-pub(super) fn errors_of(harness: &Harness, sources: &[&str]) -> Result<Vec<Vec<Error>>> {
+pub(super) fn errors_of(
+    harness: &Harness,
+    lesson: &Lesson,
+    sources: &[&str],
+) -> Result<Vec<Vec<Error>>> {
     if sources.is_empty() {
         return Ok(Vec::new());
     }
     let (mut root, mut names) = (LAST_STAGE.to_owned(), Vec::new());
     for i in 0..sources.len() {
-        root += &format!("mod m{i};");
-        names.push(format!("m{i}.rs"));
+        // An answer's paths to the lesson's data files start from this folder.
+        let name = format!("exercises/m{i}.rs");
+        root += &format!("#[path = {name:?}] mod m{i};");
+        names.push(name);
     }
     let mut files = vec![("all.rs", root.as_str())];
     files.extend(names.iter().map(String::as_str).zip(sources.to_vec()));
-    let compiled = compile(harness, "all", &files, Profile::TypeCheck)?;
+    let compiled = compile(harness, Some(lesson), &files, Profile::TypeCheck)?;
     let is_last_stage = |error: &Diagnostic| !error.places("all.rs").is_empty();
     let is_complete = compiled.errors.iter().any(is_last_stage) && !compiled.was_cut;
     let mut all = Vec::new();
@@ -46,7 +53,7 @@ pub(super) fn errors_of(harness: &Harness, sources: &[&str]) -> Result<Vec<Vec<E
         let read = |error| Error::new(error, file, source);
         let mut errors: Vec<Error> = compiled.errors.iter().filter_map(read).collect();
         if !is_complete && sources.len() > 1 {
-            errors = errors_of(harness, &[source])?.remove(0);
+            errors = errors_of(harness, lesson, &[source])?.remove(0);
         } else {
             // If the compiler was stopped, a source without errors proves nothing.
             ensure!(is_complete || !errors.is_empty(), Cancelled);

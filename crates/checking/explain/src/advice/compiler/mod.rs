@@ -75,7 +75,7 @@ fn mend_all(
 ) -> Result<()> {
     // The tables are read while the compiler runs.
     std::thread::spawn(|| COMPILER.len());
-    draft.errors = errors_of(harness, &[&draft.source])?.remove(0);
+    draft.errors = errors_of(harness, lesson, &[&draft.source])?.remove(0);
     // Here the answer is a module, so a `crate::` path can cause an error that the learner does not have.
     let mut given_up = draft.errors.clone();
     given_up.retain(|it| !lines.contains(&it.line));
