@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 pub enum Command {
     /// For authors: add a lesson that works end to end, to be edited from there
     New {
-        /// Such as `splines`, which gets the next number, or `24_splines`
+        /// Such as `tides`, which gets the next number, or `40_tides`
         name: String,
     },
     /// For authors: make starters, snapshots and pictures again from the solutions
