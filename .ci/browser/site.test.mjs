@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { after, test } from "node:test";
+import { after, beforeEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { HALF, LAPTOP, PHONE, assertAccessible, assertFits, inEachBrowser, root, serve } from "./browsers.mjs";
 
@@ -64,7 +64,16 @@ async function click(page, selector) {
   await page.click(selector);
 }
 
+const QUESTIONS = path.join(course, ".questions.json");
+const ids = readdirSync(path.join(course, "crates/lessons")).filter((name) => /^\d/.test(name));
+
 inEachBrowser((visit) => {
+  // The plots wait for the prediction, which most of these tests are not about.
+  beforeEach(() => {
+    const skipped = ids.map((id) => [id, { skipped: true }]);
+    writeFileSync(QUESTIONS, JSON.stringify(Object.fromEntries(skipped)));
+  });
+
   test("a save brings the verdict, and moves no text and closes no fold", async (t) => {
     rmSync(path.join(course, "target/polylings/hints"), { recursive: true, force: true });
     save(wrong);
@@ -183,8 +192,42 @@ inEachBrowser((visit) => {
     await sees(page, "#plots", "(2 of 5 cut off)");
   });
 
+  test("the results wait until the prediction is made or skipped, and the diagnosis does not", async (t) => {
+    /** @type {(page: Page) => Promise<boolean[]>} */
+    const visible = (page) =>
+      Promise.all(
+        ["#verdict .steps", "#skip", "#sliders", "#plots svg", "#plots pre"].map((selector) =>
+          page.$eval(selector, (it) => it.checkVisibility()),
+        ),
+      );
+    for (const way of [".question .wrong summary", ".target > summary", "#skip"]) {
+      rmSync(QUESTIONS);
+      const page = await visit(t, `${site.origin}/lessons/25`);
+      await drawn(page);
+      assert.deepEqual(await visible(page), [true, true, false, false, false]);
+      if (way === "#skip") await assertAccessible(page);
+      const stored = page.waitForResponse((reply) => /(skip|choose)$/.test(reply.url()));
+      await click(page, way);
+      assert(await isOpen(page, ".target"));
+      await click(page, ".target > summary");
+      assert.deepEqual(await visible(page), [true, false, true, true, true]);
+      await stored;
+      await page.reload();
+      await drawn(page);
+      assert.deepEqual(await visible(page), [true, false, true, true, true]);
+    }
+
+    save(right.replace("Role::Data, x, y", "Role::Data, y, x"));
+    const page = await visit(t, url);
+    await sees(page, "#plots", "Step plot");
+    const shown = await page.$$eval("#plots figcaption", (all) =>
+      all.filter((it) => it.checkVisibility()).map((it) => it.textContent?.slice(0, 9)),
+    );
+    assert.deepEqual(shown, ["Step plot"]);
+  });
+
   test("a prediction unfolds the target, is remembered, and comes again if missed", async (t) => {
-    rmSync(path.join(course, ".questions.json"), { force: true });
+    rmSync(QUESTIONS);
     const page = await visit(t, url);
     assert(!(await isOpen(page, ".target")));
     await click(page, ".question .wrong summary");
@@ -211,7 +254,7 @@ inEachBrowser((visit) => {
   test("every page fits a phone, a window beside an editor, and a laptop", async (t) => {
     save(wrong);
     const lessons = readdirSync(path.join(course, "exercises")).filter((name) => /^\d.*\.md$/.test(name));
-    assert(lessons.length >= 26);
+    assert.equal(lessons.length, ids.length);
     const report = execFileSync(program, ["report", "--no-open"], options).toString().trim();
     for (const screen of [PHONE, HALF, LAPTOP]) {
       const page = await visit(t, url, screen);
@@ -222,7 +265,7 @@ inEachBrowser((visit) => {
         if (screen === PHONE) await page.tap("#unfold");
         await assertFits(page);
       }
-      for (const address of ["lessons", "review/1", "playground/?data=co2&degree=25", "nowhere"]) {
+      for (const address of ["lessons", "docs/candle", "docs/ending", "review/1", "playground/?data=co2&degree=25", "nowhere"]) {
         await page.goto(`${site.origin}/${address}`);
         await page.waitForSelector('[aria-busy="true"]', { hidden: true });
         await assertFits(page);

@@ -106,6 +106,21 @@ fn the_keys_lead_through_the_course() {
 }
 
 #[test]
+fn a_marked_lesson_can_be_skipped_and_the_last_one_leads_to_the_ending() {
+    let course = TestCourse::new(2);
+    let settings = "crates/lessons/01_generate_data/lesson.toml";
+    course.write(
+        settings,
+        format!("can_be_skipped = true\n{}", course.read(settings)),
+    );
+    let mut screen = Screen::start(&course);
+    screen.press("", "`grid` is still to write");
+    screen.press("n", "`features` is still to write");
+    answer(&course, CUBIC, course.solution_with(CUBIC, &[]));
+    screen.press("", "docs/ending.md");
+}
+
+#[test]
 fn advice_follows_a_compile_error_and_a_key_shows_rustcs_text() {
     let course = TestCourse::new(1);
     let mut screen = Screen::start(&course);

@@ -25,8 +25,27 @@ fn the_list_marks_the_lessons_that_can_be_skipped() {
     let ids = Vec::from_iter(marked.filter_map(|it| it.split_whitespace().nth(1)));
     assert_eq!(
         ids,
-        ["18_feature_penalties", "19_noise_augmentation", "21_pca_view"]
+        [
+            "18_feature_penalties",
+            "19_noise_augmentation",
+            "21_pca_view"
+        ]
     );
+}
+
+#[test]
+fn the_last_lesson_leads_to_the_ending_if_this_copy_has_it() {
+    let course = TestCourse::new(2);
+    answer(&course, CUBIC, course.solution_with(CUBIC, &[]));
+    let next = |arguments| {
+        let out = xtask(&course, arguments).out;
+        out.rsplit_once("Next:").unwrap().1.to_owned()
+    };
+    assert_says(&next("check 2"), &["docs/ending.md", FIRST]);
+    answer(&course, FIRST, course.solution_with(FIRST, &[]));
+    assert_says(&next("check"), &["whole course", "docs/ending.md"]);
+    fs::remove_file(course.root.join("docs/ending.md")).unwrap();
+    assert!(!next("check").contains("ending"));
 }
 
 #[test]

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 const MOST_PICTURES: usize = 8;
 const MOST_SERIES: usize = 100;
 const MOST_POINTS: usize = 50_000;
+/// How the name of a step's picture ends.
+const OF_A_STEP: &str = "_on_the_checkers_input";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picture {
@@ -74,11 +76,16 @@ impl Picture {
     /// The figures that a step returned for one of the checker's inputs, if it returns figures.
     pub(crate) fn of_step(step: &str, expected: &Case, actual: &Case) -> Option<Self> {
         Some(Self {
-            name: format!("{step}_on_the_checkers_input"),
+            name: format!("{step}{OF_A_STEP}"),
             caption: format!("Step `{step}`, on {}", expected.call.label),
             target: Some(figure_of(expected)?),
             yours: figure_of(actual),
         })
+    }
+
+    /// False if it shows a step's result on one of the checker's inputs.
+    pub fn is_from_main(&self) -> bool {
+        !self.name.ends_with(OF_A_STEP)
     }
 
     /// The answer's figure, with the target's ranges, widened so that they hide none of its points.

@@ -7,6 +7,9 @@ use figure::Slider;
 use pages::{escape, prose};
 use serde_json::{Value, json};
 
+/// Marks what the page hides until the prediction has been answered or skipped.
+const RESULT: &str = " class=\"result\"";
+
 pub struct Experiment<'a> {
     checker: Checker<'a>,
     /// `None` if `main` does not compile.
@@ -78,8 +81,10 @@ fn plots(mut pictures: Vec<Picture>, page: &str) -> Result<Vec<String>> {
     for picture in &pictures {
         if let Some(plot) = pages::over_target(picture)? {
             let caption = prose(&picture.caption);
+            // A step's own plot is part of its diagnosis, and does not answer the prediction.
+            let class = if picture.is_from_main() { RESULT } else { "" };
             plots.push(format!(
-                "<figure>{plot}<figcaption>{caption}</figcaption></figure>"
+                "<figure{class}>{plot}<figcaption>{caption}</figcaption></figure>"
             ));
         }
     }
@@ -94,7 +99,7 @@ fn shown(plots: &[String], run: Option<&Run>) -> String {
     html += &plots.concat();
     if let Some(run) = run.filter(|run| !run.output.is_empty()) {
         html += &format!(
-            "<details open><summary>What <code>main</code> printed</summary><pre>{}</pre></details>",
+            "<details{RESULT} open><summary>What <code>main</code> printed</summary><pre>{}</pre></details>",
             escape(&run.output)
         );
     }

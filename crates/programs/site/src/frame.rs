@@ -1,7 +1,7 @@
 //! What the site's pages and the report have in common.
 
 use checker::Status;
-use course::{Course, Lesson};
+use course::{Appendix, Course, Lesson};
 use pages::{badge, escape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,13 +44,22 @@ pub fn link(lesson: &Lesson, place: Place) -> String {
     )
 }
 
+pub fn appendix_address(appendix: Appendix) -> String {
+    format!("/docs/{}", appendix.name)
+}
+
+pub fn appendix_link(appendix: Appendix) -> String {
+    let address = appendix_address(appendix);
+    format!("<a href=\"{address}\">{}</a>", appendix.title)
+}
+
 /// The lessons of each part, with the part's number.
 pub fn parts(course: &Course) -> impl Iterator<Item = (usize, &[Lesson])> {
     (1..).zip(course.lessons.chunk_by(|a, b| a.part == b.part))
 }
 
-/// Every lesson under its part. `statuses` has one for each lesson, or none while they are not
-/// known, and `after` gives what follows a part.
+/// Every lesson under its part, and on the site the appendices. `statuses` has one for each lesson,
+/// or none while they are not known, and `after` gives what follows a part.
 pub fn list(
     course: &Course,
     statuses: &[Status],
@@ -72,9 +81,16 @@ pub fn list(
         for lesson in lessons {
             let status = statuses.next().map_or(String::new(), |&it| badge(it));
             let (link, remark) = (link(lesson, place), lesson.remark());
-            html += &format!("<li><span>{link}<span class=\"faint\">{remark}</span></span> {status}</li>");
+            html += &format!(
+                "<li><span>{link}<span class=\"faint\">{remark}</span></span> {status}</li>"
+            );
         }
         html += &format!("</ul>{}</div>", after(number));
+    }
+    let item = |appendix| format!("<li><span>{}</span></li>", appendix_link(appendix));
+    let appendices: String = course.appendices().map(item).collect();
+    if place == Place::Site && !appendices.is_empty() {
+        html += &format!("<div><h2>Other pages</h2><ul>{appendices}</ul></div>");
     }
     html + "</div>"
 }

@@ -1,6 +1,6 @@
 //! What each address answers.
 //!
-//! A request names a lesson of the course at most, and never a file. Whatever runs code or changes
+//! A request names a lesson or an appendix at most, and never a file. Whatever runs code or changes
 //! anything is a POST, with which a browser always says whose page is asking.
 
 use std::collections::BTreeMap;
@@ -48,6 +48,9 @@ pub fn get(live: &Live, path: &str) -> Result<Option<(&'static str, String)>> {
         ["lessons"] => views::overview(course),
         ["lessons", id] if let Some(lesson) = lesson(live, id) => {
             views::lesson(course, lesson, live.side)?
+        }
+        ["docs", name] if let Some(appendix) = course.appendices().find(|it| it.name == name) => {
+            views::appendix(course, appendix)?
         }
         ["review", number]
             if let Some((_, lessons)) =

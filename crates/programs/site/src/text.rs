@@ -1,15 +1,18 @@
-//! A lesson's page as HTML, in sections, with its questions picked out.
+//! A lesson's page or an appendix as HTML, in sections, with its questions picked out.
 
 mod markdown;
 mod maths;
 
 use anyhow::Result;
-use course::{Course, Lesson, Part};
+use checker::{Picture, snapshot};
+use course::{Appendix, Course, Lesson, Part};
+use plumbing::files;
 
 use crate::answers::Answers;
 pub use crate::{frame::Place, question::Question};
-use markdown::Chunk;
+use markdown::{Chunk, Pictures};
 
+const PREDICT: &str = "Predict";
 const TARGET: &str = "The target";
 /// The section that asks about the target, and so would give it away too.
 const AFTER_TARGET: &str = "Questions";
@@ -37,8 +40,26 @@ impl Text {
     }
 
     pub fn parse(course: &Course, lesson: &Lesson, markdown: &str, place: Place) -> Result<Self> {
+        let pictures = Pictures {
+            page: lesson.path(Part::Page),
+            targets: Picture::of_main(&snapshot::cases(lesson, record::MAIN)?, &[]),
+        };
+        Ok(Self::of(
+            markdown::chunks(course, &pictures, markdown, place)?,
+            place,
+        ))
+    }
+
+    pub fn of_appendix(course: &Course, appendix: Appendix) -> Result<Self> {
+        let (page, targets) = (course.root.join(appendix.page()), Vec::new());
+        let (markdown, place) = (files::read_text(&page)?, Place::Site);
+        let chunks = markdown::chunks(course, &Pictures { page, targets }, &markdown, place)?;
+        Ok(Self::of(chunks, place))
+    }
+
+    fn of(chunks: Vec<Chunk>, place: Place) -> Self {
         let (mut sections, mut section) = (Vec::new(), Section::default());
-        for chunk in markdown::chunks(course, lesson, markdown, place)? {
+        for chunk in chunks {
             match (chunk, section.blocks.last_mut()) {
                 (Chunk::Heading { title, html }, _) => {
                     sections.push(std::mem::take(&mut section));
@@ -61,7 +82,7 @@ impl Text {
             }
         }
         sections.push(section);
-        Ok(Self { sections, place })
+        Self { sections, place }
     }
 
     pub fn questions(&self) -> impl Iterator<Item = &Question> {
@@ -74,7 +95,8 @@ impl Text {
         target.map_or(String::new(), |section| section.body(&Answers::default()))
     }
 
-    /// What follows a prediction is folded until that has been answered or skipped.
+    /// The target and its questions are folded until the prediction has been answered or skipped.
+    /// Until then the fold has the class `waiting`, by which the site hides the learner's results too.
     pub fn html(&self, answers: &Answers) -> String {
         let whole = |sections: &[Section]| -> String {
             let each = sections.iter();
@@ -84,15 +106,17 @@ impl Text {
         let is_target = |section: &Section| section.title == TARGET;
         let start = self.sections.iter().position(is_target).unwrap_or_default();
         let (before, rest) = self.sections.split_at(start);
-        let Some(prediction) = before.last().and_then(|it| it.questions().last()) else {
+        let predict = before.iter().find(|section| section.title == PREDICT);
+        let Some(prediction) = predict.and_then(|it| it.questions().last()) else {
             return whole(&self.sections);
         };
         let asks_about_it = rest.get(1).is_some_and(|it| it.title == AFTER_TARGET);
         let (hidden, after) = rest.split_at(1 + usize::from(asks_about_it));
         let settled = answers.skipped || answers.questions.contains_key(&prediction.id());
         format!(
-            "{}<details class=\"target\" data-after=\"{}\"{}><summary>{}<span>{}</span></summary>{}{}</details>{}",
+            "{}<details class=\"target{}\" data-after=\"{}\"{}><summary>{}<span>{}</span></summary>{}{}</details>{}",
             whole(before),
+            if settled { "" } else { " waiting" },
             prediction.id(),
             if settled { " open" } else { "" },
             hidden[0].heading,

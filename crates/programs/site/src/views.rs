@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use checker::Status;
-use course::{Course, Lesson, Side};
+use course::{Appendix, Course, Lesson, Side};
 use pages::escape;
 
 use crate::{
@@ -91,6 +91,17 @@ pub fn lesson(course: &Course, lesson: &Lesson, side: Side) -> Result<String> {
     Ok(page(&name, &body))
 }
 
+pub fn appendix(course: &Course, appendix: Appendix) -> Result<String> {
+    let body = format!(
+        "<main class=\"text\" data-appendix=\"{}\"><h1>{}</h1>{}</main>{}",
+        appendix.name,
+        appendix.title,
+        Text::of_appendix(course, appendix)?.html(&Answers::default()),
+        side_list(course),
+    );
+    Ok(page(appendix.title, &body))
+}
+
 /// Where to go after a lesson. At the end of a part, its missed questions come first.
 pub fn next(course: &Course, lesson: &Lesson) -> String {
     let ended = frame::parts(course).find(|(_, all)| all[all.len() - 1].id == lesson.id);
@@ -101,6 +112,9 @@ pub fn next(course: &Course, lesson: &Lesson) -> String {
 fn next_lesson(course: &Course, lesson: &Lesson) -> String {
     match course.lessons.iter().find(|it| it.id > lesson.id) {
         Some(next) => format!("Next: {}", link(next, Place::Site)),
+        None if let Some(ending) = course.ending() => {
+            format!("Next: {}", frame::appendix_link(ending))
+        }
         None => "That was the last lesson.".into(),
     }
 }

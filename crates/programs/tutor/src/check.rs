@@ -170,9 +170,12 @@ fn after_passing(checker: &Checker, last: Option<&Lesson>) -> String {
         .chain(earlier)
         .find(|lesson| !checker.known_to_pass(lesson))
     {
+        Some(lesson) if last.is_some_and(|last| course.ends_with(last)) => format!(
+            "that was the last lesson. {}\n      You can also go back to {}.",
+            show::farewell(course),
+            lesson.page()
+        ),
         Some(lesson) => format!("go on to {}.", lesson.page()),
-        None => "that is the whole course. `cargo xtask report` shows all your plots, and \
-                 `cargo xtask fit` takes data of your own."
-            .into(),
+        None => format!("that is the whole course. {}", show::farewell(course)),
     }
 }

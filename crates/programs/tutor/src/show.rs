@@ -72,6 +72,19 @@ pub fn by_part(rows: &[(&Lesson, &Verdict)], selected: Option<usize>) -> String 
     lines.join("\n")
 }
 
+/// What follows the last lesson, or all of them.
+pub fn farewell(course: &Course) -> String {
+    match course.ending() {
+        Some(ending) => format!(
+            "Read {} for a recap, projects to try, further reading and a glossary.",
+            ending.page()
+        ),
+        None => "`cargo xtask report` shows all your plots, and `cargo xtask fit` takes data of \
+                 your own."
+            .into(),
+    }
+}
+
 pub fn progress(verdicts: &[Verdict]) -> String {
     let cell = |verdict: &Verdict| match verdict.passed() {
         true => format!("{0}█{0:#}", style(Status::Passed)),

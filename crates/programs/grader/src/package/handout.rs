@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
-use course::{Course, Part, Side, layout};
+use course::{Appendix, Course, Part, Side, layout};
 use plumbing::files;
-use pulldown_cmark::{Event, Options, Parser, Tag};
 use toml_edit::DocumentMut;
 
-use super::archive::{Package, ensure_replaceable};
+use super::{
+    archive::{Package, ensure_replaceable},
+    links::follow_links,
+};
 use crate::{
-    base::text::{counted, ends_with},
+    base::text::counted,
     record::{Settings, blank_answers},
 };
 
@@ -25,10 +27,8 @@ const MEMBERS: [&str; 6] = [
     "crates/support/launcher",
     "crates/programs/site",
 ];
-/// The other pages are for instructors and authors, and some quote answers.
+/// With the appendices. The other pages are for instructors and authors, and some quote answers.
 const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];
-/// The samples are data for students to try `cargo xtask fit` on.
-const PICTURES_AND_SAMPLES: [&str; 5] = [".gif", ".jpg", ".png", ".svg", ".csv"];
 
 /// The zip holds no file that a learner edits, so it can be unpacked over any other handout.
 /// [`Course::finish_unpacking`] then brings out the starters.
@@ -81,15 +81,14 @@ pub fn handout(
     for page in FOR_STUDENTS {
         package.copy(course, &course.root.join(page))?;
     }
-    let pages: Vec<String> = package
-        .0
-        .keys()
-        .filter(|path| path.ends_with(".md"))
-        .cloned()
-        .collect();
-    for page in pages {
-        let text = with_working_links(course, &mut package, &page)?;
-        package.put(&page, text);
+    let has_last_lesson = lessons.iter().any(|lesson| course.ends_with(lesson));
+    for appendix in course.appendices() {
+        if appendix != Appendix::ENDING || has_last_lesson {
+            package.copy(course, &course.root.join(appendix.page()))?;
+        }
+    }
+    for warning in follow_links(course, &mut package)? {
+        eprintln!("{warning}");
     }
     package.inside("polylings").write_zip(out, KIND)?;
     println!(
@@ -98,45 +97,4 @@ pub fn handout(
         counted(lessons.len(), "lesson")
     );
     Ok(())
-}
-
-/// Adds the pictures that a page shows. A link to anything else that is not there becomes text.
-fn with_working_links(course: &Course, package: &mut Package, page: &str) -> Result<String> {
-    let mut text = package.text(page);
-    let parser = Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter();
-    let links = parser.filter_map(|(event, bytes)| match event {
-        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-            Some((linked_path(page, &dest_url)?, bytes))
-        }
-        _ => None,
-    });
-    for (path, bytes) in Vec::from_iter(links).into_iter().rev() {
-        if ends_with(&path, &PICTURES_AND_SAMPLES) {
-            package.copy(course, &course.root.join(&path))?;
-        }
-        let label = text[bytes.clone()]
-            .rsplit_once("](")
-            .map(|it| it.0.replacen('[', "", 1));
-        if let Some(label) = label.filter(|_| !package.0.contains_key(&path)) {
-            text.replace_range(bytes, &label);
-        }
-    }
-    Ok(text)
-}
-
-/// The file that a link on `page` leads to, as a path from the top of the course.
-fn linked_path(page: &str, target: &str) -> Option<String> {
-    let file = target
-        .split(['#', '?'])
-        .next()
-        .filter(|file| !file.is_empty() && !file.contains(':'))?;
-    let mut parts: Vec<&str> = page.split('/').collect();
-    parts.pop();
-    for part in file.split('/').filter(|part| !["", "."].contains(part)) {
-        match part {
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }

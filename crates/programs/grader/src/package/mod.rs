@@ -3,6 +3,7 @@
 mod archive;
 mod gradescope;
 mod handout;
+mod links;
 mod workspace;
 
 pub use gradescope::{autograde, bundle};

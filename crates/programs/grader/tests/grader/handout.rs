@@ -9,7 +9,7 @@ use std::{
 };
 
 use checker::{Harness, Kit, build::Profile, cargo, check::check};
-use course::{Course, Part, Side};
+use course::{Appendix, Course, Part, Side};
 use plumbing::files;
 use serde_json::Value;
 use source::Outline;
@@ -252,6 +252,65 @@ fn the_instructors_own_work_stays_out_of_it() {
     for own in ["exercises/exam.md", "crates/exam"] {
         assert!(!handout.root.join(own).exists());
     }
+}
+
+#[test]
+fn it_has_the_sheet_always_and_the_ending_only_with_the_last_lesson() {
+    let room = Classroom::new();
+    room.0.write("docs/candle.md", "The sheet.");
+    for (lessons, expected) in [
+        ("1-3", &[Appendix::CANDLE][..]),
+        ("4", &[Appendix::CANDLE, Appendix::ENDING]),
+    ] {
+        room.run(&format!("handout --out handout.zip --lessons {lessons}"), 0);
+        unzip(&room.path("handout.zip"), &room.path(lessons));
+        let handout = Course::open(&room.path(lessons).join("polylings")).unwrap();
+        assert_eq!(Vec::from_iter(handout.appendices()), expected);
+    }
+}
+
+#[test]
+fn a_linked_file_goes_in_unless_it_is_private_and_then_the_instructor_is_told() {
+    let room = Classroom::new();
+    let data = format!("{}/levels", Part::Data.of(L1));
+    let included = ["docs/a paper.pdf", "exercises/notes.xlsx", &data];
+    let private = [
+        "solutions/key.pdf",
+        "solutions/key.png",
+        "exercises/exam.md",
+        "../marks.csv",
+    ];
+    for file in included.iter().chain(&private) {
+        room.0.write(file, b"%PDF \xff");
+    }
+    let mut page =
+        "[paper](../docs/a%20paper.pdf#page=2) [notes][1] [next](02_fit_cubic.md)".to_owned();
+    let left_out = private
+        .iter()
+        .chain(&["docs/missing.pdf", "docs/example-class"]);
+    page.extend(left_out.clone().map(|file| format!(" [gone](../{file})")));
+    room.0
+        .write(&Part::Page.of(L1), page + "\n\n[1]: notes.xlsx\n");
+
+    let said = room.run("handout --out handout.zip --lessons 1", 0);
+    unzip(&room.path("handout.zip"), &room.path("unpacked"));
+    let unpacked = |file: &str| fs::read(room.path("unpacked/polylings").join(file)).ok();
+    for file in included {
+        assert_eq!(unpacked(file).as_deref(), Some(&b"%PDF \xff"[..]), "{file}");
+    }
+    for file in left_out.clone() {
+        assert_eq!(unpacked(file), None, "{file}");
+        assert_has(
+            &said,
+            &format!("links to {file}, which is not in the handout"),
+        );
+    }
+    assert_eq!(said.matches("Warning").count(), left_out.count(), "{said}");
+    let page = String::from_utf8(unpacked(&Part::Page.of(L1)).unwrap()).unwrap();
+    assert_has(
+        &page,
+        "(../docs/a%20paper.pdf#page=2) [notes][1] next gone gone",
+    );
 }
 
 #[test]

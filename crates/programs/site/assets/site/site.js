@@ -1,6 +1,6 @@
 // Asks the server what has changed, a few times a second, and brings the page up to date.
 import { Lost, announce, complain, element, fill, post, reachOverflow } from "./page.js";
-import { noteClick, sendAnswers } from "./questions.js";
+import { noteClick, sendAnswers, skipPrediction } from "./questions.js";
 import { Work } from "./work.js";
 
 const PAUSE_MS = 120;
@@ -13,14 +13,15 @@ const PAUSE_MS = 120;
  */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const { lesson } = main.dataset;
+const { lesson, appendix } = main.dataset;
 const work = lesson ? new Work(lesson) : null;
 /** @type {Versions | null} */
 let known = null;
 let latestList = 0;
 
 function markCurrent() {
-  const current = element("list").querySelector(`a[href="/lessons/${lesson}"]`);
+  const address = appendix ? `/docs/${appendix}` : `/lessons/${lesson}`;
+  const current = element("list").querySelector(`a[href="${address}"]`);
   current?.setAttribute("aria-current", "page");
   return current;
 }
@@ -61,6 +62,11 @@ async function look() {
 }
 
 main.addEventListener("click", noteClick);
+document.getElementById("skip")?.addEventListener("click", () => {
+  skipPrediction(lesson);
+  // The button is gone now, and the keyboard should stay in the panel.
+  element("sheet").focus();
+});
 main.addEventListener("toggle", () => reachOverflow(main), true);
 addEventListener("resize", () => reachOverflow(document.body));
 reachOverflow(main);

@@ -2,24 +2,24 @@
 //!
 //! Of HTML in the source, only the lines that open and close a fold stay markup.
 
-use std::{fs, mem};
+use std::{fs, mem, path::PathBuf};
 
 use anyhow::Result;
-use checker::{Picture, snapshot};
-use course::{Course, Lesson, Part};
+use checker::Picture;
+use course::Course;
 use math_core::MathDisplay;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html::push_html};
 
 use super::maths::mathml;
 use crate::{
-    frame::{Place, address},
+    frame::{Place, address, appendix_address},
     question::Choice,
 };
 
 const OPEN: &str = "<details><summary>";
 const OPENED: &str = "</summary>";
 const CLOSE: &str = "</details>";
-const PLAYGROUND: &str = "../docs/lab.md?";
+const PLAYGROUND: &str = "lab.md?";
 
 /// A block that is inside no other.
 pub enum Chunk {
@@ -34,6 +34,14 @@ pub enum Chunk {
     Html(String),
 }
 
+/// Where the pictures of a page come from.
+pub struct Pictures {
+    /// The page's file, from whose folder their paths start.
+    pub page: PathBuf,
+    /// The plots of the solution's `main`.
+    pub targets: Vec<Picture>,
+}
+
 #[derive(PartialEq)]
 enum Inside {
     Fold,
@@ -43,13 +51,12 @@ enum Inside {
 /// Leaves out the top heading.
 pub fn chunks(
     course: &Course,
-    lesson: &Lesson,
+    pictures: &Pictures,
     markdown: &str,
     place: Place,
 ) -> Result<Vec<Chunk>> {
     let markdown = markdown.trim_start_matches('\u{feff}');
     let mut parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH);
-    let targets = Picture::of_main(&snapshot::cases(lesson, record::MAIN)?, &[]);
     let inline = |html: String| Event::InlineHtml(html.into());
     let (mut chunks, mut events, mut inside) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(event) = parser.next() {
@@ -64,7 +71,7 @@ pub fn chunks(
             }
             Event::Start(Tag::Image { dest_url, .. }) => {
                 let description = text_until(&mut parser, TagEnd::Image);
-                inline(picture(lesson, &targets, &dest_url, &description)?)
+                inline(picture(pictures, &dest_url, &description)?)
             }
             Event::Start(Tag::Link {
                 dest_url,
@@ -184,26 +191,33 @@ fn destination(course: &Course, url: &str, place: Place) -> Option<String> {
     if url.starts_with("https://") || url.starts_with("http://") {
         return Some(url.into());
     }
+    // Lessons and appendices are in two folders, and no two of them have the same name.
+    let url = url
+        .trim_start_matches("../docs/")
+        .trim_start_matches("../exercises/");
     if let Some(query) = url.strip_prefix(PLAYGROUND) {
         return (place == Place::Site).then(|| format!("/playground?{query}"));
     }
     let id = url.split('#').next()?.strip_suffix(".md")?;
+    if let Some(appendix) = course.appendices().find(|it| it.name == id) {
+        return (place == Place::Site).then(|| appendix_address(appendix));
+    }
     let lesson = course.lessons.iter().find(|lesson| lesson.id == id)?;
     Some(address(lesson, place))
 }
 
 /// A plot of the reference's `main` comes in two sizes, and the style shows the one that suits.
-fn picture(lesson: &Lesson, targets: &[Picture], url: &str, description: &str) -> Result<String> {
+fn picture(pictures: &Pictures, url: &str, description: &str) -> Result<String> {
     let name = url
         .rsplit('/')
         .next()
         .unwrap_or(url)
         .trim_end_matches(".svg");
-    let file = fs::read_to_string(lesson.path(Part::Page).with_file_name(url)).unwrap_or_default();
+    let file = fs::read_to_string(pictures.page.with_file_name(url)).unwrap_or_default();
     let Some(svg) = file.find("<svg").map(|start| &file[start..]) else {
         return Ok(pages::escape(description));
     };
-    let target = targets.iter().find(|picture| picture.name == name);
+    let target = pictures.targets.iter().find(|picture| picture.name == name);
     let small = match target.and_then(|picture| picture.target.as_ref()) {
         Some(figure) => figure.to_small_svg(&[])?,
         None => String::new(),

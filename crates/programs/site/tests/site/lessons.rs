@@ -89,6 +89,10 @@ Yes. Always.
 
 </details>
 
+## Your task
+
+Find out.
+
 ## The target
 
 Down it goes.
@@ -109,7 +113,7 @@ fn choices_outlast_the_server_and_a_missed_question_comes_again_until_it_is_righ
         .next()
         .unwrap();
     let unfolded = format!("data-after=\"{id}\" open");
-    assert!(page.contains("class=\"target\"") && !page.contains(&unfolded));
+    assert!(page.contains("class=\"target waiting\"") && !page.contains(&unfolded));
     let choose = |site: &Site, choice: usize, retry: bool| {
         site.post(
             "/lessons/1/choose",
@@ -123,7 +127,7 @@ fn choices_outlast_the_server_and_a_missed_question_comes_again_until_it_is_righ
     let site = start();
     assert_says(
         &site.get("/lessons/1"),
-        &[&unfolded, "\"wrong tried\" open"],
+        &[&unfolded, "class=\"target\"", "\"wrong tried\" open"],
     );
     let offered = || {
         site.post("/progress", Value::Null)
@@ -151,6 +155,39 @@ fn choices_outlast_the_server_and_a_missed_question_comes_again_until_it_is_righ
         &site.get("/lessons/1"),
         &["Up or down?", ".questions.json is damaged"],
     );
+}
+
+#[test]
+fn the_appendices_are_listed_and_the_last_lesson_leads_to_the_ending() {
+    let course = TestCourse::new(1);
+    course.write(
+        "docs/candle.md",
+        "# Title\n\nSee [the first](../exercises/01_generate_data.md).",
+    );
+    course.write(
+        "exercises/01_generate_data.md",
+        "See [the sheet](../docs/candle.md#shapes).",
+    );
+    let site = Site::start(course.command(PROGRAM), &["--port", "0"]);
+    let (to_sheet, to_ending) = ("<a href=\"/docs/candle\">", "<a href=\"/docs/ending\">");
+    assert_says(&site.get("/lessons"), &[to_sheet, to_ending]);
+    assert_says(
+        &site.get("/lessons/1"),
+        &[
+            &format!("{to_sheet}the sheet"),
+            &format!("Next: {to_ending}"),
+        ],
+    );
+    assert_says(
+        &site.get("/docs/candle"),
+        &["/lessons/01_generate_data\">the first"],
+    );
+    assert_says(&site.get("/docs/ending"), &["<h2>Glossary</h2>", "<table>"]);
+    assert_says(&site.get("/docs/authoring"), &["no such page"]);
+
+    std::fs::remove_file(course.root.join("docs/ending.md")).unwrap();
+    assert!(!site.get("/lessons/1").contains(to_ending));
+    assert_says(&site.get("/docs/ending"), &["no such page"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use course::{Course, Part};
+use course::{Appendix, Course, Part};
 use roxmltree::{Document, Node};
 use site::text::{Place, Question, Text};
 
@@ -76,6 +76,20 @@ fn every_lesson_has_its_maths_well_formed_and_its_pictures_inside() {
 }
 
 #[test]
+fn the_ending_has_its_maths_set_and_every_link_leads_somewhere() {
+    let course = Course::find().unwrap();
+    let markdown = std::fs::read_to_string(course.root.join(Appendix::ENDING.page())).unwrap();
+    let text = Text::of_appendix(&course, Appendix::ENDING).unwrap();
+    let html = text.html(&Default::default());
+    assert!(!html.contains("bad-maths") && !html.contains('$'));
+    formulas(&html).into_iter().for_each(assert_well_formed);
+    assert_eq!(
+        html.matches("<a href").count(),
+        markdown.matches("](").count()
+    );
+}
+
+#[test]
 fn limits_rules_and_big_brackets_are_set() {
     let tex = r"$$\frac{2}{\rho} \, \max_{j \ge 1} |z_j| \Big( r \Big)^2 \begin{array}{c|c} 1 & 3 \end{array}$$";
     let html = html(tex, Place::Site);
@@ -133,7 +147,9 @@ fn every_lesson_has_a_prediction_two_questions_and_one_to_three_sliders() {
             .sections
             .iter()
             .map(|it| (it.title.as_str(), it.questions().count()));
-        let asked: Vec<_> = counts.skip_while(|it| it.0 != "Predict").take(3).collect();
+        let asked: Vec<_> = counts
+            .filter(|it| it.1 > 0 || it.0 == "The target")
+            .collect();
         assert_eq!(
             asked,
             [("Predict", 1), ("The target", 0), ("Questions", 2)],

@@ -276,12 +276,13 @@ fn lesson_heading(progress: &Progress) -> String {
 fn lesson_body(progress: &Progress) -> String {
     let (verdict, mut paragraphs) = (progress.verdict(), Vec::new());
     if verdict.passed() {
-        let onward = match next_open(progress).map(|next| &progress.course.lessons[next].id) {
-            Some(next) => format!("Go on experimenting, or press n for {next}."),
-            None => {
-                "That is the whole course. Well done! `cargo xtask fit` takes data of your own."
-                    .into()
+        let (course, farewell) = (progress.course, show::farewell(progress.course));
+        let onward = match next_open(progress).map(|next| &course.lessons[next].id) {
+            Some(next) if course.ends_with(progress.lesson()) => {
+                format!("That was the last lesson. {farewell} Or press n for {next}.")
             }
+            Some(next) => format!("Go on experimenting, or press n for {next}."),
+            None => format!("That is the whole course. Well done! {farewell}"),
         };
         paragraphs.push(format!("{BOLD}{onward}{BOLD:#}"));
     }
