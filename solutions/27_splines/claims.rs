@@ -55,8 +55,14 @@ fn the_data_is_the_yearly_mean_of_the_weekly_readings() -> Result<()> {
 fn the_table_is_that_of_the_third_column() -> Result<()> {
     let features = lesson::natural_basis(&linspace(0.0, 4.0, 5)?, &[0.0, 1.0, 2.0])?;
     let third = values(&features.narrow(1, 2, 1)?)?;
-    let cells = String::from_iter(third.iter().map(|it| format!(" {it} |")));
-    page_says(PAGE, &format!("| $g_1 - g_2$ |{cells}"));
+    for (x, difference) in (0_i32..).zip(third) {
+        let cube = |knot: i32| f64::from((x - knot).max(0).pow(3));
+        let (first, second) = ((cube(0) - cube(2)) / 2.0, cube(1) - cube(2));
+        page_says(
+            PAGE,
+            &format!("| {x} | {first} | {second} | {difference} |"),
+        );
+    }
     Ok(())
 }
 
