@@ -1,4 +1,4 @@
-//! Lesson 08: descend on a few rows at a time. Read `exercises/08_minibatch_descent.md` first.
+//! Lesson 08: train on a few rows at a time. Read `exercises/08_minibatch_descent.md` first.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -6,21 +6,21 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l08_minibatch_descent::illustrations;
 use polyreg::{DATA_A, Dataset, Rng, column, least_squares, mse, permutation, rng, values};
 
-/// The n rows of `data`, in the order of one call of `permutation(rng, n)`, cut into consecutive
-/// batches of `size` rows. The last batch has what is left, and may be shorter.
+/// The n rows of `data`, in the order of one call of `permutation(rng, n)`, divided into
+/// consecutive batches of `size` rows. The last batch has the remaining rows, and may be shorter.
 ///
 /// In this lesson a `Dataset`'s `x` is the `(n, p)` feature matrix. `size` is at least 1.
 pub fn batches(data: &Dataset, size: usize, rng: &mut Rng) -> Result<Vec<Dataset>> {
-    todo!("step `batches`: shuffle the row numbers, cut them up, and take the rows")
+    todo!("step `batches`: shuffle the row numbers, divide them into groups, and take the rows")
 }
 
 /// The `(p, 1)` weights after one update for each batch, in order, from the weights `start`.
-/// Each update follows the gradient of the mean squared error on that batch alone.
+/// Each update uses the gradient of the mean squared error on that batch alone.
 pub fn epoch(batches: &[Dataset], start: &Tensor, rate: f64) -> Result<Tensor> {
-    todo!("step `epoch`: for each batch, take its gradient and update at once")
+    todo!("step `epoch`: for each batch, compute its gradient and update the weights")
 }
 
-/// Mini-batch descent from zero weights, with fresh `batches` from `rng` in every epoch.
+/// Mini-batch descent from zero weights, with new `batches` from `rng` in every epoch.
 ///
 /// Returns the `(p, 1)` weights at the end, and the loss on all of `data` *before* each epoch.
 pub fn train(
@@ -30,13 +30,13 @@ pub fn train(
     epochs: usize,
     rng: &mut Rng,
 ) -> Result<(Tensor, Vec<f64>)> {
-    todo!("step `train`: each epoch, record the loss, deal new batches and go through them")
+    todo!("step `train`: in each epoch, record the loss, make new batches and train on them")
 }
 
 /// For each `(size, losses)`, the losses against the epochs 0, 1, 2, … as a line with
 /// `Role::numbered("batch size", size)`, on a logarithmic y axis. Label both axes.
 pub fn plot(runs: &[(usize, Vec<f64>)]) -> Result<Figure> {
-    todo!("step `plot`: one line for each batch size")
+    todo!("step `plot`: draw one line for each batch size")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

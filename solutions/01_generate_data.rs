@@ -27,7 +27,7 @@ pub fn true_curve(coefficients: &[f64], x: &Tensor) -> Result<Tensor> {
 }
 
 /// The true curve at `x` plus Gaussian noise of standard deviation `sigma`, as an `(n, 1)` tensor.
-/// Draw one number from `rng` for each row, from the top row down.
+/// Draw one number from `rng` for each row, from the first row to the last.
 pub fn observe(coefficients: &[f64], x: &Tensor, sigma: f64, rng: &mut Rng) -> Result<Tensor> {
     // Step: draw the noise, and add it to the true curve
     let n = x.dim(0)?;
@@ -40,7 +40,7 @@ pub fn observe(coefficients: &[f64], x: &Tensor, sigma: f64, rng: &mut Rng) -> R
 /// The observations as points with `Role::Data`, and the true curve as a line with `Role::Truth`.
 /// Label both axes.
 pub fn plot(x: &[f64], y: &[f64], truth: &[f64]) -> Result<Figure> {
-    // Step: a figure with two series
+    // Step: make a figure with two series
     Ok(Figure::new("Noisy observations of a cubic")
         .x_label("x")
         .y_label("y")

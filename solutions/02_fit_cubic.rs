@@ -8,7 +8,7 @@ use polyreg::{DATA_A, values};
 
 /// The `(n, degree + 1)` matrix whose columns are 1, x, x², … for the `(n, 1)` tensor `x`.
 pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
-    // Step: one column for each power, side by side
+    // Step: make one column for each power, and join the columns
     let mut columns = Vec::new();
     for k in 0..=degree {
         columns.push(x.powf(k as f64)?);
@@ -16,10 +16,10 @@ pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
     Ok(Tensor::cat(&columns, 1)?)
 }
 
-/// Mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor (shape `()`).
-/// Use tensor operations only, so that autograd can follow it.
+/// The mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor, whose
+/// shape is `()`. Use tensor operations only, so that autograd can compute the gradient.
 pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<Tensor> {
-    // Step: subtract, square, average
+    // Step: subtract, then square, then take the mean
     Ok((prediction - y)?.sqr()?.mean_all()?)
 }
 
@@ -32,7 +32,7 @@ pub fn train(
     rate: f64,
     epochs: usize,
 ) -> Result<(Tensor, Vec<f64>)> {
-    // Step: each epoch, predict, record the loss and step downhill
+    // Step: in each epoch, predict, record the loss and update the weights
     let weights = Var::zeros((features.dim(1)?, 1), DType::F64, &Device::Cpu)?;
     let mut losses = Vec::new();
     for _ in 0..epochs {

@@ -5,9 +5,9 @@ use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_A, Dataset, Recipe, gradient_descent, mse, powers, values};
 
-/// The `(degree + 1, 1)` weights that gradient descent reaches on `data`, from zero.
+/// The `(degree + 1, 1)` weights that gradient descent reaches on `data`, from zero weights.
 pub fn fit(data: &Dataset, degree: usize, rate: f64, epochs: usize) -> Result<Tensor> {
-    // Step: build the features of this degree, and descend
+    // Step: build the features of this degree, and run gradient descent
     let features = powers(&data.x, degree)?;
     Ok(gradient_descent(&features, &data.y, rate, epochs)?.weights)
 }
@@ -19,10 +19,10 @@ pub fn predict(weights: &Tensor, x: &Tensor) -> Result<Tensor> {
     Ok(powers(x, degree)?.matmul(weights)?)
 }
 
-/// Fits a line and a cubic to `train`, each by itself, and returns their mean squared errors on
+/// Fits a line and a cubic separately to `train`, and returns their mean squared errors on
 /// `test`: first the line's, then the cubic's.
 pub fn compare(train: &Dataset, test: &Dataset, rate: f64, epochs: usize) -> Result<(f64, f64)> {
-    // Step: fit on one data set, score on the other
+    // Step: fit to one data set, and measure the errors on the other
     let line = fit(train, 1, rate, epochs)?;
     let cubic = fit(train, 3, rate, epochs)?;
     let error = |weights: &Tensor| mse(&predict(weights, &test.x)?, &test.y);

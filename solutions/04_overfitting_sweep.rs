@@ -8,14 +8,14 @@ use polyreg::{
 };
 
 /// For each degree, the losses of `gradient_descent` on the raw powers of x, from zero weights.
-/// A run that overflows ends early, with its first loss that is not finite: keep it as it is.
+/// A descent ends early at its first loss that is not finite. Return its losses unchanged.
 pub fn descent_sweep(
     data: &Dataset,
     degrees: &[usize],
     rate: f64,
     epochs: usize,
 ) -> Result<Vec<Vec<f64>>> {
-    // Step: one descent for each degree
+    // Step: run one descent for each degree
     let mut curves = Vec::new();
     for &degree in degrees {
         let features = powers(&data.x, degree)?;
@@ -26,7 +26,7 @@ pub fn descent_sweep(
 
 /// For each degree, the mean squared errors `(on train, on test)` of the exact fit to `train`.
 pub fn exact_sweep(train: &Dataset, test: &Dataset, degrees: &[usize]) -> Result<Vec<(f64, f64)>> {
-    // Step: one exact fit for each degree, scored twice
+    // Step: make one exact fit for each degree, and measure both errors
     let mut errors = Vec::new();
     for &degree in degrees {
         let fit = Polynomial::fit(&train.x, &train.y, degree)?;
@@ -36,14 +36,15 @@ pub fn exact_sweep(train: &Dataset, test: &Dataset, degrees: &[usize]) -> Result
     Ok(errors)
 }
 
-/// The first of these that holds, where `sigma` is the standard deviation of the noise:
+/// The diagnosis of a fit that is not undertrained. `sigma` is the standard deviation of the noise.
+/// Returns the first of these whose condition is true:
 ///
 /// 1. `Diverged`: either error is NaN or infinite.
 /// 2. `Underfit`: the training error is more than 2σ².
 /// 3. `Overfit`: the test error is more than 2σ².
 /// 4. `Good`.
 pub fn diagnose(train_error: f64, test_error: f64, sigma: f64) -> Result<Diagnosis> {
-    // Step: go through the four rules in order
+    // Step: test the four rules in order
     let limit = 2.0 * sigma * sigma;
     Ok(if !train_error.is_finite() || !test_error.is_finite() {
         Diagnosis::Diverged
@@ -56,12 +57,12 @@ pub fn diagnose(train_error: f64, test_error: f64, sigma: f64) -> Result<Diagnos
     })
 }
 
-/// The data as points with `Role::Data`; and through the x of `grid`, one line with `Role::Truth`
-/// and one for each fit, with `Role::Fit(its degree)`. Label both axes.
+/// The data as points with `Role::Data`, and lines over the x values of `grid`: one line with
+/// `Role::Truth`, and one line for each fit with `Role::Fit(its degree)`. Label both axes.
 ///
 /// `grid.y` holds the true curve, and `grid.x` is in rising order.
 pub fn plot(data: &Dataset, grid: &Dataset, fits: &[Polynomial]) -> Result<Figure> {
-    // Step: start with the data and the truth, then add each fit
+    // Step: start with the data and the true curve, then add each fit
     let x = values(&grid.x)?;
     let mut figure = Figure::new("The higher the degree, the more a fit follows the noise")
         .x_label("x")

@@ -6,8 +6,8 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l05_gradient_by_hand::illustrations;
 use polyreg::{DATA_A, autograd_gradient, column, mse, powers, values};
 
-/// The `(p, 1)` slopes of the mean squared error at the `(p, 1)` `weights`, measured: entry j is
-/// how much the loss rises when weight j alone rises by `h`, divided by `h`.
+/// The `(p, 1)` slopes of the mean squared error at the `(p, 1)` `weights`, by finite differences.
+/// Entry j is the change in the loss when only weight j rises by `h`, divided by `h`.
 ///
 /// `features` is `(n, p)` and `y` is `(n, 1)`.
 pub fn finite_difference(
@@ -16,7 +16,7 @@ pub fn finite_difference(
     weights: &Tensor,
     h: f64,
 ) -> Result<Tensor> {
-    // Step: nudge each weight in turn, and see what the loss does
+    // Step: raise each weight in turn, and see how the loss changes
     let loss = |weights: &[f64]| mse(&features.matmul(&column(weights)?)?, y);
     let weights = values(weights)?;
     let before = loss(&weights)?;
@@ -31,14 +31,15 @@ pub fn finite_difference(
 
 /// The exact `(p, 1)` gradient of the mean squared error at `weights`, from the page's formula.
 pub fn gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Result<Tensor> {
-    // Step: the residuals, times each column, averaged and doubled
+    // Step: multiply the transposed features by Xw − y, and then by 2/n
     let n = features.dim(0)? as f64;
+    // This is ŷ − y, so the residuals have their signs reversed.
     let residuals = (features.matmul(weights)? - y)?;
     Ok((features.t()?.matmul(&residuals)? * (2.0 / n))?)
 }
 
 /// Gradient descent from the `(p, 1)` weights `start`, for `epochs` updates, with your `gradient`.
-/// Each update moves all the weights at once.
+/// Each update changes all the weights at once.
 ///
 /// Returns the `(p, 1)` weights after the last update, and the loss *before* each update.
 pub fn descend(
@@ -48,7 +49,7 @@ pub fn descend(
     rate: f64,
     epochs: usize,
 ) -> Result<(Tensor, Vec<f64>)> {
-    // Step: each epoch, record the loss and make one simultaneous update
+    // Step: in each epoch, record the loss and make one simultaneous update
     let mut weights = start.clone();
     let mut losses = Vec::new();
     for _ in 0..epochs {
@@ -62,8 +63,8 @@ pub fn descend(
 /// Three `(p, 1)` gradients as three series of bars, with `Role::named("by hand")`,
 /// `Role::named("autograd")` and `Role::named("finite difference")`. Label both axes.
 pub fn plot(by_hand: &Tensor, autograd: &Tensor, measured: &Tensor) -> Result<Figure> {
-    // Step: one series of bars for each gradient
-    Ok(Figure::new("Three ways to one gradient")
+    // Step: draw one series of bars for each gradient
+    Ok(Figure::new("Three ways to compute the same gradient")
         .x_label("weight")
         .y_label("slope of the loss")
         .with(Series::bars(Role::named("by hand"), &values(by_hand)?))
@@ -79,7 +80,7 @@ pub fn plot(by_hand: &Tensor, autograd: &Tensor, measured: &Tensor) -> Result<Fi
 
 fn main() -> Result<()> {
     let h = slider("nudge", 1e-15..=1.0, 1e-6);
-    // Where the gradient is taken. Any weights would do.
+    // The weights at which the gradient is computed. You can choose any others.
     let at = [slider("intercept", 0.0..=4.5, 1.0), 1.0, 1.0, -0.8];
 
     let data = DATA_A.sample(42)?;

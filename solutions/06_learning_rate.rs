@@ -7,11 +7,11 @@ use lessons::l06_learning_rate::illustrations;
 use polyreg::{DATA_A, gradient_descent, powers, symmetric_eigen, values};
 
 /// For each rate, in order, the last loss that `gradient_descent` records in `epochs` epochs from
-/// zero weights. A run that overflows ends early, on a loss that is not finite: keep that as it is.
+/// zero weights. A descent ends early at a loss that is not finite. Return that loss unchanged.
 ///
 /// `epochs` is at least 1.
 pub fn sweep(features: &Tensor, y: &Tensor, rates: &[f64], epochs: usize) -> Result<Vec<f64>> {
-    // Step: one fresh descent for each rate
+    // Step: run a separate descent for each rate
     let mut last_losses = Vec::new();
     for &rate in rates {
         let losses = gradient_descent(features, y, rate, epochs)?.losses;
@@ -22,7 +22,7 @@ pub fn sweep(features: &Tensor, y: &Tensor, rates: &[f64], epochs: usize) -> Res
 
 /// The `(p, p)` Hessian of the mean squared error, for the `(n, p)` matrix `features`.
 pub fn hessian(features: &Tensor) -> Result<Tensor> {
-    // Step: every column times every column, averaged and doubled
+    // Step: multiply the transposed features by the features, and then by 2/n
     let n = features.dim(0)? as f64;
     Ok((features.t()?.matmul(features)? * (2.0 / n))?)
 }
@@ -30,24 +30,24 @@ pub fn hessian(features: &Tensor) -> Result<Tensor> {
 /// The rate below which descent converges, and above which it diverges, on a loss with this
 /// `(p, p)` Hessian.
 pub fn largest_stable_rate(hessian: &Tensor) -> Result<f64> {
-    // Step: find the sharpest curvature, and the rate that it allows
+    // Step: find the largest eigenvalue, and compute the limit from it
     let (eigenvalues, _) = symmetric_eigen(hessian)?;
     Ok(2.0 / eigenvalues[0])
 }
 
-/// The losses against their rates, which are in rising order, as a line with
-/// `Role::TrainingError`; and a vertical line at `limit`, with `Role::named("limit")`. Both axes
-/// are logarithmic. Label them.
+/// The losses against their rates, as a line with `Role::TrainingError`, and a vertical line at
+/// `limit` with `Role::named("limit")`. The rates are in rising order. Make both axes logarithmic,
+/// and label them.
 pub fn plot(rates: &[f64], losses: &[f64], limit: f64) -> Result<Figure> {
-    // Step: one curve and one vertical line, on logarithmic axes
+    // Step: draw one curve and one vertical line, on logarithmic axes
     Ok(
-        Figure::new("A larger rate is better, almost up to the cliff")
+        Figure::new("A larger rate is better, almost up to the limit")
             .x_label("learning rate")
             .y_label("mean squared error at the end")
             .log_x()
             .log_y()
             .with(Series::line(Role::TrainingError, rates, losses))
-            .with(Series::vertical(Role::named("limit"), limit).label("limit 2/λmax")),
+            .with(Series::vertical(Role::named("limit"), limit).label("computed limit")),
     )
 }
 

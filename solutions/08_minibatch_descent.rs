@@ -1,4 +1,4 @@
-//! Lesson 08: descend on a few rows at a time. Read `exercises/08_minibatch_descent.md` first.
+//! Lesson 08: train on a few rows at a time. Read `exercises/08_minibatch_descent.md` first.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -6,23 +6,24 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l08_minibatch_descent::illustrations;
 use polyreg::{DATA_A, Dataset, Rng, column, least_squares, mse, permutation, rng, values};
 
-/// The n rows of `data`, in the order of one call of `permutation(rng, n)`, cut into consecutive
-/// batches of `size` rows. The last batch has what is left, and may be shorter.
+/// The n rows of `data`, in the order of one call of `permutation(rng, n)`, divided into
+/// consecutive batches of `size` rows. The last batch has the remaining rows, and may be shorter.
 ///
 /// In this lesson a `Dataset`'s `x` is the `(n, p)` feature matrix. `size` is at least 1.
 pub fn batches(data: &Dataset, size: usize, rng: &mut Rng) -> Result<Vec<Dataset>> {
-    // Step: shuffle the row numbers, cut them up, and take the rows
+    // Step: shuffle the row numbers, divide them into groups, and take the rows
     let order = permutation(rng, data.x.dim(0)?);
     order.chunks(size).map(|rows| data.take(rows)).collect()
 }
 
 /// The `(p, 1)` weights after one update for each batch, in order, from the weights `start`.
-/// Each update follows the gradient of the mean squared error on that batch alone.
+/// Each update uses the gradient of the mean squared error on that batch alone.
 pub fn epoch(batches: &[Dataset], start: &Tensor, rate: f64) -> Result<Tensor> {
-    // Step: for each batch, take its gradient and update at once
+    // Step: for each batch, compute its gradient and update the weights
     let mut weights = start.clone();
     for batch in batches {
         let m = batch.x.dim(0)? as f64;
+        // This is ŷ − y, so the residuals have their signs reversed.
         let residuals = (batch.x.matmul(&weights)? - &batch.y)?;
         let sums = batch.x.t()?.matmul(&residuals)?;
         weights = (&weights - (sums * (rate * 2.0 / m))?)?;
@@ -30,7 +31,7 @@ pub fn epoch(batches: &[Dataset], start: &Tensor, rate: f64) -> Result<Tensor> {
     Ok(weights)
 }
 
-/// Mini-batch descent from zero weights, with fresh `batches` from `rng` in every epoch.
+/// Mini-batch descent from zero weights, with new `batches` from `rng` in every epoch.
 ///
 /// Returns the `(p, 1)` weights at the end, and the loss on all of `data` *before* each epoch.
 pub fn train(
@@ -40,7 +41,7 @@ pub fn train(
     epochs: usize,
     rng: &mut Rng,
 ) -> Result<(Tensor, Vec<f64>)> {
-    // Step: each epoch, record the loss, deal new batches and go through them
+    // Step: in each epoch, record the loss, make new batches and train on them
     let mut weights = column(&vec![0.0; data.x.dim(1)?])?;
     let mut losses = Vec::new();
     for _ in 0..epochs {
@@ -54,8 +55,8 @@ pub fn train(
 /// For each `(size, losses)`, the losses against the epochs 0, 1, 2, … as a line with
 /// `Role::numbered("batch size", size)`, on a logarithmic y axis. Label both axes.
 pub fn plot(runs: &[(usize, Vec<f64>)]) -> Result<Figure> {
-    // Step: one line for each batch size
-    let mut figure = Figure::new("Small batches arrive sooner, and never quite settle")
+    // Step: draw one line for each batch size
+    let mut figure = Figure::new("Small batches lower the loss sooner, but it fluctuates")
         .x_label("epoch")
         .y_label("mean squared error on all rows")
         .log_y();

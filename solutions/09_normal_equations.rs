@@ -6,21 +6,22 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l09_normal_equations::illustrations;
 use polyreg::{Dataset, column, evaluate, linspace, powers, values};
 
-/// A pivot counts as zero if its size is at most this times that of the matrix's largest entry.
+/// A pivot counts as zero if its absolute value is at most this number times the largest absolute
+/// value in the matrix.
 const NEGLIGIBLE: f64 = 1e-12;
 
 /// The `(p, p)` matrix A and the `(p, 1)` column b of the normal equations A·w = b, for the
-/// `(n, p)` matrix `features`. Both are plain sums over the rows, with no factor in front.
+/// `(n, p)` matrix `features`. Both are sums over the rows, with no factor such as 2/n.
 pub fn normal_equations(features: &Tensor, y: &Tensor) -> Result<(Tensor, Tensor)> {
-    // Step: two matrix products
+    // Step: compute two matrix products
     let transposed = features.t()?;
     Ok((transposed.matmul(features)?, transposed.matmul(y)?))
 }
 
-/// The w for which `upper`·w = `b`. The square matrix `upper` is a list of rows, with zeros below
-/// its diagonal and none on it.
+/// The w for which `upper`·w = `b`. The square matrix `upper` is a list of rows. All the entries
+/// below its diagonal are zero, and no entry on its diagonal is zero.
 pub fn back_substitute(upper: &[Vec<f64>], b: &[f64]) -> Result<Vec<f64>> {
-    // Step: from the last row up, each row gives one more unknown
+    // Step: find one unknown from each row, starting with the last
     let p = b.len();
     let mut w = b.to_vec();
     for i in (0..p).rev() {
@@ -33,10 +34,10 @@ pub fn back_substitute(upper: &[Vec<f64>], b: &[f64]) -> Result<Vec<f64>> {
 /// The `(p, 1)` solution of `a`·w = `b`, by Gaussian elimination with partial pivoting. `a` is any
 /// `(p, p)` matrix, and `b` is `(p, 1)`.
 ///
-/// `Ok(None)` if `a` is singular: that is, if the absolute value of a pivot is at most
+/// Returns `Ok(None)` if `a` is singular, which means that the absolute value of a pivot is at most
 /// `NEGLIGIBLE` times the largest absolute value in `a` as it was given.
 pub fn solve(a: &Tensor, b: &Tensor) -> Result<Option<Tensor>> {
-    // Step: for each column, choose a pivot, swap it up and clear what is below it
+    // Step: in each column, choose a pivot and make the entries below it zero
     let largest = a.abs()?.max_all()?.to_scalar::<f64>()?;
     let (mut a, mut b) = (a.to_vec2::<f64>()?, values(b)?);
     let p = b.len();
@@ -61,10 +62,10 @@ pub fn solve(a: &Tensor, b: &Tensor) -> Result<Option<Tensor>> {
     Ok(Some(column(&back_substitute(&a, &b)?)?))
 }
 
-/// The data as points with `Role::Data`; and for each fit, a line through the x of the `(m, 1)`
+/// The data as points with `Role::Data`, and for each fit a line over the x values in the `(m, 1)`
 /// tensor `grid`, with `Role::Fit(its degree)`. Label both axes.
 ///
-/// A fit is a list of coefficients, constant first, and `grid` is in rising order.
+/// A fit is a list of coefficients with the constant term first, and `grid` is in rising order.
 pub fn plot(data: &Dataset, grid: &Tensor, fits: &[Vec<f64>]) -> Result<Figure> {
     // Step: start with the data, then add each polynomial
     let points = Series::points(Role::Data, &values(&data.x)?, &values(&data.y)?);

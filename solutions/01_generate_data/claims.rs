@@ -74,3 +74,19 @@ fn a_parabola_comes_close_to_the_cubic() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn four_times_the_rows_halve_the_scatter_of_the_average() -> Result<()> {
+    let scatter = |n: usize| {
+        let averages = (0..400).map(|seed| Ok(noise(n, seed)?.iter().sum::<f64>() / n as f64));
+        averages.collect::<Result<Vec<_>>>().map(|it| typical(&it))
+    };
+    let by_formula = |n: f64| 1.2 / n.sqrt();
+    let (few, many) = (by_formula(150.0), by_formula(600.0));
+    assert!((scatter(150)? / few - 1.0).abs() < 0.1 && (scatter(600)? / many - 1.0).abs() < 0.1);
+    page_says(
+        "01_generate_data",
+        &format!("falls from {few:.2} to {many:.2}"),
+    );
+    Ok(())
+}

@@ -31,7 +31,7 @@ fn the_loss_falls_to_the_noise_unless_the_rate_is_too_large() -> Result<()> {
     );
     page_says(
         "02_fit_cubic",
-        &format!("comes out as {:.2}", values(&weights)?[0]),
+        &format!("But the intercept is {:.2}", values(&weights)?[0]),
     );
 
     let best = polyreg::least_squares(&features, &data.y)?;

@@ -39,7 +39,7 @@ fn neither_epochs_nor_silence_cure_the_line() -> Result<()> {
     let slow = |epochs| lesson::predict(&lesson::fit(&train, 1, 0.001, epochs)?, &train.x);
     page_says(
         PAGE,
-        &format!("it reaches {:.2} too", mse(&slow(5000)?, &train.y)?),
+        &format!("rate 0.001 reaches {:.2} too", mse(&slow(5000)?, &train.y)?),
     );
     assert!((mse(&slow(800)?, &test.y)? / mse(&slow(800)?, &train.y)? - 1.0).abs() < 0.1);
 
@@ -74,6 +74,29 @@ fn the_things_to_try_turn_out_as_the_page_says() -> Result<()> {
     assert!(
         line > 2.0 * cubic && (3.3..4.7).contains(&cubic),
         "{line} {cubic}"
+    );
+    Ok(())
+}
+
+#[test]
+fn the_line_has_a_low_r_squared_and_a_pattern_in_its_residuals() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let fitted = |degree| lesson::predict(&lesson::fit(&data, degree, 0.01, 800)?, &data.x);
+    let mean = data.y.mean_keepdim(0)?.repeat((DATA_A.n, 1))?;
+    let r_squared =
+        |prediction| anyhow::Ok(1.0 - mse(&prediction, &data.y)? / mse(&mean, &data.y)?);
+    let (line, cubic) = (r_squared(fitted(1)?)?, r_squared(fitted(3)?)?);
+    page_says(
+        PAGE,
+        &format!("is {line:.2} for the line and {cubic:.2} for the cubic"),
+    );
+    assert!(r_squared(DATA_A.truth(&data.x)?)? < 0.95);
+
+    let residuals = values(&(&data.y - fitted(1)?)?)?;
+    let parts = [&residuals[..20], &residuals[40..80], &residuals[120..]];
+    assert_eq!(
+        parts.map(|part| part.iter().sum::<f64>() > 0.0),
+        [true, false, true]
     );
     Ok(())
 }

@@ -49,7 +49,10 @@ fn the_answers_have_the_right_errors() -> Result<()> {
     assert!(wild.0 < cubic.0 && wild.1 > 10.0 * cubic.1);
     page_says(
         PAGE,
-        &format!("to 150, and it is {:.2}", errors(150, 42, 15)?.1),
+        &format!(
+            "to 150, and the test error is {:.2}",
+            errors(150, 42, 15)?.1
+        ),
     );
 
     let data = DATA_A.sample(42)?;
@@ -79,5 +82,21 @@ fn degree_15_moves_most_and_at_its_ends() -> Result<()> {
     let most = |part: &[f64]| part.iter().copied().fold(0.0, f64::max);
     let ends = most(&shift[..10]).min(most(&shift[91..]));
     assert!(ends > 3.0 && ends > most(&shift[10..91]), "{shift:?}");
+    Ok(())
+}
+
+#[test]
+fn the_undertrained_cubic_would_be_mistaken_for_too_simple() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let losses = |rate| anyhow::Ok(lesson::descent_sweep(&data, &[3], rate, 1000)?.remove(0));
+    let (slow, converged) = (losses(0.0005)?, losses(0.01)?[999]);
+    assert!(slow[899] - slow[999] > 0.1, "the loss has stopped falling");
+    page_says(PAGE, &format!("the cubic's loss is {:.2}", slow[999]));
+    page_says(PAGE, &format!("the same loss falls to {converged:.2}"));
+    let judge = |loss| lesson::diagnose(loss, loss, DATA_A.sigma);
+    assert_eq!(
+        (judge(slow[999])?, judge(converged)?),
+        (Diagnosis::Underfit, Diagnosis::Good)
+    );
     Ok(())
 }

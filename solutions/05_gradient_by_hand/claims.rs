@@ -71,7 +71,7 @@ fn the_misprint_settles_away_from_the_minimum_and_taking_turns_does_not() -> Res
     assert!(within(1e-6, &column(&in_turn)?, &right)?);
     page_says(
         PAGE,
-        &format!("rest at a loss of {:.2}", loss(&column(&w)?)?),
+        &format!("converges to a loss of {:.2}", loss(&column(&w)?)?),
     );
     page_says(PAGE, &format!("is still ${:.2}$", slopes(w)?[0]));
     Ok(())
@@ -86,12 +86,12 @@ fn a_slope_is_a_rate_and_not_a_distance() -> Result<()> {
     page_says(
         PAGE,
         &format!(
-            "Raising w₀ by 0.01 takes about {:.2} off",
+            "Raising w₀ by 0.01 reduces the loss by about {:.2}",
             loss(1.0)? - loss(1.01)?
         ),
     );
     assert!(values(&lesson::gradient(&features, &data.y, &at(1.0 + 3.44)?)?)?[0].abs() < 0.01);
-    page_says(PAGE, "only 3.44 further on");
+    page_says(PAGE, "only 3.44 further to the right");
 
     let exact = lesson::gradient(&features, &data.y, &at(1.0)?)?;
     let measured = |h| lesson::finite_difference(&features, &data.y, &at(1.0)?, h);
@@ -104,5 +104,32 @@ fn a_slope_is_a_rate_and_not_a_distance() -> Result<()> {
         &column(&[0.0; 2])?,
     )?)?;
     assert!(from_zero[0] < 0.0 && from_zero[1] > 0.0);
+    Ok(())
+}
+
+#[test]
+fn one_epoch_shows_updates_in_turn_on_the_cubic_but_not_on_the_line() -> Result<()> {
+    let data = DATA_A.sample(42)?;
+    let both_ways = |degree: usize, epochs| {
+        let (features, mut w) = (powers(&data.x, degree)?, vec![0.0; degree + 1]);
+        let (together, _) = lesson::descend(&features, &data.y, &column(&w)?, 0.01, epochs)?;
+        for j in (0..epochs).flat_map(|_| 0..=degree) {
+            w[j] -= 0.01 * values(&lesson::gradient(&features, &data.y, &column(&w)?)?)?[j];
+        }
+        anyhow::Ok([together, column(&w)?])
+    };
+    let [together, in_turn] = both_ways(1, 1)?;
+    assert!(within(1e-14, &together, &in_turn)?);
+
+    let [together, in_turn] = both_ways(3, 1)?;
+    let (together, in_turn) = (-values(&together)?[3], -values(&in_turn)?[3]);
+    page_says(
+        PAGE,
+        &format!("−{together:.3} with the simultaneous update, and −{in_turn:.3} with"),
+    );
+    for weights in both_ways(3, 1000)? {
+        let loss = mse(&powers(&data.x, 3)?.matmul(&weights)?, &data.y)?;
+        page_says(PAGE, &format!("Both versions end at a loss of {loss:.2}"));
+    }
     Ok(())
 }

@@ -46,8 +46,8 @@ fn the_page_has_the_right_curvatures_and_limits() -> Result<()> {
         PAGE,
         &format!("from {flat:.2} to {sharp:.2}, so the limit is {cubic:.5}"),
     );
-    page_says(PAGE, &format!("{:.0} times as sharp", sharp / flat));
-    assert!(0.5 * cubic * flat < 0.01);
+    page_says(PAGE, &format!("{:.0} times the smallest", sharp / flat));
+    assert!(sharp > 100.0 * flat && 0.5 * cubic * flat < 0.01);
     assert!(values(&vectors.narrow(1, 0, 1)?)?[3] > 0.95);
     page_says(
         PAGE,

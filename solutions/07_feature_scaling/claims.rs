@@ -66,7 +66,10 @@ fn the_best_cubic_is_the_same_and_is_reached_sooner() -> Result<()> {
     for weights in [best, lesson::unscale(&descend(&round)?.weights, &scaler)?] {
         page_says(
             PAGE,
-            &format!("it is {:.2}, which is the best", values(&weights)?[0]),
+            &format!(
+                "intercept of {:.2}, which is the best",
+                values(&weights)?[0]
+            ),
         );
     }
     for degree in [1, 3, 7, 15] {

@@ -18,7 +18,7 @@ fn fit(features: &Tensor, y: &Tensor) -> Result<Option<Tensor>> {
 }
 
 #[test]
-fn elimination_agrees_with_qr_and_with_the_worked_example() -> Result<()> {
+fn elimination_agrees_with_qr_and_with_the_system_on_the_page() -> Result<()> {
     for seed in 0..40 {
         let (mut rng, p) = (rng(seed), 1 + seed as usize % 6);
         let (features, y) = (normal(&mut rng, 20, p)?, normal(&mut rng, 20, 1)?);
@@ -115,7 +115,10 @@ fn a_tiny_pivot_costs_ten_digits() -> Result<()> {
         &upper,
         &[0.3, 2.3 - factor * 0.3],
     )?);
-    page_says(PAGE, "About five, where the swap gives 15 or more");
+    page_says(
+        PAGE,
+        "About five digits are right. With the swap, 15 or more",
+    );
     assert!((1e-6..1e-4).contains(&unswapped), "{unswapped}");
     let swapped = lesson::solve(
         &matrix(&[1e-11, 0.7, 1.3, 0.9], 2, 2)?,

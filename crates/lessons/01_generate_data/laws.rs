@@ -11,13 +11,13 @@ pub fn grid(step: fn(f64, f64, usize) -> Result<Tensor>) -> Result<()> {
         &numbers.len(),
         &5_usize,
         "From 2 to 9 with `n` = 5, the length of your grid is {a}.",
-        "`n` is how many numbers the grid has, with both ends counted. The gap between them follows from `n` and the two ends.",
+        "`n` is how many numbers the grid has, including both ends. The gap between two numbers is computed from `n` and the two ends.",
     )?;
     same(
         &numbers,
         &[2.0, 3.75, 5.5, 7.25, 9.0],
         "Five numbers from 2 to 9 have four gaps of 1.75, so they are {b}. Yours are {a}.",
-        "The grid begins at `start` and goes to `end` in equal gaps. Its n numbers have n − 1 gaps, which share the distance between the two ends.",
+        "The grid begins at `start` and goes to `end` in equal gaps. Its n numbers have n − 1 gaps, which together cover the distance between the two ends.",
     )?;
     same(
         &values(&step(9.0, 2.0, 3)?)?,
@@ -62,26 +62,26 @@ pub fn observe(step: fn(&[f64], &Tensor, f64, &mut Rng) -> Result<Tensor>) -> Re
     differ(
         &noise,
         &[0.0; 3],
-        "With `sigma` = 3, your observations of a level curve at 10 all lie exactly on it.",
-        "The noise belongs on y: a draw is added to each value of the true curve, after the curve has been evaluated at the exact x.",
+        "With `sigma` = 3, your observations of a constant curve at 10 are all exactly 10.",
+        "The noise is added to y: a random number is added to each value of the true curve, after the curve has been evaluated at the exact x.",
     )?;
     same(
         &noise,
         &values(&(run(&[100.0], 3.0, 1)? - 100.0)?)?,
-        "With the same seed and `sigma`, your points miss a level curve at 10 by {a}, but a level curve at 100 by {b}.",
-        "The noise comes from `rng` and is added to the true curve. Its size does not depend on the height of the curve.",
+        "With the same seed and `sigma`, your noise is {a} for a constant curve at 10, but {b} for a constant curve at 100.",
+        "The noise comes from `rng` and is added to the true curve. The size of the noise does not depend on the height of the curve.",
     )?;
     differ(
         &values(&run(&[10.0], 3.0, 1)?)?,
         &values(&run(&[10.0], 3.0, 2)?)?,
         "Two generators with different seeds both give your observations {a}.",
-        "The noise is random, and every draw comes from the generator `rng` that the step is given.",
+        "The noise is random, and every random number comes from the generator `rng` that the step is given.",
     )?;
     same(
         &noise,
         &values(&(normal(&mut rng(1), 3, 1)? * 3.0)?)?,
-        "With `sigma` = 3, the first three normal draws of one generator are {b}. With that generator, your three points miss the curve by {a}.",
-        "Each row gets exactly one draw of its own, from the top down. It comes from a normal distribution with the mean 0 and the standard deviation `sigma`, and is added as it is.",
+        "With `sigma` = 3, the first three normal random numbers from one generator are {b}. With that generator, the noise of your three points is {a}.",
+        "Each row gets exactly one random number of its own, from the first row to the last. That number comes from a normal distribution with the mean 0 and the standard deviation `sigma`, and is added unchanged.",
     )
 }
 
@@ -91,7 +91,7 @@ pub fn plot(step: fn(&[f64], &[f64], &[f64]) -> Result<Figure>) -> Result<()> {
         &series(&figure, Role::Data)?,
         &[[2.0, 5.0], [7.0, 9.0]],
         "For `x` = [2, 5] and `y` = [7, 9], your `Role::Data` series has {a}.",
-        "Each observation is one point, with its `x` across and its `y` up.",
+        "Each observation is one point, with its `x` on the horizontal axis and its `y` on the vertical axis.",
     )?;
     same(
         &series(&figure, Role::Truth)?,

@@ -19,7 +19,7 @@ pub fn true_curve(coefficients: &[f64], x: &Tensor) -> Result<Tensor> {
 }
 
 /// The true curve at `x` plus Gaussian noise of standard deviation `sigma`, as an `(n, 1)` tensor.
-/// Draw one number from `rng` for each row, from the top row down.
+/// Draw one number from `rng` for each row, from the first row to the last.
 pub fn observe(coefficients: &[f64], x: &Tensor, sigma: f64, rng: &mut Rng) -> Result<Tensor> {
     todo!("step `observe`: draw the noise, and add it to the true curve")
 }
@@ -27,7 +27,7 @@ pub fn observe(coefficients: &[f64], x: &Tensor, sigma: f64, rng: &mut Rng) -> R
 /// The observations as points with `Role::Data`, and the true curve as a line with `Role::Truth`.
 /// Label both axes.
 pub fn plot(x: &[f64], y: &[f64], truth: &[f64]) -> Result<Figure> {
-    todo!("step `plot`: a figure with two series")
+    todo!("step `plot`: make a figure with two series")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

@@ -10,7 +10,7 @@ pub fn features(step: fn(&Tensor, usize) -> Result<Tensor>) -> Result<()> {
         at_three.contains(&1.0),
         &at_three,
         "For x = 3 and degree 3, your features are {a}, with no 1 among them.",
-        "The first column is x to the power 0, which is 1 for every x. It carries the intercept.",
+        "The first column is x to the power 0, which is 1 for every x. The weight of that column is the intercept.",
     )?;
     same(
         &at_three,
@@ -31,20 +31,20 @@ pub fn mse(step: fn(&Tensor, &Tensor) -> Result<Tensor>) -> Result<()> {
     same(
         &loss(&[1.0, -1.0], &[0.0, 0.0])?,
         &loss(&[1.0, 1.0], &[0.0, 0.0])?,
-        "Misses of 1 and -1 give your loss {a}, but misses of 1 and 1 give {b}.",
-        "Each miss is squared before the average is taken, so misses above and below count alike.",
+        "Errors of 1 and -1 give your loss {a}, but errors of 1 and 1 give {b}.",
+        "Each error is squared before the mean is taken, so positive and negative errors count equally.",
     )?;
     same(
         &loss(&[5.0], &[2.0])?,
         &9.0,
         "For one prediction of 5 where y is 2, your loss is {a}, and it should be 9.",
-        "The loss of one point is its miss, the prediction minus y, squared. Nothing else is done to it.",
+        "The loss of one point is the square of its error, which is the difference between the prediction and y. There is no other operation.",
     )?;
     same(
         &loss(&[5.0, 5.0], &[2.0, 2.0])?,
         &9.0,
-        "One point that misses by 3 gives your loss 9, but two such points give {a}.",
-        "The loss is the mean over the points, so it does not depend on how many there are.",
+        "One point with an error of 3 gives your loss 9, but two such points give {a}.",
+        "The loss is the mean over the points, so it does not depend on how many points there are.",
     )
 }
 
@@ -62,19 +62,19 @@ pub fn train(step: fn(&Tensor, &Tensor, f64, usize) -> Result<(Tensor, Vec<f64>)
         &values(&run(0.01, 3)?.0)?,
         &values(&run(0.01, 1)?.0)?,
         "Your weights are {a} after one epoch, and the same after three.",
-        "Each epoch starts from the weights that the epoch before it left.",
+        "Each epoch starts from the weights that result from the previous epoch.",
     )?;
     same(
         &[values(&weights)?, values(&run(0.25, 2)?.0)?].concat(),
         &[1.0, 1.5],
         "With a column of ones, every y at 2 and rate 0.25, the gradient is -4 at weight 0, and -2 at weight 1. So one and two epochs should give the weights {b}, and yours give {a}.",
-        "Each epoch finds the gradient at the present weights, and subtracts the rate times that gradient.",
+        "Each epoch computes the gradient at the current weights, and subtracts the rate times that gradient from the weights.",
     )?;
     same(
         &[run(0.5, 6)?.1.len(), run(1.5, 6)?.1.len()],
         &[6_usize, 6],
-        "In six epochs, one run that settles at once and one whose loss rises record {a} losses.",
-        "Training runs for exactly `epochs` epochs. It does not stop when the loss settles, or when it rises.",
+        "In six epochs, one descent that converges at once and one whose loss rises record {a} losses.",
+        "Training runs for exactly `epochs` epochs. It does not stop when the loss stops changing, or when the loss rises.",
     )
 }
 
@@ -84,7 +84,7 @@ pub fn plot(step: fn(&[f64]) -> Result<Figure>) -> Result<()> {
         &line.y,
         &[100.0, 10.0, 1.0],
         "For the losses {b}, your line has the heights {a}.",
-        "The heights are the losses themselves. `.log_y()` changes the axis, so the numbers stay as they are.",
+        "The heights are the losses themselves. `.log_y()` changes the axis, so you pass the numbers unchanged.",
     )?;
     same(
         &line.x,

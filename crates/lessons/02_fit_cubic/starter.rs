@@ -8,13 +8,13 @@ use polyreg::{DATA_A, values};
 
 /// The `(n, degree + 1)` matrix whose columns are 1, x, x², … for the `(n, 1)` tensor `x`.
 pub fn features(x: &Tensor, degree: usize) -> Result<Tensor> {
-    todo!("step `features`: one column for each power, side by side")
+    todo!("step `features`: make one column for each power, and join the columns")
 }
 
-/// Mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor (shape `()`).
-/// Use tensor operations only, so that autograd can follow it.
+/// The mean of the squared differences between two `(n, 1)` tensors, as a scalar tensor, whose
+/// shape is `()`. Use tensor operations only, so that autograd can compute the gradient.
 pub fn mse(prediction: &Tensor, y: &Tensor) -> Result<Tensor> {
-    todo!("step `mse`: subtract, square, average")
+    todo!("step `mse`: subtract, then square, then take the mean")
 }
 
 /// Gradient descent on the `(n, p)` matrix `features`, from zero weights, for `epochs` updates.
@@ -26,7 +26,7 @@ pub fn train(
     rate: f64,
     epochs: usize,
 ) -> Result<(Tensor, Vec<f64>)> {
-    todo!("step `train`: each epoch, predict, record the loss and step downhill")
+    todo!("step `train`: in each epoch, predict, record the loss and update the weights")
 }
 
 /// The losses against the epochs 0, 1, 2, … as a line with `Role::Loss(3)`, on a logarithmic y

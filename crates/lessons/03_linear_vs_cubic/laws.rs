@@ -22,13 +22,13 @@ pub fn fit(step: fn(&Dataset, usize, f64, usize) -> Result<Tensor>) -> Result<()
         &weights,
         &run(0.01, 1)?,
         "Your weights are {a} after one epoch, and the same after seven.",
-        "The weights come from one gradient descent that runs for `epochs` epochs. They are wherever it has got to by then, which need not be the best fit.",
+        "The weights come from one gradient descent that runs for `epochs` epochs. The descent may not have converged by then, so they need not be the best weights.",
     )?;
     same(
         &values(&step(&data(&[0.0, 2.0], &[1.0, 3.0])?, 1, 0.1, 2)?)?,
         &[0.6, 0.88],
         "For x = [0, 2], y = [1, 3], degree 1 and rate 0.1, descent goes from [0, 0] to [0.4, 0.6] and then to {b}. After these two epochs your weights are {a}.",
-        "The features are the plain powers of x, and the targets are y as it is. Descent starts from zero, and uses the rate and the epochs that are given.",
+        "The features are the powers of x, and neither they nor y are scaled. Descent starts from zero weights, and uses the rate and the epochs that are given.",
     )
 }
 
@@ -56,20 +56,20 @@ pub fn compare(step: fn(&Dataset, &Dataset, f64, usize) -> Result<(f64, f64)>) -
         &errors,
         &run(&five, &zeros, 3)?,
         "Your errors are {a}, and they stay the same when every test y changes.",
-        "Both models are scored on the test set: their predictions at the test x are compared with the test y.",
+        "The errors of both models are measured on the test set: their predictions at the test x are compared with the test y.",
     )?;
     let untrained = run(&zeros, &five, 3)?;
     same(
         &untrained,
         &run(&zeros, &data(&[3.0, 2.0, 1.0, 0.0, -1.0], &Y)?, 3)?,
-        "With every training y at 0, both fits are 0 everywhere, so the test x cannot matter. Yet your errors change from {a} to {b} when only the test x change.",
-        "Both models are fitted to the training set alone. The test rows are only for scoring, and no fit may learn from them.",
+        "With every training y at 0, both fits are 0 everywhere, so the test x cannot matter. But your errors change from {a} to {b} when only the test x change.",
+        "Both models are fitted to the training set alone. The test rows are only for measuring the errors, and must not influence a fit.",
     )?;
     same(
         &untrained,
         &(19.0, 19.0),
         "With every training y at 0, both fits predict 0. For the test y [4, 1, 2, 7, 5], both errors should then be the mean of their squares, 19. Yours are {a}.",
-        "Each error is the mean squared difference between one model's predictions at the test x and the test y. Nothing else is done to it.",
+        "Each error is the mean squared difference between one model's predictions at the test x and the test y. There is no other operation.",
     )?;
     differ(
         &errors,
@@ -81,7 +81,7 @@ pub fn compare(step: fn(&Dataset, &Dataset, f64, usize) -> Result<(f64, f64)>) -
         &step(&data(&[1.0], &[8.0])?, &data(&[2.0], &[7.0])?, 0.125, 2)?,
         &(4.0, 529.0),
         "Two epochs at rate 0.125 on the point (1, 8) give a line the weights [3, 3], and a cubic [2, 2, 2, 2]. At the test point (2, 7), they predict 9 and 30. So the errors should be {b}, and yours are {a}.",
-        "The line has degree 1 and the cubic degree 3. Each is fitted by itself, from zero and with the same rate and epochs, and then predicts at the test x. The line's error comes first.",
+        "The line has degree 1 and the cubic degree 3. Each is fitted separately, from zero weights and with the same rate and epochs, and then predicts at the test x. The line's error comes first.",
     )
 }
 
@@ -128,6 +128,6 @@ pub fn plot(step: fn(&[f64], &[f64], &[f64], &[f64], &[f64]) -> Result<Figure>) 
         (0..4).all(is_drawn),
         &points,
         "For `x` = [2, -1, -3, 1] and `y` = [5, 8, 6, 7], your `Role::Data` series has {a}.",
-        "Each point is one row of the data, so every y stays with its own x. Points need no sorting.",
+        "Each point is one row of the data, so every y stays with its own x. The points do not have to be sorted.",
     )
 }

@@ -5,9 +5,9 @@ use candle_core::Tensor;
 use figure::{Figure, Role, Series, slider};
 use polyreg::{DATA_A, Dataset, Recipe, gradient_descent, mse, powers, values};
 
-/// The `(degree + 1, 1)` weights that gradient descent reaches on `data`, from zero.
+/// The `(degree + 1, 1)` weights that gradient descent reaches on `data`, from zero weights.
 pub fn fit(data: &Dataset, degree: usize, rate: f64, epochs: usize) -> Result<Tensor> {
-    todo!("step `fit`: build the features of this degree, and descend")
+    todo!("step `fit`: build the features of this degree, and run gradient descent")
 }
 
 /// The `(n, 1)` values at `x` of the polynomial with these `(p, 1)` weights, for any `p`.
@@ -15,10 +15,10 @@ pub fn predict(weights: &Tensor, x: &Tensor) -> Result<Tensor> {
     todo!("step `predict`: the number of weights tells you the degree")
 }
 
-/// Fits a line and a cubic to `train`, each by itself, and returns their mean squared errors on
+/// Fits a line and a cubic separately to `train`, and returns their mean squared errors on
 /// `test`: first the line's, then the cubic's.
 pub fn compare(train: &Dataset, test: &Dataset, rate: f64, epochs: usize) -> Result<(f64, f64)> {
-    todo!("step `compare`: fit on one data set, score on the other")
+    todo!("step `compare`: fit to one data set, and measure the errors on the other")
 }
 
 /// The data as points with `Role::Data`, and three lines: `Role::Truth`, `Role::Fit(1)` and

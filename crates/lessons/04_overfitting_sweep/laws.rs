@@ -13,7 +13,7 @@ pub fn descent_sweep(step: DescentSweep) -> Result<()> {
         &Vec::from_iter(curves.iter().map(Vec::len)),
         &[4_usize, 4],
         "For two degrees and four epochs, the lists in your result have the lengths {a}, and they should have {b}.",
-        "The result has one list for each of the given degrees. It holds all the losses of that degree's descent, one for each epoch.",
+        "The result has one list for each of the given degrees. Each list holds all the losses of that degree's descent, one for each epoch.",
     )?;
     same(
         &curves[1..].to_vec(),
@@ -25,14 +25,14 @@ pub fn descent_sweep(step: DescentSweep) -> Result<()> {
         &step(&two, &[1, 2], 0.1, 2)?,
         &[[5.0, 1.16], [5.0, 5.96]],
         "For x = [0, 2], y = [1, 3] and rate 0.1, one update gives degree 1 the weights [0.4, 0.6], and degree 2 the weights [0.4, 0.6, 1.2]. So two epochs should record {b}, and yours are {a}.",
-        "Each descent uses the raw powers of x up to its own degree, from zero and at the given rate. Its losses are kept as descent records them, even if they rise.",
+        "Each descent uses the raw powers of x up to its own degree, from zero weights and at the given rate. Its losses are kept as descent records them, even if they rise.",
     )?;
     let wild = step(&data(&[0.0, 1e100], &[1.0, 3.0])?, &[1], 0.1, 4)?.concat();
     holds(
         wild.len() == 2 && !wild[1].is_finite(),
         &wild,
         "A descent that overflows in the second of four epochs records the losses 5 and infinity. For that descent your result holds {a}.",
-        "A diverged run is a result too. Its list stays as it is: it ends early, with the first loss that is not finite.",
+        "A descent that diverges is part of the result too. Its list is returned unchanged, and ends early, with the first loss that is not finite.",
     )
 }
 
@@ -61,7 +61,7 @@ pub fn exact_sweep(step: ExactSweep) -> Result<()> {
     differ(
         &errors.1,
         &other.1,
-        "For a line and two test points, the second number of your pair is {a}. It stays the same when the test y change.",
+        "For a line and two test points, the second number of your pair is {a}. That number stays the same when the test y change.",
         "The second number is the test error. It compares the test y with what the fit to the training rows predicts at the test x.",
     )?;
     same(
@@ -89,7 +89,7 @@ pub fn diagnose(step: fn(f64, f64, f64) -> Result<Diagnosis>) -> Result<()> {
             train,
             test,
             Diagnosis::Diverged,
-            "A run has diverged if either error is NaN or infinite, and this is tested first. Every comparison with NaN is false, even `==`.",
+            "A descent has diverged if either error is NaN or infinite, and this is tested first. The comparisons `<`, `>` and `==` are all false for NaN.",
         )?;
     }
     for (train, test) in [(17.0, 17.0), (0.5, 17.0), (17.0, 0.5), (18.0, 18.0)] {
@@ -105,7 +105,7 @@ pub fn diagnose(step: fn(f64, f64, f64) -> Result<Diagnosis>) -> Result<()> {
             train,
             test,
             Diagnosis::Underfit,
-            "If both errors are finite, the training error is looked at first. When it is more than 2σ², the fit underfits, whatever the test error is.",
+            "If both errors are finite, the training error is tested first. When the training error is more than 2σ², the fit underfits, whatever the test error is.",
         )?;
     }
     for (train, test) in [(17.0, 19.0), (1.0, 1e15)] {
@@ -130,7 +130,7 @@ pub fn plot(step: fn(&Dataset, &Dataset, &[Polynomial]) -> Result<Figure>) -> Re
         &series(&figure, Role::Data)?,
         &points,
         "For data with x = [1, 4] and y = [7, 3], your `Role::Data` series has {a}.",
-        "The points are the rows of `data`, with `data.x` across and `data.y` up.",
+        "The points are the rows of `data`, with `data.x` on the horizontal axis and `data.y` on the vertical axis.",
     )?;
     same(
         &series(&figure, Role::Truth)?,
@@ -142,6 +142,6 @@ pub fn plot(step: fn(&Dataset, &Dataset, &[Polynomial]) -> Result<Figure>) -> Re
         &series(&figure, Role::Fit(1))?,
         &[[0.0, 2.0, 5.0], [1.0, 5.0, 11.0]],
         "On the grid x = [0, 2, 5], the given fit 1 + 2x has the heights [1, 5, 11]. Your `Role::Fit(1)` series has {a}.",
-        "Each fit is drawn as it is given, by its own predictions at `grid.x`.",
+        "The line of each given fit shows that fit's own predictions at `grid.x`.",
     )
 }

@@ -35,8 +35,8 @@ pub fn along_one_weight(
         [w0, w0 + 1.5, w0 + 3.0],
         [here, loss(w0 + 1.5)?, loss(w0 + 3.0)?],
     );
-    Figure::new("As the nudge h shrinks, the measured slope nears the gradient")
-        .x_label("w₀, with the other weights held still")
+    Figure::new("As h becomes smaller, the measured slope approaches the exact one")
+        .x_label("w₀, with the other weights unchanged")
         .y_label("mean squared error")
         .x_range(-0.5, 6.0)
         .y_range(-2.0, 24.0)
@@ -59,7 +59,7 @@ pub fn misprinted_update(gradient: Gradient, descend: Descend, data: &Dataset) -
     }
 
     let x = values(&data.x)?;
-    let mut figure = Figure::new("A misprinted update settles on the wrong line")
+    let mut figure = Figure::new("A misprinted update converges to the wrong line")
         .x_label("x")
         .y_label("y")
         .with(Series::points(Role::Data, &x, &values(&data.y)?));

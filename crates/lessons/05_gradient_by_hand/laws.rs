@@ -13,27 +13,27 @@ pub fn finite_difference(step: fn(&Tensor, &Tensor, &Tensor, f64) -> Result<Tens
     same(
         &slopes(0.0, 0.5)?[1],
         &0.0,
-        "If the second column of features is all 0, the second weight cannot change the loss. Yet your slope for it is {a}.",
-        "Each slope comes from a nudge to one weight alone, while the others keep their original values. The rise is the loss after that nudge minus the loss at the original weights.",
+        "If the second column of features is all 0, the second weight cannot change the loss. But your slope for that weight is {a}.",
+        "Each slope is measured by raising one weight, while the other weights keep their original values. The change in the loss is the new loss minus the loss at the original weights.",
     )?;
     let swapped = rows(&[&[0.0, 1.0], &[2.0, 1.0]])?;
     same(
         &slopes(2.0, 0.5)?[1],
         &values(&step(&swapped, &y, &column(&[-1.0, 3.0])?, 0.5)?)?[0],
         "Your slope for one weight is {a} when that weight and its column come second, but {b} when they come first.",
-        "Every slope is measured in the same way, from the original weights and their loss. A nudge must not stay in place when the next weight is measured.",
+        "Every slope is measured in the same way, from the original weights and their loss. A weight must have its original value again when the next slope is measured.",
     )?;
     differ(
         &slopes(2.0, 0.5)?,
         &slopes(2.0, 2.0)?,
         "Your slopes are {a} for `h` = 0.5, and the same for `h` = 2. Measured slopes would differ.",
-        "The slope is measured, by one nudge of the given `h` upward from the original weights. So it is near the exact gradient only when `h` is small.",
+        "Each slope is measured by raising one of the original weights by the given `h`. So the result is near the exact gradient only when `h` is small.",
     )?;
     same(
         &slopes(2.0, 0.5)?,
         &[2.5, 1.0],
         "With the feature rows [1, 0] and [1, 2], every y at 1 and the weights [3, -1], the loss is 2. With `h` = 0.5, it is 3.25 at [3.5, -1] and 2.5 at [3, -0.5]. So the slopes are {b}, and yours are {a}.",
-        "For each weight in turn, add `h` to that weight and find the mean squared error. The slope is the rise from the original loss, divided by `h`.",
+        "For each weight in turn, add `h` to that weight and find the mean squared error. The slope is that loss minus the original loss, divided by `h`.",
     )
 }
 
@@ -47,7 +47,7 @@ pub fn gradient(step: fn(&Tensor, &Tensor, &Tensor) -> Result<Tensor>) -> Result
         &slopes(&LINE, &[1.0, 3.0, 5.0], &weights)?,
         &vec![0.0; gradient.len()],
         "For weights that predict every y exactly, your gradient is {a}, and it should be zero.",
-        "The exact gradient is made from the residuals, which are the predictions minus y. Where nothing is missed, every slope is 0.",
+        "The exact gradient is computed from the predictions minus y. If every prediction equals its y, every slope is 0.",
     )?;
     same(
         &gradient,
@@ -58,14 +58,14 @@ pub fn gradient(step: fn(&Tensor, &Tensor, &Tensor) -> Result<Tensor>) -> Result
     same(
         &slopes(&LINE, &[0.0, 5.0, 10.0], &weights)?,
         &Vec::from_iter(gradient.iter().map(|slope| -slope)),
-        "The residuals [-1, 2, 5] and [1, -2, -5] should give opposite gradients. The opposite of your first is {b}, but your second is {a}.",
-        "The gradient uses each residual itself, with its sign. It is the loss that squares the residuals.",
+        "The values [-1, 2, 5] and [1, -2, -5] for the predictions minus y should give opposite gradients. The opposite of your first gradient is {b}, but your second gradient is {a}.",
+        "The gradient uses each prediction minus y, with its sign. Only the loss squares these differences.",
     )?;
     same(
         &gradient,
         &[4.0, 8.0],
-        "With the feature columns [1, 1, 1] and [0, 1, 2] and the residuals [-1, 2, 5], the sums of residual times feature are 6 and 12. Times 2/3 that is {b}, and your gradient is {a}.",
-        "Each weight has its own slope. Multiply each row's residual, the prediction minus y, by that row's feature for the weight. Then average over the rows, and double.",
+        "The feature columns are [1, 1, 1] and [0, 1, 2], and the predictions minus y are [-1, 2, 5]. So the sums of difference times feature are 6 and 12. Times 2/3 that is {b}, and your gradient is {a}.",
+        "Each weight has its own slope. In each row, multiply the prediction minus y by the feature that belongs to the weight. Then average over the rows, and multiply by 2.",
     )
 }
 
@@ -79,28 +79,28 @@ pub fn descend(step: Descend) -> Result<()> {
     same(
         &losses,
         &[10.0],
-        "From weights whose residuals are [-1, 2, 5], one epoch should record the losses {b}. Yours are {a}.",
-        "Descent begins at `start`. Each epoch records exactly one loss, the mean squared error of the present weights, before it updates them.",
+        "From weights whose residuals are [1, -2, -5], one epoch should record the losses {b}. Yours are {a}.",
+        "Descent begins at `start`. Each epoch records exactly one loss, the mean squared error of the current weights, before it updates the weights.",
     )?;
     same(
         &values(&weights)?,
         &[0.6, 1.2],
         "At the weights [1, 2], the gradient here is [4, 8]. So one epoch at rate 0.1 should give the weights {b}, and yours are {a}.",
-        "An epoch takes the whole gradient once, at the present weights. Then all the weights move together: each loses the rate times its own slope. The moved weights are the result.",
+        "An epoch computes the whole gradient once, at the current weights. Then it subtracts from each weight the rate times that weight's slope. The changed weights are the result.",
     )?;
     let ((next, next_losses), (after_two, two_losses)) = (run(&weights, 1)?, run(&start, 2)?);
     same(
         &(values(&after_two)?, two_losses),
         &(values(&next)?, [losses, next_losses].concat()),
         "Two epochs give your weights and losses {a}. One epoch, and then another from its result, give {b}.",
-        "Every epoch is the same: it takes a new loss and a new gradient at the weights that the last epoch left, and uses the same rate.",
+        "Every epoch is the same: it computes a new loss and a new gradient at the weights that result from the previous epoch, and uses the same rate.",
     )?;
     let count = |rate| anyhow::Ok(step(&features, &y, &start, rate, 6)?.1.len());
     same(
         &[count(1e-15)?, count(2.0)?],
         &[6_usize, 6],
-        "In six epochs, one run whose loss hardly changes and one whose loss rises record {a} losses.",
-        "Descent runs for exactly `epochs` epochs. It does not stop when the loss settles, or when it rises.",
+        "In six epochs, one descent whose loss hardly changes and one whose loss rises record {a} losses.",
+        "Descent runs for exactly `epochs` epochs. It does not stop when the loss stops changing, or when the loss rises.",
     )
 }
 

@@ -5,7 +5,7 @@ use candle_core::Tensor;
 use figure::{Figure, Role, Series};
 use polyreg::{gradient_descent, values};
 
-/// Draws four descents. Their rates are shares of `limit`, and `share` is that of the third.
+/// Draws four descents. Their rates are fractions of `limit`, and `share` is the third fraction.
 pub fn four_rates(features: &Tensor, y: &Tensor, limit: f64, share: f64) -> Result<()> {
     let shares = [
         ("too small", 0.02),

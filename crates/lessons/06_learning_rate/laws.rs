@@ -24,14 +24,14 @@ pub fn sweep(step: fn(&Tensor, &Tensor, &[f64], usize) -> Result<Vec<f64>>) -> R
         &run(&[0.25, 1.5])?,
         &[0.25, 64.0],
         "With a column of ones and every y at 2, three epochs record the losses [4, 1, 0.25] at rate 0.25, and [4, 16, 64] at rate 1.5. So the result should be {b}, and yours is {a}.",
-        "Each descent runs for the given epochs at its own rate. Only its last recorded loss, from before the last update, is kept. It is kept as it is, whether the loss fell or rose.",
+        "Each descent runs for the given epochs at its own rate. Only its last recorded loss, from before the last update, is returned. That loss is returned unchanged, whether the loss fell or rose.",
     )?;
     let wild = run(&[1e200, 0.25])?;
     holds(
         wild.len() == 2 && !wild[0].is_finite(),
         &wild,
         "Of the rates [1e200, 0.25], the first overflows, so the result should be [inf, 0.25]. Yours is {a}.",
-        "A run that overflows keeps its place in the result, with its infinity or NaN unchanged.",
+        "A descent that overflows still has an entry in the result, with its infinity or NaN unchanged.",
     )
 }
 
@@ -64,19 +64,19 @@ pub fn largest_stable_rate(step: fn(&Tensor) -> Result<f64>) -> Result<()> {
         &limit(8.0, 0.0, 2.0)?,
         &limit(8.0, 0.0, 5.0)?,
         "A Hessian with the eigenvalues 8 and 2 gives your limit {a}, but one with 8 and 5 gives {b}.",
-        "One rate has to serve every direction, so the largest eigenvalue alone sets the limit. `symmetric_eigen` lists it first.",
+        "Every direction uses the same rate, so the largest eigenvalue alone sets the limit. `symmetric_eigen` lists that eigenvalue first.",
     )?;
     same(
         &limit(5.0, 3.0, 5.0)?,
         &limit(8.0, 0.0, 2.0)?,
-        "The Hessians [[5, 3], [3, 5]] and [[8, 0], [0, 2]] both have the eigenvalues 8 and 2. Yet your limits for them are {a} and {b}.",
-        "The curvatures are the eigenvalues of the Hessian, and not its entries or its eigenvectors. The largest can be larger than every entry.",
+        "The Hessians [[5, 3], [3, 5]] and [[8, 0], [0, 2]] both have the eigenvalues 8 and 2. But your limits for them are {a} and {b}.",
+        "The curvatures are the eigenvalues of the Hessian, and not its entries or its eigenvectors. The largest eigenvalue can be larger than every entry.",
     )?;
     same(
         &limit(8.0, 0.0, 2.0)?,
         &0.25,
         "With the largest eigenvalue at 8, each epoch multiplies the distance by 1 − 8 × rate, which reaches −1 at the rate {b}. Your limit is {a}.",
-        "Descent diverges when the rate times the largest eigenvalue of the given Hessian is more than 2. The result is the rate at which it is exactly 2, with no safety margin.",
+        "Descent diverges when the rate times the largest eigenvalue of the given Hessian is more than 2. The result is the rate at which this product is exactly 2, with no safety margin.",
     )
 }
 
@@ -87,13 +87,13 @@ pub fn plot(step: fn(&[f64], &[f64], f64) -> Result<Figure>) -> Result<()> {
         &series(&figure, Role::TrainingError)?,
         &[rates, losses],
         "For the rates [0.01, 0.1, 1] and the losses [50, 2, 9000], your line has {a}.",
-        "The line has every rate across and its loss up, as they are given. `.log_x()` and `.log_y()` change the axes, so the numbers stay as they are.",
+        "The line has every rate on the horizontal axis, and its loss on the vertical axis. `.log_x()` and `.log_y()` change the axes, so you pass the numbers unchanged.",
     )?;
     let marker = series(&figure, Role::named("limit"))?;
     holds(
         marker.x.contains(&0.3),
         &marker,
         "For a limit of 0.3, your \"limit\" series has {a}.",
-        "The limit is a rate, so it is marked by a vertical line at that x. It is given as it is, also on a logarithmic axis.",
+        "The limit is a rate, so it is marked by a vertical line at that x. You pass the limit unchanged, also on a logarithmic axis.",
     )
 }

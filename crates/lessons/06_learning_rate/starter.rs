@@ -7,29 +7,29 @@ use lessons::l06_learning_rate::illustrations;
 use polyreg::{DATA_A, gradient_descent, powers, symmetric_eigen, values};
 
 /// For each rate, in order, the last loss that `gradient_descent` records in `epochs` epochs from
-/// zero weights. A run that overflows ends early, on a loss that is not finite: keep that as it is.
+/// zero weights. A descent ends early at a loss that is not finite. Return that loss unchanged.
 ///
 /// `epochs` is at least 1.
 pub fn sweep(features: &Tensor, y: &Tensor, rates: &[f64], epochs: usize) -> Result<Vec<f64>> {
-    todo!("step `sweep`: one fresh descent for each rate")
+    todo!("step `sweep`: run a separate descent for each rate")
 }
 
 /// The `(p, p)` Hessian of the mean squared error, for the `(n, p)` matrix `features`.
 pub fn hessian(features: &Tensor) -> Result<Tensor> {
-    todo!("step `hessian`: every column times every column, averaged and doubled")
+    todo!("step `hessian`: multiply the transposed features by the features, and then by 2/n")
 }
 
 /// The rate below which descent converges, and above which it diverges, on a loss with this
 /// `(p, p)` Hessian.
 pub fn largest_stable_rate(hessian: &Tensor) -> Result<f64> {
-    todo!("step `largest_stable_rate`: find the sharpest curvature, and the rate that it allows")
+    todo!("step `largest_stable_rate`: find the largest eigenvalue, and compute the limit from it")
 }
 
-/// The losses against their rates, which are in rising order, as a line with
-/// `Role::TrainingError`; and a vertical line at `limit`, with `Role::named("limit")`. Both axes
-/// are logarithmic. Label them.
+/// The losses against their rates, as a line with `Role::TrainingError`, and a vertical line at
+/// `limit` with `Role::named("limit")`. The rates are in rising order. Make both axes logarithmic,
+/// and label them.
 pub fn plot(rates: &[f64], losses: &[f64], limit: f64) -> Result<Figure> {
-    todo!("step `plot`: one curve and one vertical line, on logarithmic axes")
+    todo!("step `plot`: draw one curve and one vertical line, on logarithmic axes")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

@@ -53,11 +53,11 @@ pub fn two_landscapes(
     }
     let title = match rate * curvatures(&raw)?[0] {
         2.0.. => "Before scaling: descent diverges",
-        1.0.. => "Before scaling: a zigzag along the valley",
-        _ => "Before scaling: down into the valley, then along it",
+        1.0.. => "Before scaling: descent oscillates across the ellipses",
+        _ => "Before scaling: across the ellipses, then slowly along them",
     };
     landscape(plot, title, &raw, &data.y, rate, ellipses)?.save("07_before")?;
-    let title = "After scaling: straight down a round bowl";
+    let title = "After scaling: descent moves straight to the minimum";
     landscape(plot, title, &scaled, &data.y, rate, circles)?.save("07_after")
 }
 
@@ -80,7 +80,7 @@ fn landscape(
     for (i, contour) in contours.into_iter().enumerate() {
         let (across, up): (Vec<f64>, Vec<f64>) = contour.into_iter().unzip();
         let line = Series::line(Role::Note, &across, &up).colour(170, 170, 170);
-        let label = if i == 0 { "lines of equal loss" } else { "" };
+        let label = if i == 0 { "contours of the loss" } else { "" };
         figure.series.insert(i, line.label(label));
     }
     // These ranges have the proportions of the plot, so that a circle looks round.

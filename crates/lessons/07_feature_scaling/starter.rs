@@ -11,27 +11,28 @@ use polyreg::{
 
 /// The mean and the scale of each column of an `(n, k)` matrix, as two `(1, k)` tensors.
 ///
-/// The scale is the population standard deviation (divide by n), or 1 where that is 0.
+/// The scale is the population standard deviation (divide by n). If that is 0, the scale is 1.
 pub fn fit_scaler(columns: &Tensor) -> Result<Scaler> {
-    todo!("step `fit_scaler`: average down the rows, then measure the spread around that mean")
+    todo!("step `fit_scaler`: compute the mean of each column, and then its standard deviation")
 }
 
 /// The feature matrices `(train, test)`, standardised by the means and scales of `train` alone.
 ///
-/// In both, column 0 is the ones, and stays so. At least one more column follows it.
+/// In both matrices, column 0 is all ones and stays unchanged. There is at least one more column.
 pub fn standardise(train: &Tensor, test: &Tensor) -> Result<(Tensor, Tensor)> {
-    todo!("step `standardise`: set the ones aside, fit one scaler, and apply it to both")
+    todo!("step `standardise`: leave out the ones, fit one scaler, and apply it to both matrices")
 }
 
-/// The `(k + 1, 1)` weights that predict from the raw features what `weights` predict from the
-/// standardised ones. The intercept comes first, and `scaler` is that of the other k columns.
+/// The `(k + 1, 1)` weights for the raw features. They make the same predictions as `weights` make
+/// from the standardised features. The intercept comes first, and `scaler` has the means and scales
+/// of the other k columns.
 pub fn unscale(weights: &Tensor, scaler: &Scaler) -> Result<Tensor> {
-    todo!("step `unscale`: undo the scale of each weight, and move the means into the intercept")
+    todo!("step `unscale`: convert each weight, and correct the intercept for the means")
 }
 
-/// A descent on two weights, with the intercept across and the slope up: a line through `path`, in
-/// its order, with `Role::named("path")`, and a point at `best` with `Role::named("minimum")`.
-/// Each entry is `[intercept, slope]`. Label both axes.
+/// A line through the entries of `path`, in their order, with `Role::named("path")`, and a point at
+/// `best` with `Role::named("minimum")`. Each entry is `[intercept, slope]`. The intercept is on
+/// the horizontal axis, and the slope is on the vertical axis. Label both axes.
 pub fn plot(path: &[[f64; 2]], best: [f64; 2]) -> Result<Figure> {
     todo!("step `plot`: split the path into intercepts and slopes, then draw a line and a point")
 }
@@ -41,7 +42,7 @@ pub fn plot(path: &[[f64; 2]], best: [f64; 2]) -> Result<Figure> {
 
 fn main() -> Result<()> {
     let rate = slider("rate", 0.01..=0.6, 0.15);
-    // The line's x run from here to 4 further on.
+    // In the first two plots, x ranges from `start` to `start + 4`.
     let start = slider("start", -2.0..=2.0, 0.0);
     illustrations::two_landscapes(fit_scaler, standardise, unscale, plot, rate, start)?;
 

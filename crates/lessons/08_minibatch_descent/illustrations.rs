@@ -31,7 +31,7 @@ pub fn save_losses(mut figure: Figure, least: f64, rate: f64) -> Result<()> {
     let floor = Series::horizontal(Role::Note, least).label("least possible loss");
     figure = figure.with(floor);
     if rate > 0.1 {
-        figure.title = "At a large rate, single rows jitter wildly or blow up".into();
+        figure.title = "At a large rate, single rows fluctuate widely or diverge".into();
         figure = figure.y_range(1.0, 1e4);
     }
     figure.save("08_losses")
@@ -48,7 +48,7 @@ pub fn paths(
     const UPDATES: usize = 100;
     let data = standardised_powers(1)?;
     let mut figure = Figure::new(format!(
-        "{UPDATES} updates each: the smaller the batch, the rougher the path"
+        "{UPDATES} updates each: the smaller the batch, the more irregular the path"
     ))
     .x_label("intercept")
     .y_label("slope");

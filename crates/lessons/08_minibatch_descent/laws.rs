@@ -5,7 +5,7 @@ use polyreg::{Dataset, Rng, permutation, powers, rng};
 
 use crate::laws::{column, data, differ, holds, same, series, values};
 
-/// The features of a line at `x`, with the targets `y`.
+/// The features of a line at `x`, with the observations `y`.
 fn line(x: &[f64], y: &[f64]) -> Result<Dataset> {
     let (x, y) = (powers(&column(x)?, 1)?, column(y)?);
     Ok(Dataset { x, y })
@@ -25,19 +25,19 @@ pub fn batches(step: fn(&Dataset, usize, &mut Rng) -> Result<Vec<Dataset>>) -> R
         (sizes.len(), count(2), count(1)) == (4, 3, 1),
         &sizes,
         "For seven rows and `size` = 2, your batches have {a} rows, and they should have [2, 2, 2, 1].",
-        "`size` is the number of rows in a batch. The shuffled rows are cut from the front into batches that do not overlap, and the short batch at the end is kept as it is.",
+        "`size` is the number of rows in a batch. The shuffled rows are divided, starting from the first, into batches that do not overlap. The shorter batch at the end is kept unchanged.",
     )?;
     same(
         &x,
         &y,
         "In this data every y equals its x. In your batches, the x are {a} and the y are {b}.",
-        "One order of row numbers is used for both x and y, so that each row keeps its own target.",
+        "One order of row numbers is used for both x and y, so that each x stays with its own y.",
     )?;
     holds(
         numbers.iter().all(|row| y.contains(row)),
         &y,
         "Of the rows 0 to 6, your batches hold {a}, so a row is missing.",
-        "The batches share out a single shuffle of all the rows, so that every row is in exactly one batch.",
+        "All the rows are shuffled once and then divided into batches, so that every row is in exactly one batch.",
     )?;
     same(
         &y,
@@ -47,13 +47,13 @@ pub fn batches(step: fn(&Dataset, usize, &mut Rng) -> Result<Vec<Dataset>>) -> R
                 .map(|row| numbers[row]),
         ),
         "With this generator, `permutation` gives the row order {b}. Your batches hold the rows {a}.",
-        "The shuffle comes before the cutting, so that any rows can meet in a batch. One call of `permutation` with the given generator orders all the rows, and the batches take them in exactly that order.",
+        "The rows are shuffled before they are divided, so that any two rows can be in the same batch. One call of `permutation` with the given generator orders all the rows, and the batches take them in exactly that order.",
     )?;
     holds(
         used == fresh,
         &(),
-        "Your batches are right, but your step does not leave the generator where one call of `permutation` leaves it.",
-        "The step draws one order from the given generator itself, and nothing else. The next call then gets the next order.",
+        "Your batches are right, but the generator is not in the same state as after one call of `permutation`.",
+        "The step draws one order from the given generator itself, and nothing else. The next call then gets a different order.",
     )
 }
 
@@ -75,14 +75,14 @@ pub fn epoch(step: fn(&[Dataset], &Tensor, f64) -> Result<Tensor>) -> Result<()>
     same(
         &first,
         &[0.6, 1.2],
-        "At `start` = [1, 2], a batch with x = [0, 1, 2] has the residuals [-1, 2, 5] and the gradient [4, 8]. At rate 0.1 it should give the weights {b}, and yours are {a}.",
-        "The weights begin at `start`. A batch's gradient is each residual, the prediction minus y, times its features, averaged and doubled. The weights lose the rate times that gradient.",
+        "At `start` = [1, 2], a batch with x = [0, 1, 2] has the residuals [1, -2, -5] and the gradient [4, 8]. At rate 0.1 it should give the weights {b}, and yours are {a}.",
+        "The weights begin at `start`. For a batch's gradient, multiply each row's features by the prediction minus y, average over the rows, and multiply by 2. Subtract the rate times that gradient from the weights.",
     )?;
     same(
         &run(&both, &start)?,
         &run(&both[1..], &moved)?,
         "Two batches in one call give your weights {a}. The first batch alone, and then the second from its result, give {b}.",
-        "Every batch in turn makes its own update at once, from the weights that the last batch left. It uses only its own rows, its own m and the full rate.",
+        "Every batch in turn makes its own update, from the weights that result from the previous batch. The update uses only that batch's rows, that batch's m and the full rate.",
     )
 }
 
@@ -102,7 +102,7 @@ pub fn train(step: Train) -> Result<()> {
         &values(&weights)?,
         &values(&run(5, 1, &mut rng(1))?.0)?,
         "After one epoch your weights are {a} with batches of 2 rows, and the same with one batch of all 5.",
-        "An epoch makes one update for each batch of `size` rows, and training goes on from the weights that these updates leave.",
+        "An epoch makes one update for each batch of `size` rows, and training continues from the weights that result from these updates.",
     )?;
     let (mut used, mut fresh) = (rng(1), rng(1));
     run(2, 3, &mut used)?;
@@ -112,15 +112,15 @@ pub fn train(step: Train) -> Result<()> {
     holds(
         used == fresh,
         &(),
-        "After three epochs, your step does not leave the generator where three shuffles of the rows leave it.",
-        "Every epoch deals new batches, by exactly one call of `batches` with the given generator itself. Nothing else is drawn from it.",
+        "After three epochs, the generator is not in the same state as after three shuffles of the rows.",
+        "Every epoch makes new batches, by exactly one call of `batches` with the given generator itself. The generator is not used for anything else.",
     )?;
     let (weights, losses) = step(&data(&[1.0; 3], &[4.0; 3])?, 2, 0.25, 2, &mut rng(1))?;
     same(
         &(values(&weights)?, losses),
         &([3.75], [16.0, 1.0]),
         "With a column of ones, every y at 4 and rate 0.25, two epochs of two batches take the weight from 0 to 2, 3, 3.5 and 3.75. So the weights and losses should be {b}, and yours are {a}.",
-        "Each epoch records the loss on all the rows, and then goes once through all its batches at the given rate. The next epoch starts from the weights that it left.",
+        "Each epoch records the loss on all the rows, and then makes one update for each of its batches at the given rate. The next epoch starts from the resulting weights.",
     )
 }
 
@@ -133,7 +133,7 @@ pub fn plot(step: Plot) -> Result<()> {
         &line.y,
         &[80.0, 5.0, 7.0],
         "For the losses {b} of batch size 4, your line has the heights {a}.",
-        "Each run's line has that run's own losses as its heights. `.log_y()` changes the axis, so the numbers stay as they are.",
+        "Each run's line has that run's own losses as its heights. `.log_y()` changes the axis, so you pass the numbers unchanged.",
     )?;
     same(
         &line.x,

@@ -10,7 +10,7 @@ use polyreg::{
     mse, powers, values, with_ones,
 };
 
-/// Solves the normal equations of these features and targets. `None` means that they are singular.
+/// Solves the normal equations of these features and y. `None` means a singular system.
 type Fit<'a> = &'a dyn Fn(&Tensor, &Tensor) -> Result<Option<Tensor>>;
 type Plot = fn(&Dataset, &Tensor, &[Vec<f64>]) -> Result<Figure>;
 
@@ -65,7 +65,7 @@ pub fn too_few_distinct_x(fit: Fit, plot: Plot, spare: f64) -> Result<()> {
 /// Draws how many multiplications the exact fit and gradient descent need at each degree.
 pub fn against_descent(fit: Fit) -> Result<()> {
     let degrees: Vec<f64> = (1..=6).map(f64::from).collect();
-    let mut figure = Figure::new("Descent falls behind as the degree grows")
+    let mut figure = Figure::new("Descent needs much more work as the degree grows")
         .x_label("degree")
         .y_label("multiplications")
         .log_y();

@@ -6,34 +6,35 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l09_normal_equations::illustrations;
 use polyreg::{Dataset, column, evaluate, linspace, powers, values};
 
-/// A pivot counts as zero if its size is at most this times that of the matrix's largest entry.
+/// A pivot counts as zero if its absolute value is at most this number times the largest absolute
+/// value in the matrix.
 const NEGLIGIBLE: f64 = 1e-12;
 
 /// The `(p, p)` matrix A and the `(p, 1)` column b of the normal equations A·w = b, for the
-/// `(n, p)` matrix `features`. Both are plain sums over the rows, with no factor in front.
+/// `(n, p)` matrix `features`. Both are sums over the rows, with no factor such as 2/n.
 pub fn normal_equations(features: &Tensor, y: &Tensor) -> Result<(Tensor, Tensor)> {
-    todo!("step `normal_equations`: two matrix products")
+    todo!("step `normal_equations`: compute two matrix products")
 }
 
-/// The w for which `upper`·w = `b`. The square matrix `upper` is a list of rows, with zeros below
-/// its diagonal and none on it.
+/// The w for which `upper`·w = `b`. The square matrix `upper` is a list of rows. All the entries
+/// below its diagonal are zero, and no entry on its diagonal is zero.
 pub fn back_substitute(upper: &[Vec<f64>], b: &[f64]) -> Result<Vec<f64>> {
-    todo!("step `back_substitute`: from the last row up, each row gives one more unknown")
+    todo!("step `back_substitute`: find one unknown from each row, starting with the last")
 }
 
 /// The `(p, 1)` solution of `a`·w = `b`, by Gaussian elimination with partial pivoting. `a` is any
 /// `(p, p)` matrix, and `b` is `(p, 1)`.
 ///
-/// `Ok(None)` if `a` is singular: that is, if the absolute value of a pivot is at most
+/// Returns `Ok(None)` if `a` is singular, which means that the absolute value of a pivot is at most
 /// `NEGLIGIBLE` times the largest absolute value in `a` as it was given.
 pub fn solve(a: &Tensor, b: &Tensor) -> Result<Option<Tensor>> {
-    todo!("step `solve`: for each column, choose a pivot, swap it up and clear what is below it")
+    todo!("step `solve`: in each column, choose a pivot and make the entries below it zero")
 }
 
-/// The data as points with `Role::Data`; and for each fit, a line through the x of the `(m, 1)`
+/// The data as points with `Role::Data`, and for each fit a line over the x values in the `(m, 1)`
 /// tensor `grid`, with `Role::Fit(its degree)`. Label both axes.
 ///
-/// A fit is a list of coefficients, constant first, and `grid` is in rising order.
+/// A fit is a list of coefficients with the constant term first, and `grid` is in rising order.
 pub fn plot(data: &Dataset, grid: &Tensor, fits: &[Vec<f64>]) -> Result<Figure> {
     todo!("step `plot`: start with the data, then add each polynomial")
 }

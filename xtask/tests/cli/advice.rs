@@ -224,8 +224,8 @@ fn a_broken_law_is_the_diagnosis_unless_the_mistake_is_known() {
     let json = edited(&course, CUBIC, &[(MSE, mean_first)]);
     assert_eq!(statuses(&json), ["passed", "failed", "blocked", "passed"]);
     assert_eq!(json["steps"][1]["advice"][0]["line"], Value::Null);
-    let law = "Misses of 1 and -1 give your loss 0, but misses of 1 and 1 give 1.";
-    assert_says(&texts(&json["steps"][1]), &[law, "count alike"]);
+    let law = "Errors of 1 and -1 give your loss 0, but errors of 1 and 1 give 1.";
+    assert_says(&texts(&json["steps"][1]), &[law, "count equally"]);
     assert_eq!(texts(&json["steps"][2]), "");
     assert_says(&xtask(&course, "check 2").out, &[law]);
     let hint = xtask(&course, "hint 2").out;

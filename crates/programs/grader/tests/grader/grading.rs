@@ -34,7 +34,7 @@ fn feedback_has_advice_and_the_class_page_groups_by_it() {
                 "cy",
                 "Line 23 subtracts <code>y.flatten_all()?</code>, of shape (5)",
             ),
-            ("di", "Misses of 1 and -1 give your loss 0"),
+            ("di", "Errors of 1 and -1 give your loss 0"),
         ] {
             assert_has(&room.0.read(&format!("out/feedback/{student}.html")), words);
         }
@@ -44,7 +44,7 @@ fn feedback_has_advice_and_the_class_page_groups_by_it() {
             advice,
             "get the value inside.</p>\n<details><summary>2 students",
         );
-        assert_has(advice, "count alike.</p>\n<details><summary>1 student");
+        assert_has(advice, "count equally.</p>\n<details><summary>1 student");
     }
 }
 
