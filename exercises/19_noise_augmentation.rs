@@ -6,12 +6,12 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l19_noise_augmentation::illustrations::{self, sample};
 use polyreg::{Dataset, Rng, least_squares, matrix, mse, normal, powers, ridge, rng, values};
 
-/// `copies` noisy copies of `data`, one whole copy under another. The result's `x` is the
-/// `(copies · n, degree + 1)` feature matrix, and its `y` is only repeated.
+/// Makes `copies` noisy copies of `data`, one whole copy under another. The result's `x` is the
+/// `(copies · n, degree + 1)` feature matrix. Its `y` is `data.y` repeated, without noise.
 ///
-/// First each x gets `on_x` times a standard normal draw from `x_rng`, from the top row down. Then
-/// the powers are taken. Then each but the ones gets `on_features` times a draw from `feature_rng`,
-/// row by row: `degree` draws for each row.
+/// First add to each x `on_x` times a standard normal number from `x_rng`, from the top row down.
+/// Then take the powers. Then add to each feature except the ones `on_features` times a standard
+/// normal number from `feature_rng`. Draw these row by row, `degree` numbers for each row.
 pub fn augment(
     data: &Dataset,
     degree: usize,
@@ -21,28 +21,30 @@ pub fn augment(
     x_rng: &mut Rng,
     feature_rng: &mut Rng,
 ) -> Result<Dataset> {
-    todo!("step `augment`: repeat the rows, shake x, take the powers, and shake those")
+    todo!("step `augment`: repeat the rows, add noise to x, take the powers, add noise to them")
 }
 
-/// The MSE of the `(d + 1, 1)` weights, averaged over all possible noise of deviation `s` on every
-/// column of `features` but the ones, which are column 0. It is a formula, and needs no draws.
+/// The MSE of the `(d + 1, 1)` weights, averaged over all possible noise on `features`. The noise
+/// has the standard deviation `s`, and is added to every column except column 0, which holds the
+/// ones. Use the formula, which needs no random numbers.
 pub fn expected_loss(features: &Tensor, y: &Tensor, weights: &Tensor, s: f64) -> Result<f64> {
-    todo!("step `expected_loss`: the loss without noise, plus what the noise adds")
+    todo!("step `expected_loss`: compute the loss without noise, and add the term for the noise")
 }
 
-/// 2d copies of the `(n, d + 1)` matrix `features`, one under another, on which every choice of
-/// weights has exactly its `expected_loss`. The result's `y` is only repeated.
+/// Stacks 2d shifted copies of the `(n, d + 1)` matrix `features`. On these copies, the MSE of any
+/// weights is exactly their `expected_loss`. The result's `y` is `y` repeated for each copy.
 ///
-/// The first copy has s√d added to column 1, and the second has it subtracted. The next two do the
-/// same to column 2, and so on.
+/// The first copy has s√d added to column 1, and the second has s√d subtracted from column 1. The
+/// next two copies do the same to column 2, and so on.
 pub fn shifted_copies(features: &Tensor, y: &Tensor, s: f64) -> Result<Dataset> {
-    todo!("step `shifted_copies`: two copies for each column but the ones")
+    todo!("step `shifted_copies`: make two copies for each column except the ones")
 }
 
-/// Two lists of distances against the number of copies, as lines with `Role::named("noise on x")`
-/// and `Role::named("noise on the features")`. Both axes are logarithmic, and labelled.
+/// Draws two lists of distances against the number of copies, as lines with
+/// `Role::named("noise on x")` and `Role::named("noise on the features")`. Make both axes
+/// logarithmic, and label them.
 pub fn plot(copies: &[usize], on_x: &[f64], on_features: &[f64]) -> Result<Figure> {
-    todo!("step `plot`: the counts as floats, and two lines")
+    todo!("step `plot`: convert the counts to f64, and draw two lines")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.
@@ -60,10 +62,10 @@ fn main() -> Result<()> {
     let shifted = shifted_copies(&features, &few.y, s)?;
     let by_formula = expected_loss(&features, &few.y, &penalised, s)?;
     let on_shifted = mse(&shifted.x.matmul(&penalised)?, &shifted.y)?;
-    println!("Ridge's expected loss is {by_formula:.6}, and on the shifted copies {on_shifted:.6}");
+    println!("Ridge's expected loss: {by_formula:.6}. On the shifted copies: {on_shifted:.6}");
     let fitted = grid.matmul(&least_squares(&shifted.x, &shifted.y)?)?;
     let gap = mse(&fitted, &grid.matmul(&penalised)?)?.sqrt();
-    println!("The fit to the shifted copies is {gap:.6} from the ridge curve");
+    println!("Distance from the ridge curve, with the shifted copies: {gap:.6}");
 
     // The weights of a fit to noisy copies, with no penalty.
     let noisy_fit = |copies: usize, on_x: f64, on_features: f64| {

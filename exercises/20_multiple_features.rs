@@ -6,13 +6,13 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l20_multiple_features::illustrations::{self, INTERACTION, OVENS, cakes};
 use polyreg::{Surface, column, least_squares, linspace, matrix, mse, values};
 
-/// Every product of at most `degree` of the inputs `0..inputs`, once each.
+/// Lists every product of at most `degree` of the inputs `0..inputs`, each exactly once.
 ///
-/// A term lists the inputs that it multiplies, in rising order: `[0, 0, 1]` is a²b, and `[]` is the
-/// constant. Shorter terms come first, and those of one length are in dictionary order. So two
-/// inputs at degree 2 give `[], [0], [1], [0, 0], [0, 1], [1, 1]`.
+/// A term lists the inputs that it multiplies, in increasing order: `[0, 0, 1]` is a²b, and `[]` is
+/// the constant. Shorter terms come first, and terms of the same length are in dictionary order. So
+/// two inputs at degree 2 give `[], [0], [1], [0, 0], [0, 1], [1, 1]`.
 pub fn terms(inputs: usize, degree: usize) -> Result<Vec<Vec<usize>>> {
-    todo!("step `terms`: start from the constant, and make each length from the one before")
+    todo!("step `terms`: start from the constant, and extend the terms by one input at a time")
 }
 
 /// The `(n, terms.len())` matrix with a column for each of `terms`, in their order, made from the
@@ -21,14 +21,15 @@ pub fn features(x: &Tensor, terms: &[Vec<usize>]) -> Result<Tensor> {
     todo!("step `features`: for each term, multiply the columns that it lists")
 }
 
-/// How many terms there are, the constant included. The count fits in a `usize`, but the
-/// factorials in its formula need not.
+/// The number of terms, including the constant. The count fits in a `usize`, but the factorials in
+/// its formula may be too large for one.
 pub fn term_count(inputs: usize, degree: usize) -> Result<usize> {
-    todo!("step `term_count`: raise the degree by one at a time")
+    todo!("step `term_count`: start from degree 0, and update the count for each higher degree")
 }
 
-/// Slices through a surface in two inputs. Line `i` has `Role::numbered("slice", i)`, and shows the
-/// prediction as input 0 runs through `grid`, with input 1 held at `levels[i]`. Label both axes.
+/// Draws slices of a model with two inputs. Line `i` has `Role::numbered("slice", i)`. It shows the
+/// predictions when input 0 takes the values in `grid` and input 1 stays at `levels[i]`. Label both
+/// axes.
 pub fn plot(surface: &Surface, grid: &[f64], levels: &[f64]) -> Result<Figure> {
     todo!("step `plot`: for each level, build the rows to predict at, and draw one line")
 }
@@ -42,7 +43,7 @@ fn main() -> Result<()> {
 
     let (train, test) = (cakes(interaction, 42)?, cakes(interaction, 43)?);
     let grid = values(&linspace(-1.0, 1.0, 41)?)?;
-    // Fits these terms to the cakes, and draws the fit over them.
+    // Fits these terms to the cakes, and draws the slices together with the cakes.
     let fit = |terms: Vec<Vec<usize>>, title: &str| -> Result<Figure> {
         let weights = least_squares(&features(&train.x, &terms)?, &train.y)?;
         let surface = Surface { terms, weights };

@@ -14,10 +14,11 @@ pub fn covariance(x: &Tensor) -> Result<Tensor> {
     Ok((sums / x.dim(0)? as f64)?)
 }
 
-/// The first two principal components of a `(k, k)` covariance matrix, the larger first.
+/// The first two principal components of a `(k, k)` covariance matrix. The one with the larger
+/// variance comes first.
 ///
-/// Returns their unit directions, of either sign, as the columns of a `(k, 2)` tensor; and each
-/// one's share of the variance of all k inputs, from 0 to 1.
+/// Returns their directions, of length 1 and with either sign, as the columns of a `(k, 2)` tensor.
+/// Also returns each component's share of the total variance of all k inputs, from 0 to 1.
 pub fn components(covariance: &Tensor) -> Result<(Tensor, [f64; 2])> {
     // Step: keep the two eigenvectors with the largest eigenvalues
     let (variances, directions) = symmetric_eigen(covariance)?;
@@ -26,16 +27,16 @@ pub fn components(covariance: &Tensor) -> Result<(Tensor, [f64; 2])> {
     Ok((directions.narrow(1, 0, 2)?, shares))
 }
 
-/// The `(n, 2)` scores of the `(n, k)` rows `x`: how far each lies along the `(k, 2)` `directions`,
+/// The `(n, 2)` scores of the `(n, k)` rows `x` along the `(k, 2)` `directions`. The scores are
 /// measured from the mean of the `(m, k)` training rows `train`.
 pub fn project(x: &Tensor, train: &Tensor, directions: &Tensor) -> Result<Tensor> {
-    // Step: move the origin to the training mean, then one matrix product
+    // Step: subtract the training mean, then multiply by the directions
     let centred = x.broadcast_sub(&train.mean_keepdim(0)?)?;
     Ok(centred.matmul(directions)?)
 }
 
-/// Points with `Role::Data`: the first column of the `(n, 2)` `scores` across, and the `(n, 1)`
-/// tensor `y` up. Label both axes.
+/// Draws the `(n, 1)` tensor `y` against the first column of the `(n, 2)` `scores`, as points with
+/// `Role::Data`. Label both axes.
 pub fn plot(scores: &Tensor, y: &Tensor) -> Result<Figure> {
     // Step: take the first column, and draw y against it
     let first = values(&scores.narrow(1, 0, 1)?)?;

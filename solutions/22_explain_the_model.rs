@@ -8,11 +8,11 @@ use lessons::l22_explain_the_model::illustrations::{
 };
 use polyreg::{Dataset, Scaler, Surface, column, matrix, mse, permutation, products, values};
 
-/// For each column of the `(n, p)` matrix `features` but the first, which is all ones: the size of
-/// its weight, times its population standard deviation. `weights` is `(p, 1)`, so that makes p − 1
-/// numbers, none negative. No other column is constant.
+/// For each column of the `(n, p)` matrix `features`, the absolute value of its weight times its
+/// population standard deviation. The first column is all ones, and is left out. No other column is
+/// constant. `weights` is `(p, 1)`, so the result has p − 1 numbers.
 pub fn weight_importance(features: &Tensor, weights: &Tensor) -> Result<Vec<f64>> {
-    // Step: put every weight in the units of y
+    // Step: convert each weight to the units of y
     let deviations = values(&Scaler::fit(features)?.scale)?;
     let weights = values(weights)?;
     let importance = |j: usize| weights[j].abs() * deviations[j];
@@ -31,14 +31,14 @@ pub fn shuffle_input(x: &Tensor, input: usize, order: &[usize]) -> Result<Tensor
     matrix(&rows.concat(), x.dim(0)?, x.dim(1)?)
 }
 
-/// For each column of `data.x`, how much the model's mean squared error on `data` rises when that
-/// input alone is shuffled, averaged over all of `orders`. A fall counts as a negative rise.
+/// For each column of `data.x`, how much the model's mean squared error on `data` rises when only
+/// that input is shuffled, averaged over all of `orders`. If the error falls, the rise is negative.
 pub fn permutation_importance(
     model: &Surface,
     data: &Dataset,
     orders: &[Vec<usize>],
 ) -> Result<Vec<f64>> {
-    // Step: score the intact data, then each shuffle
+    // Step: compare the errors with and without shuffling
     let error = |x: &Tensor| mse(&model.predict(x)?, &data.y);
     let baseline = error(&data.x)?;
     let mut importances = Vec::new();
@@ -52,10 +52,10 @@ pub fn permutation_importance(
     Ok(importances)
 }
 
-/// One series of bars for each of `measures`, with `Role::named(its name)` and its heights as they
-/// are given. `inputs` are the names to write under the bars. Label both axes.
+/// Draws one series of bars for each `(name, heights)` in `measures`, with `Role::named(name)` and
+/// the heights unchanged. `inputs` are the names to write under the bars. Label both axes.
 pub fn plot(inputs: &[&str], measures: &[(&'static str, Vec<f64>)]) -> Result<Figure> {
-    // Step: name the places on the x axis, then add the bars of each measure
+    // Step: write the names on the x axis, then add the bars of each measure
     let mut figure = Figure::new("Three measures of importance")
         .x_label("input")
         .y_label("share of the importance, %")

@@ -11,12 +11,13 @@ use polyreg::{
 /// A `(low, high)` for each point.
 pub type Band = Vec<(f64, f64)>;
 
-/// `(s, errors)` for the least-squares fit of the `(n, p)` matrix `features` to `y`, where n > p.
+/// Returns `(s, errors)` for the least-squares fit of the `(n, p)` matrix `features` to `y`, where
+/// n > p. Column 0 of `features` is all ones.
 ///
-/// s estimates the noise's deviation. `errors` has the fit's standard error at each row of the
-/// `(m, p)` matrix `at`. Column 0 of `features` is all ones.
+/// s is the estimate of the noise's standard deviation. `errors` holds the standard error of the
+/// fit at each row of the `(m, p)` matrix `at`.
 pub fn standard_errors(features: &Tensor, y: &Tensor, at: &Tensor) -> Result<(f64, Vec<f64>)> {
-    // Step: s from the residuals, then one solve for each row of `at`
+    // Step: compute s, then solve once for each row of `at`
     let (n, p) = features.dims2()?;
     let fitted = features.matmul(&least_squares(features, y)?)?;
     let s = (mse(&fitted, y)? * n as f64 / (n - p) as f64).sqrt();
@@ -30,8 +31,8 @@ pub fn standard_errors(features: &Tensor, y: &Tensor, at: &Tensor) -> Result<(f6
     Ok((s, errors))
 }
 
-/// The standard error at each row of `at`, by the bootstrap: the population deviation of the
-/// predictions there, over one least-squares fit for each resample.
+/// The standard error at each row of `at`, by the bootstrap. Make one least-squares fit for each
+/// resample, and return the population standard deviation of their predictions at that row.
 ///
 /// A resample lists the rows of `features` and `y` to fit, and may list a row several times.
 pub fn bootstrap(
@@ -40,7 +41,7 @@ pub fn bootstrap(
     at: &Tensor,
     resamples: &[Vec<usize>],
 ) -> Result<Vec<f64>> {
-    // Step: one fit for each resample, then the spread of their predictions
+    // Step: fit each resample, and see how much the predictions vary
     let mut curves = Vec::new();
     for rows in resamples {
         let weights = least_squares(&take_rows(features, rows)?, &take_rows(y, rows)?)?;
@@ -51,10 +52,11 @@ pub fn bootstrap(
     values(&curves.broadcast_sub(&centre)?.sqr()?.mean(1)?.sqrt()?)
 }
 
-/// `(confidence band, prediction band)` around the values `fit`, whose standard errors are
-/// `errors`. `s` is the noise's deviation, and each band reaches `t` of its deviations either way.
+/// Returns `(confidence band, prediction band)` around the predictions `fit`, whose standard errors
+/// are `errors`. `s` is the standard deviation of the noise. Each band reaches `t` times its own
+/// standard deviation above and below the fit.
 pub fn bands(fit: &[f64], errors: &[f64], s: f64, t: f64) -> Result<(Band, Band)> {
-    // Step: two half-widths at each point
+    // Step: at each point, compute how far each band reaches from the fit
     let (mut confidence, mut prediction) = (Vec::new(), Vec::new());
     for (centre, error) in fit.iter().zip(errors) {
         let (narrow, wide) = (t * error, t * (error * error + s * s).sqrt());
@@ -64,11 +66,11 @@ pub fn bands(fit: &[f64], errors: &[f64], s: f64, t: f64) -> Result<(Band, Band)
     Ok((confidence, prediction))
 }
 
-/// `data` as points with `Role::Data`, and each band's two edges as two lines against the rising
-/// `x`, both with `Role::named("confidence")` or both with `Role::named("prediction")`. Label both
-/// axes.
+/// Draws `data` as points with `Role::Data`. Draws the two edges of each band as two lines against
+/// the increasing values `x`. Both lines of a band have the same role, `Role::named("confidence")`
+/// or `Role::named("prediction")`. Label both axes.
 pub fn plot(data: &Dataset, x: &[f64], confidence: &Band, prediction: &Band) -> Result<Figure> {
-    // Step: the points, and four lines
+    // Step: draw the points, and four lines
     let points = Series::points(Role::Data, &values(&data.x)?, &values(&data.y)?);
     let mut figure = Figure::new("One band for the curve, and one for new points")
         .x_label("x")

@@ -83,7 +83,7 @@ fn noise_on_the_features_is_ridge_and_noise_on_x_is_not() -> Result<()> {
             );
             page_says(PAGE, &format!("Noise on x gives {:.2}", error(&on_x)?));
             let both = error(&noisy_fit(&data, DEGREE, 256, S, S)?)?;
-            page_says(PAGE, &format!("flatter still, at {both:.2}"));
+            page_says(PAGE, &format!("even flatter, and its error is {both:.2}"));
             assert!(error(&on_features)? < plain.min(both).min(error(&on_x)?));
             page_says(PAGE, &format!("shrinks to {near:.2} at 256"));
             page_says(PAGE, &format!("stays at {far:.2}"));
@@ -104,6 +104,16 @@ fn noise_on_x_is_ridge_for_a_line_and_noise_on_y_is_no_penalty() -> Result<()> {
     let shaken = add_noise(&data.y.repeat((256, 1))?, S, &mut rng(1))?;
     let fit = least_squares(&features.repeat((256, 1))?, &shaken)?;
     assert!(distance(&fit, &least_squares(&features, &data.y)?)? < 0.05);
+    Ok(())
+}
+
+#[test]
+fn a_stronger_penalty_than_that_of_the_noise_underfits() -> Result<()> {
+    let (data, held_out) = (sample(12, 42)?, sample(150, 43)?);
+    let features = powers(&data.x, DEGREE)?;
+    let error = |lambda| mse(&curve(&ridge(&features, &data.y, lambda)?)?, &held_out.y);
+    let errors = [1.0, 1.5, 2.0, 4.0, 10.0].map(|factor| error(factor * S * S).unwrap());
+    assert!(errors.is_sorted(), "{errors:?}");
     Ok(())
 }
 

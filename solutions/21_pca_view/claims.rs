@@ -53,10 +53,31 @@ fn two_components_are_the_weather_and_the_sun() -> Result<()> {
 }
 
 #[test]
+fn the_first_share_can_be_predicted_from_the_variance_of_the_weather() -> Result<()> {
+    let x = days(42)?.x;
+    let covariance = lesson::covariance(&x)?.to_vec2::<f64>()?;
+    let total: f64 = (0..5).map(|room| covariance[room][room]).sum();
+    // What all the rooms share is the variance of their mean temperature.
+    let weather = covariance.concat().iter().sum::<f64>() / 25.0;
+    page_says(PAGE, &format!("a variance of about {:.0},", total / 5.0));
+    page_says(PAGE, &format!("about {weather:.0} comes from"));
+    let (_, shares) = lesson::components(&lesson::covariance(&x)?)?;
+    assert!((shares[0] - 5.0 * weather / total).abs() < 0.01);
+    page_says(
+        PAGE,
+        &format!("About {:.0}0%</summary> Yes.", 10.0 * shares[0]),
+    );
+    Ok(())
+}
+
+#[test]
 fn the_view_suggests_degree_2_and_validation_picks_3() -> Result<()> {
     let held_out = days(43)?;
     let (two, five) = errors(&days(42)?, &held_out)?;
-    assert_eq!((two[1] / five[2]).round(), 10.0);
+    page_says(
+        PAGE,
+        &format!("has {:.0} times the error", two[1] / five[2]),
+    );
     page_says(PAGE, &format!("has an error of {:.1}", two[1]));
     page_says(
         PAGE,

@@ -49,19 +49,35 @@ fn gaps_are_left_out_because_zeros_ruin_the_fit() -> Result<()> {
 fn only_later_years_warn_of_a_high_degree() -> Result<()> {
     let (degree, promised) = validated(1990.0)?;
     page_says(PAGE, &format!("later years picks degree {degree}"));
-    page_says(PAGE, &format!("had promised {promised:.2}"));
-    page_says(PAGE, &format!("1980s to within {promised:.2}"));
+    page_says(PAGE, &format!("validation RMSE was {promised:.2}"));
     page_says(PAGE, &format!("now picks degree {}", validated(1992.0)?.0));
 
     let (past, _) = as_of(1990.0)?;
     let (early, late) = lesson::split(&past, 1980.0)?;
     assert!(illustrations::rmse(lesson::forecast, &early, 9, &late)? > 1000.0);
-    let at_random = |seed| {
+    let at_random = |degree, seed| {
         let (train, held_out) = illustrations::shuffled_split(&past, early.x.dim(0)?, seed)?;
-        illustrations::rmse(lesson::forecast, &train, 9, &held_out)
+        illustrations::rmse(lesson::forecast, &train, degree, &held_out)
     };
-    page_says(PAGE, &format!("degree 9 misses by {:.2}", at_random(42)?));
-    assert!((100..120).all(|seed| at_random(seed).unwrap() < 0.8));
+    page_says(
+        PAGE,
+        &format!("degree 9 has an RMSE of {:.2}", at_random(9, 42)?),
+    );
+    page_says(
+        PAGE,
+        &format!("has an RMSE of about {:.1} ppm", at_random(3, 42)?),
+    );
+    page_says(
+        PAGE,
+        &format!("About {:.1} ppm</summary> Yes.", at_random(9, 42)?),
+    );
+    let rows = early.x.dim(0)?;
+    assert!(rows > 1000);
+    page_says(
+        PAGE,
+        &format!("about {:.0}0 rows for each weight", rows as f64 / 120.0),
+    );
+    assert!((100..120).all(|seed| at_random(9, seed).unwrap() < 0.8));
     Ok(())
 }
 
@@ -71,18 +87,21 @@ fn a_good_fit_can_extrapolate_wildly() -> Result<()> {
     let miss = |degree, data| illustrations::rmse(lesson::forecast, &past, degree, data);
     page_says(
         PAGE,
-        &format!("a typical miss of {:.2} ppm", miss(3, &past)?),
+        &format!("a training RMSE of {:.2} ppm", miss(3, &past)?),
     );
     page_says(
         PAGE,
-        &format!("better still, at {:.2} ppm", miss(9, &past)?),
+        &format!("slightly better, at {:.2} ppm", miss(9, &past)?),
     );
-    page_says(PAGE, &format!("the future by {:.1} ppm", miss(3, &future)?));
+    page_says(
+        PAGE,
+        &format!("a test RMSE of {:.1} ppm", miss(3, &future)?),
+    );
 
     let years = linspace(1990.0, 2002.0, 1201)?;
     let levels = values(&lesson::forecast(&past, 9, &years)?)?;
     let empty = values(&years)?[levels.iter().position(|&ppm| ppm < 0.0).unwrap()];
-    page_says(PAGE, &format!("runs out of CO₂ in {}", empty.floor()));
+    page_says(PAGE, &format!("falls below zero in {}", empty.floor()));
 
     let mapped = Interval::of(&past.x)?.map(&column(&[2002.0])?)?;
     let columns = values(&chebyshev(&mapped, 9)?)?;

@@ -76,10 +76,10 @@ fn the_band_covers_95_per_cent_unless_the_degree_is_too_low() -> Result<()> {
     for share in [curve, point, covered(50, 7)?[0], covered(120, 3)?[0]] {
         assert!((share - 95.0).abs() < 1.5, "{share}");
     }
-    page_says(PAGE, &format!("true curve {curve:.0}% of the time"));
-    page_says(PAGE, &format!("manages {low_curve:.0}%"));
+    page_says(PAGE, &format!("true value in {curve:.0}% of the data sets"));
+    page_says(PAGE, &format!("average coverage of {low_curve:.0}%"));
     page_says(PAGE, &format!("falls to {:.0}%", covered(120, 2)?[0]));
-    page_says(PAGE, &format!("still holds {low_point:.0}%"));
+    page_says(PAGE, &format!("still contains {low_point:.0}%"));
     assert!(low_curve < 50.0);
 
     // It is right only near where the best parabola crosses the cubic.
@@ -91,6 +91,36 @@ fn the_band_covers_95_per_cent_unless_the_degree_is_too_low() -> Result<()> {
         &column(&[-2.5, -1.97, -1.1, 0.0])?,
     )?;
     assert!(shares[1] > 95.0 && shares[3] > 95.0 && shares[0] < 5.0 && shares[2] < 5.0);
+    Ok(())
+}
+
+#[test]
+fn the_band_contains_the_whole_curve_less_often() -> Result<()> {
+    let grid = linspace(-2.5, 2.5, 41)?;
+    let (x, truth) = (values(&grid)?, values(&DATA_A.truth(&grid)?)?);
+    let mut whole = 0.0;
+    for seed in 0..400 {
+        if inside(&bands(50, 3, seed, &x, 0)?.0, &truth) == x.len() {
+            whole += 100.0 / 400.0;
+        }
+    }
+    page_says(PAGE, &format!("at once, in only {whole:.0}%"));
+    Ok(())
+}
+
+#[test]
+fn for_most_x_the_bias_of_the_parabola_is_over_two_standard_errors() -> Result<()> {
+    let (data, grid) = (rows(50).sample(42)?, linspace(-2.5, 2.5, 41)?);
+    let (features, at) = (powers(&data.x, 2)?, powers(&grid, 2)?);
+    let average_fit = at.matmul(&least_squares(&features, &DATA_A.truth(&data.x)?)?)?;
+    let biases = values(&(average_fit - DATA_A.truth(&grid)?)?)?;
+    let (_, errors) = lesson::standard_errors(&features, &data.y, &at)?;
+    let far = biases
+        .iter()
+        .zip(&errors)
+        .filter(|(bias, se)| bias.abs() > 2.0 * *se)
+        .count();
+    assert!(far > 41 * 3 / 5, "{far}");
     Ok(())
 }
 
@@ -114,7 +144,7 @@ fn rows_narrow_only_the_confidence_band() -> Result<()> {
     );
     page_says(
         PAGE,
-        &format!("which holds {} of them", inside(&prediction, &y)),
+        &format!("which contains {} of them", inside(&prediction, &y)),
     );
     Ok(())
 }

@@ -29,12 +29,18 @@ fn the_splendid_error_was_never_earned() -> Result<()> {
     let [claimed, real, honest, later] = errors(ROWS, SEED);
     page_says(PAGE, &format!("a test error of {claimed:.2}"));
     page_says(PAGE, &format!("its error is {real:.0}"));
-    page_says(PAGE, &format!("reports {honest:.2}, and earns {later:.2}"));
+    page_says(
+        PAGE,
+        &format!("test error of {honest:.2}, and has an error of {later:.2}"),
+    );
 
     let strengths = lesson::batches(5000, &mut rng(0))?.y;
     let guess = strengths.mean_keepdim(0)?.broadcast_as(strengths.shape())?;
     let by_guessing = mse(&guess, &strengths)?;
-    page_says(PAGE, &format!("would cost about {by_guessing:.0}"));
+    page_says(PAGE, &format!("gives about {by_guessing:.0}"));
+    page_says(PAGE, &format!("has an error of about {by_guessing:.0}"));
+    page_says(PAGE, "From 3 to 15</summary> Yes.");
+    assert!((3.0..15.0).contains(&honest));
     assert!(claimed < FLOOR && FLOOR < later && later < by_guessing && by_guessing < real);
 
     let mended = lesson::pipeline(ROWS, SEED)?;
@@ -54,7 +60,7 @@ fn an_honest_error_is_right_on_average_and_the_best_of_many_is_not() {
     let luckiest = all.iter().min_by(|a, b| a[2].total_cmp(&b[2])).unwrap();
     let highest = all.iter().map(|errors| errors[2]).fold(0.0, f64::max);
     page_says(PAGE, &format!("from {:.1} to {highest:.1}", luckiest[2]));
-    page_says(PAGE, &format!("earns {:.1} on later", luckiest[3]));
+    page_says(PAGE, &format!("an error of {:.1} on later", luckiest[3]));
     let below = all.iter().filter(|errors| errors[2] < FLOOR).count();
     page_says(PAGE, &format!("{below} of the 100 seeds"));
 }
@@ -62,7 +68,10 @@ fn an_honest_error_is_right_on_average_and_the_best_of_many_is_not() {
 #[test]
 fn more_rows_hide_the_leak() {
     let [claimed, real, ..] = errors(240, SEED);
-    page_says(PAGE, &format!("reports {claimed:.2} and earns {real:.2}"));
+    page_says(
+        PAGE,
+        &format!("is {claimed:.2}, and the error on later batches is {real:.2}"),
+    );
 }
 
 /// The test error and the later one of the pipeline whose step `faulty` alone is the starter's.
@@ -95,5 +104,67 @@ fn each_fault_alone_shows_in_its_own_way() -> Result<()> {
     assert!(all[0].0 < 0.7 * all[0].1 && all[0].0 < honest);
     assert!((all[1].0 / honest - 1.0).abs() < 0.1);
     assert!(all[2].0 > 1.5 * honest && all[2].1 > 1.5 * later);
+    Ok(())
+}
+
+/// The score of each λ with a new scaler in each round, the λ that those scores choose, and its
+/// error on later batches. The rows and the folds are those of `pipeline`.
+fn scaled_in_each_round(seed: u64) -> Result<(Vec<f64>, f64, f64)> {
+    let mut rng = rng(seed);
+    let data = lesson::batches(ROWS, &mut rng)?;
+    let (training, _) = lesson::split(&data, &permutation(&mut rng, ROWS), ROWS / 4)?;
+    let folds = folds(&permutation(&mut rng, training.y.dim(0)?), 5)?;
+    let errors = |fitting: &Dataset, checking: &Dataset, lambdas: &[f64]| -> Result<Vec<f64>> {
+        let (seen, new) = lesson::features(&fitting.x, &checking.x, DEGREE)?;
+        let error = |&lambda| {
+            mse(
+                &new.matmul(&ridge(&seen, &fitting.y, lambda)?)?,
+                &checking.y,
+            )
+        };
+        lambdas.iter().map(error).collect()
+    };
+    let mut scores = vec![0.0; LAMBDAS.len()];
+    for round in 0..folds.len() {
+        let mut rest = folds.clone();
+        let checking = training.take(&rest.remove(round))?;
+        let errors = errors(&training.take(&rest.concat())?, &checking, &LAMBDAS)?;
+        for (score, error) in scores.iter_mut().zip(errors) {
+            *score += error / folds.len() as f64;
+        }
+    }
+    let best = (0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+    let lambda = LAMBDAS[best.unwrap()];
+    let later = errors(&training, &lesson::batches(300, &mut rng)?, &[lambda])?[0];
+    Ok((scores, lambda, later))
+}
+
+#[test]
+fn scaling_before_cross_validation_matters_little() -> Result<()> {
+    let lowest = |scores: &[f64]| scores.iter().copied().fold(f64::INFINITY, f64::min);
+    let (given, (scores, lambda, _)) = (lesson::pipeline(ROWS, SEED)?, scaled_in_each_round(SEED)?);
+    let (leaky, strict) = (lowest(&given.scores), lowest(&scores));
+    let (mut same, mut later) = (0, [0.0; 2]);
+    for seed in 0..100 {
+        let (given, (_, lambda, strict)) =
+            (lesson::pipeline(ROWS, seed)?, scaled_in_each_round(seed)?);
+        same += usize::from(given.lambda == lambda);
+        later[0] += error(&given.later) / 100.0;
+        later[1] += strict / 100.0;
+    }
+    page_says(
+        PAGE,
+        &format!("it is {leaky:.2}, and the correct method gives {strict:.2}"),
+    );
+    assert_eq!(given.lambda, lambda);
+    page_says(PAGE, &format!("both methods choose {lambda}"));
+    page_says(PAGE, &format!("the same λ for {same} of 100 seeds"));
+    let [with, without] = later;
+    assert!((without / with - 1.0).abs() < 0.01);
+    page_says(PAGE, "by less than 1%");
+    page_says(
+        PAGE,
+        &format!("{with:.2} with this leak and {without:.2} without"),
+    );
     Ok(())
 }

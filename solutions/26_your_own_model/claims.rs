@@ -163,14 +163,14 @@ fn the_page_has_the_rules_and_the_errors() -> Result<()> {
     let plain = |degree| plain_errors(&training, &fresh, degree);
     let ([_, line], [seen, unseen]) = (plain(1)?, plain(4)?);
     let ours = mse(&lesson::predict(&training, &fresh.x)?, &fresh.y)?;
-    page_says(PAGE, &format!("a line has an error of {line:.0}"));
+    page_says(PAGE, &format!("Degree 1 has a test error of {line:.0}"));
     page_says(
         PAGE,
-        &format!("{seen:.2} on its training rows and {unseen:.2} on fresh"),
+        &format!("{seen:.2} on its training rows and {unseen:.2} on the test rows"),
     );
     page_says(
         PAGE,
-        &format!("reaches {ours:.2}, over a floor of {floor:.2}"),
+        &format!("a test error of {ours:.2}, where the floor is {floor:.2}"),
     );
     let ([seen_2, unseen_2], [seen_3, unseen_3]) = (plain(2)?, plain(3)?);
     assert!(floor < seen_3 && seen_3 < seen_2 && unseen < unseen_2 && unseen_2 < unseen_3);
@@ -180,6 +180,31 @@ fn the_page_has_the_rules_and_the_errors() -> Result<()> {
     page_says(PAGE, &format!("falls to {high:.2}"));
     page_says(PAGE, &format!("stays at {low:.2}"));
     assert!(high < PASS_MARK * floor);
+    Ok(())
+}
+
+#[test]
+fn twenty_terms_without_bias_add_a_fifth_to_the_floor() -> Result<()> {
+    let cubes = (0..4).map(|input| vec![input; 3]);
+    let kept = [terms(4, 2)?, cubes.collect()].concat();
+    let features = |x: &Tensor| {
+        let wave = (x.narrow(1, 1, 1)? * (PI / 200.0))?.cos()?;
+        Ok(Tensor::cat(&[products(x, &kept)?, wave], 1)?)
+    };
+    page_says(PAGE, &format!("a list of {} terms", kept.len() + 1));
+    let mut means = [0.0; 2];
+    for seed in 0..100 {
+        let (training, fresh, _) = illustrations::draw(120, seed)?;
+        for (mean, rows) in means.iter_mut().zip([&training, &fresh]) {
+            *mean += mse(&fit(&training, &rows.x, features)?, &rows.y)? / 100.0;
+        }
+    }
+    let [seen, unseen] = means;
+    page_says(
+        PAGE,
+        &format!("About {seen:.1}</summary> No. That is the training"),
+    );
+    page_says(PAGE, &format!("About {unseen:.1}</summary> Yes."));
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::series::points_of;
 type NoisyFit<'a> = &'a dyn Fn(usize, f64, f64) -> Result<Tensor>;
 type Plot = fn(&[usize], &[f64], &[f64]) -> Result<Figure>;
 
-/// `n` points of Data A, with x mapped to [−1, 1] so that the same noise suits every power.
+/// `n` points of Data A, with x mapped to [−1, 1] so that all the powers have similar sizes.
 pub fn sample(n: usize, seed: u64) -> Result<Dataset> {
     let Dataset { x, y } = Recipe { n, ..DATA_A }.sample(seed)?;
     let x = (x / DATA_A.end)?;
@@ -33,10 +33,11 @@ pub fn distance_from_ridge(
     let distance = |weights: &Tensor| anyhow::Ok(mse(&grid.matmul(weights)?, &target)?.sqrt());
     let copies = [4, 8, 16, 32, 64, 128, 256];
     let (mut on_x, mut on_features) = (Vec::new(), Vec::new());
+    println!("Distance from the ridge curve, with random copies");
     for count in copies {
         let a = distance(&noisy_fit(count, s, 0.0)?)?;
         let b = distance(&noisy_fit(count, 0.0, s)?)?;
-        println!("{count:4} copies: {a:.2} from it with noise on x, {b:.2} on the features");
+        println!("{count:4} copies: {a:.2} with noise on x, {b:.2} with noise on the features");
         on_x.push(a);
         on_features.push(b);
     }

@@ -21,7 +21,7 @@ pub fn augment(
         &(values(&noisy.x.narrow(1, 0, 1)?)?, values(&noisy.y)?),
         &([1.0; 4], [5.0, 7.0, 5.0, 7.0]),
         "For y = [5, 7], two noisy copies should have the first column and the y {b}. Yours are {a}.",
-        "The ones and y never get noise. The y is only repeated, as whole copies like the features.",
+        "The ones and y never get noise. Repeat y as whole copies, in the same way as the features.",
     )?;
     let x = shaken.narrow(1, 1, 1)?;
     same(
@@ -33,14 +33,14 @@ pub fn augment(
     same(
         &values(&((x - clean.narrow(1, 1, 1)?)? / 0.5)?)?,
         &values(&normal(&mut rng(1), 4, 1)?)?,
-        "In two copies of two rows, your x moves by {a} times `on_x`. The first four draws of `x_rng` are {b}.",
-        "Every row of every copy starts from its original x, and adds `on_x` times a new standard normal draw from `x_rng`, from the top row down.",
+        "In two copies of two rows, your x moves by {a} times `on_x`. The first four numbers from `x_rng` are {b}.",
+        "Every row of every copy starts from its original x, and adds `on_x` times a new standard normal number from `x_rng`, from the top row down.",
     )?;
     same(
         &((noisy.x - shaken)?.narrow(1, 1, 2)? / 3.0)?,
         &normal(&mut rng(2), 4, 2)?,
-        "In two copies of two rows, your columns for x and x² move by {a} times `on_features`. The first draws of `feature_rng` are {b}.",
-        "After the powers are taken, each feature but the ones adds `on_features` times a draw of its own from `feature_rng`. The draws go row by row, from left to right, and none is spent on the ones.",
+        "In two copies of two rows, your columns for x and x² move by {a} times `on_features`. The first numbers from `feature_rng` are {b}.",
+        "After the powers are taken, each feature except the ones gets `on_features` times its own random number from `feature_rng`. The numbers are drawn row by row, from left to right, and no number is drawn for the ones.",
     )
 }
 
@@ -58,7 +58,7 @@ pub fn expected_loss(step: fn(&Tensor, &Tensor, &Tensor, f64) -> Result<f64>) ->
     same(
         &loss(0.0, 0.0)?,
         &5.0,
-        "For two rows that miss by 1 and -3, and s = 0, the loss should be (1 + 9) / 2 = 5. Yours is {a}.",
+        "For two rows with the residuals -1 and 3, and s = 0, the loss should be (1 + 9) / 2 = 5. Yours is {a}.",
         "The first part of the expected loss is the plain mean squared error of the given weights, on the features without noise.",
     )?;
     same(
@@ -71,7 +71,7 @@ pub fn expected_loss(step: fn(&Tensor, &Tensor, &Tensor, f64) -> Result<f64>) ->
         &loss(0.0, 3.0)?,
         &122.0,
         "For the weights [1, 2, -3], a mean squared error of 5 and s = 3, the loss should be 5 + 9 · (4 + 9) = 122. Yours is {a}.",
-        "The noise adds s² times the sum of the squared weights, without the intercept. This is a formula, which needs no draws, and it does not depend on the features or on the number of rows.",
+        "The noise adds s² times the sum of the squared weights, without the intercept. This is a formula, which needs no random numbers. The added term does not depend on the features or on the number of rows.",
     )
 }
 
@@ -82,13 +82,13 @@ pub fn shifted_copies(step: fn(&Tensor, &Tensor, f64) -> Result<Dataset>) -> Res
         &unmoved.x.dims(),
         &[8_usize, 3],
         "For two rows with the ones and d = 2 other features, your features have the shape {a}, and it should be {b}.",
-        "There are 2d copies and no others: one shifted up and one shifted down, for each column but the ones.",
+        "There are 2d copies and no others: one shifted up and one shifted down, for each column except the ones.",
     )?;
     same(
         &(values(&unmoved.x.narrow(1, 1, 1)?)?, values(&unmoved.y)?),
         &([10.0, 30.0].repeat(4), [5.0, 7.0].repeat(4)),
         "For s = 0, column 1 = [10, 30] and y = [5, 7], both should only be repeated four times. Your column 1 and y are {a}.",
-        "Whole copies stand one under another, and y is repeated to match. A shift is added to the numbers that a column already has.",
+        "Whole copies are stacked one under another, and y is repeated to match. A shift is added to the numbers that a column already has.",
     )?;
     let row = features.narrow(0, 0, 1)?;
     let shifts = step(&row, &column(&[5.0])?, 3.0)?.x.broadcast_sub(&row)?;
@@ -115,7 +115,7 @@ pub fn plot(step: fn(&[usize], &[f64], &[f64]) -> Result<Figure>) -> Result<()> 
         same(
             &line.x,
             &[4.0, 16.0, 50.0],
-            "For the numbers of copies {b}, a line of yours has the x values {a}.",
+            "For the numbers of copies {b}, one of your lines has the x values {a}.",
             "The x of each distance is its number of copies. `.log_x()` changes the axis, so the numbers stay as they are.",
         )?;
         same(

@@ -6,7 +6,7 @@ use anyhow::Result;
 use figure::{Figure, Role, Series};
 use polyreg::{Dataset, add_noise, column, matrix, rng, uniform, values};
 
-/// A cool oven, the recipe's, and a hot one.
+/// The values of b for a cool oven, the recipe's oven and a hot oven.
 pub const OVENS: [f64; 3] = [-1.0, 0.0, 1.0];
 
 const CAKES_PER_OVEN: usize = 30;
@@ -52,7 +52,7 @@ pub fn growth(term_count: fn(usize, usize) -> Result<usize>) -> Result<()> {
         .y_label("terms")
         .log_y();
     let inputs: Vec<f64> = (1..=30).map(f64::from).collect();
-    println!("With 30 inputs, and as few rows as terms");
+    println!("With 30 inputs, and only as many rows as terms");
     for degree in [1, 2, 3, 5] {
         let mut counts = Vec::new();
         for k in 1..=30 {

@@ -30,13 +30,13 @@ pub fn terms(step: fn(usize, usize) -> Result<Vec<Vec<usize>>>) -> Result<()> {
             extra.is_empty(),
             &extra,
             &format!("{case}, these of your terms are repeats, or do not belong: {{a}}."),
-            "Each product appears once, as a sorted list of at most `degree` inputs. Each length is made only from the length before it, by adding an input that is not lower than the term's last one.",
+            "Each product appears once, as a sorted list of at most `degree` inputs. The terms of each length are made from the terms of the previous length, by adding an input whose number is not lower than that of the term's last input.",
         )?;
         holds(
             missing.is_empty(),
             &missing,
             &format!("{case}, your list lacks the terms {{a}}."),
-            "Every product of at most `degree` inputs is a term, whether its inputs repeat or differ. Each shorter term is extended by every input from its own last one on.",
+            "Every product of at most `degree` inputs is a term, whether its inputs repeat or differ. Each shorter term is extended with its own last input, and with every input that has a higher number.",
         )?;
         same(
             &yours,
@@ -44,7 +44,7 @@ pub fn terms(step: fn(usize, usize) -> Result<Vec<Vec<usize>>>) -> Result<()> {
             &format!(
                 "{case}, you have the right terms in the order {{a}}. The order should be {{b}}."
             ),
-            "Shorter terms come first, and those of one length are in dictionary order.",
+            "Shorter terms come first, and terms of the same length are in dictionary order.",
         )?;
     }
     Ok(())
@@ -72,7 +72,7 @@ pub fn features(step: fn(&Tensor, &[Vec<usize>]) -> Result<Tensor>) -> Result<()
             &values(&step(&x, &[term])?)?,
             &expected,
             &seen,
-            "Each entry of a term names a column of `x`. The term's own column starts at 1, and is multiplied by each column that it names, as often as it names it.",
+            "Each entry of a term names a column of `x`. The term's column starts as ones, and is multiplied by one column of `x` for each entry, including repeated entries.",
         )?;
     }
     same(
@@ -100,7 +100,7 @@ pub fn term_count(step: fn(usize, usize) -> Result<usize>) -> Result<()> {
             &format!(
                 "For {inputs} inputs and degree {degree}, the count is {working}. Yours is {{a}}."
             ),
-            "The count covers every product of at most d of the k inputs, with the constant, where repeats are allowed and order is ignored. It is (k + 1) / 1 · (k + 2) / 2 and so on up to (k + d) / d, and in whole numbers each step must multiply before it divides.",
+            "The count covers every product of at most d of the k inputs, with the constant, where repeats are allowed and order is ignored. It is (k + 1) / 1 · (k + 2) / 2 and so on up to (k + d) / d, and with integers each step must multiply before it divides.",
         )?;
     }
     for (inputs, degree, count) in [(50, 2, 1326_usize), (26, 3, 3654), (1, 25, 26)] {
@@ -110,7 +110,7 @@ pub fn term_count(step: fn(usize, usize) -> Result<usize>) -> Result<()> {
             &format!(
                 "Your count is right for three small cases. With `inputs` = {inputs} and `degree` = {degree} it is {{a}}, and it should be {{b}}."
             ),
-            "Factorials soon become too large, and floats are rounded. The count stays small and exact if it is built in whole numbers, with one multiplication and then one division for each degree.",
+            "Factorials soon become too large, and floats are rounded. The count stays small and exact if you compute it with integers, with one multiplication and then one division for each degree.",
         )?;
     }
     Ok(())
@@ -128,8 +128,8 @@ pub fn plot(step: fn(&Surface, &[f64], &[f64]) -> Result<Figure>) -> Result<()> 
         same(
             &line.x,
             &grid,
-            "For `grid` = {b}, a line of yours has the x values {a}.",
-            "Every slice has `grid` across, because input 0 runs through it while input 1 stays at one level.",
+            "For `grid` = {b}, one of your lines has the x values {a}.",
+            "The x values of every slice are `grid`, because input 0 takes those values while input 1 stays at one level.",
         )?;
         same(
             &line.y,

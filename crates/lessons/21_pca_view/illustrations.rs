@@ -8,11 +8,11 @@ use figure::{Figure, Role, Series};
 use polyreg::{Dataset, Scaler, Surface, add_noise, column, matrix, mse, rng, values};
 use rand::Rng as _;
 
-/// How much a draught costs, unless the slider is moved.
+/// How strongly a draught affects the energy, unless the slider is moved.
 pub const DRAUGHT: f64 = 2.5;
 
 /// On each of 300 days, the temperatures of five rooms from north to south, and the energy used.
-/// `sunshine` is how strongly the sun acts on the rooms, and `draught` how much a draught costs.
+/// `sunshine` scales the sun's effect on the rooms, and `draught` a draught's effect on the energy.
 pub fn days(sunshine: f64, draught: f64, seed: u64) -> Result<Dataset> {
     let mut rng = rng(seed);
     let (mut x, mut y) = (Vec::new(), Vec::new());
@@ -71,7 +71,7 @@ pub fn two_rooms(
     let (directions, shares) = components(&covariance(&rooms)?)?;
     let identity = matrix(&[1.0, 0.0, 0.0, 1.0], 2, 2)?;
     let centred = project(&rooms, &rooms, &identity)?.t()?.to_vec2::<f64>()?;
-    let mut figure = Figure::new("The components run along the cloud, and across it")
+    let mut figure = Figure::new("The two components of two rooms")
         .x_label("first room, degrees from its mean")
         .y_label("last room, degrees from its mean")
         // These ranges have the proportions of the plot, so that a right angle looks right.
@@ -93,7 +93,7 @@ pub fn two_rooms(
 /// Draws both scores of each day, coloured by its y.
 pub fn map(view: &Dataset, sunshine: f64) -> Result<()> {
     let zoom = zoom(sunshine);
-    let mut figure = Figure::new("Five inputs on one page")
+    let mut figure = Figure::new("Five inputs reduced to two scores")
         .x_label("score on the first component")
         .y_label("score on the second component")
         .x_range(-21.0 * zoom, 21.0 * zoom)

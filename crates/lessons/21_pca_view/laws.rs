@@ -11,13 +11,13 @@ pub fn covariance(step: fn(&Tensor) -> Result<Tensor>) -> Result<()> {
         &plain.dims(),
         &[2_usize, 2],
         "For three rows of two inputs, your result has the shape {a}, and it should be {b}.",
-        "The covariance matrix has one cell for each pair of inputs, which are the columns of `x`. The products are averaged over the rows.",
+        "The covariance matrix has one entry for each pair of inputs, which are the columns of `x`. The products are averaged over the rows.",
     )?;
     same(
         &plain,
         &step(&x.broadcast_add(&rows(&[&[100.0, 0.0]])?)?)?,
         "For three rows, your covariance is {a}. After 100 is added to the first input it is {b}, but it should not change.",
-        "Each column is centred first: its own mean over the rows is taken off. Both factors of every product are centred values.",
+        "Each column is centred first: its own mean over the rows is subtracted from it. Both factors of every product are centred values.",
     )?;
     same(
         &(&plain * 100.0)?,
@@ -48,7 +48,7 @@ pub fn components(step: fn(&Tensor) -> Result<(Tensor, [f64; 2])>) -> Result<()>
         &turned,
         &rows(&[&[0.6, 0.0], &[0.8, 0.0], &[0.0, 1.0]])?,
         "The two largest eigenvalues of a matrix have the eigenvectors (0.6, 0.8, 0) and (0, 0, 1), which should be the two columns of the result. Apart from their signs, your directions are {a}.",
-        "`symmetric_eigen` gives the eigenvectors as columns, and not as rows, with the largest eigenvalue's first. The directions are the first two of these columns, unchanged, so each has length 1.",
+        "`symmetric_eigen` gives the eigenvectors as columns, and not as rows, starting with the one for the largest eigenvalue. The directions are the first two of these columns, unchanged, so each has length 1.",
     )
 }
 
@@ -68,19 +68,19 @@ pub fn project(step: fn(&Tensor, &Tensor, &Tensor) -> Result<Tensor>) -> Result<
         &beside_mean.get(..2),
         &scores(&[&row, &[9.0, -3.0, 1.0]])?.get(..2),
         "When only the second row of `x` changes, your scores for the first row change from {a} to {b}.",
-        "Every row is measured from the mean of the training rows. The other rows of `x` have no part in that mean.",
+        "Every row is measured from the mean of the training rows. The other rows of `x` do not affect that mean.",
     )?;
     same(
         &scores(&[&mean])?,
         &[0.0, 0.0],
         "The training columns have the means [2, 4, 5]. A row with exactly those numbers should have the scores {b}, and yours are {a}.",
-        "Each row of `x` is centred before it is projected: from each input, take the mean of that same column of `train`.",
+        "Each row of `x` is centred before it is projected: from each input, subtract the mean of the same column of `train`.",
     )?;
     same(
         &beside_mean,
         &[11.0, 2.0, 0.0, 0.0],
         "Two rows minus the training mean are [5, 2, 10] and [0, 0, 0]. Along the directions (0.6, 0, 0.8) and (0, 1, 0), their scores should be {b}, row by row. Yours are {a}.",
-        "A score is the row minus the training mean, weighted by the numbers of one direction and added up. The inputs are only centred, and neither they nor the scores are scaled.",
+        "To get a score, subtract the training mean from the row, multiply each number by the matching number of one direction, and add up the products. Neither the inputs nor the scores are scaled.",
     )
 }
 
@@ -92,7 +92,7 @@ pub fn plot(step: fn(&Tensor, &Tensor) -> Result<Figure>) -> Result<()> {
         &points.x,
         &[-4.0, 2.0, 6.0],
         "For the scores [[-4, 1], [2, -5], [6, 3]], your points have the x values {a}, and they should be {b}.",
-        "Each row has one point. Its place across is its score on the first component, which is column 0 of `scores`.",
+        "Each row has one point. Its x value is the row's score on the first component, which is column 0 of `scores`.",
     )?;
     same(
         &points.y,

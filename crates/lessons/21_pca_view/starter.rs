@@ -11,22 +11,23 @@ pub fn covariance(x: &Tensor) -> Result<Tensor> {
     todo!("step `covariance`: centre each column, then average the products of each pair")
 }
 
-/// The first two principal components of a `(k, k)` covariance matrix, the larger first.
+/// The first two principal components of a `(k, k)` covariance matrix. The one with the larger
+/// variance comes first.
 ///
-/// Returns their unit directions, of either sign, as the columns of a `(k, 2)` tensor; and each
-/// one's share of the variance of all k inputs, from 0 to 1.
+/// Returns their directions, of length 1 and with either sign, as the columns of a `(k, 2)` tensor.
+/// Also returns each component's share of the total variance of all k inputs, from 0 to 1.
 pub fn components(covariance: &Tensor) -> Result<(Tensor, [f64; 2])> {
     todo!("step `components`: keep the two eigenvectors with the largest eigenvalues")
 }
 
-/// The `(n, 2)` scores of the `(n, k)` rows `x`: how far each lies along the `(k, 2)` `directions`,
+/// The `(n, 2)` scores of the `(n, k)` rows `x` along the `(k, 2)` `directions`. The scores are
 /// measured from the mean of the `(m, k)` training rows `train`.
 pub fn project(x: &Tensor, train: &Tensor, directions: &Tensor) -> Result<Tensor> {
-    todo!("step `project`: move the origin to the training mean, then one matrix product")
+    todo!("step `project`: subtract the training mean, then multiply by the directions")
 }
 
-/// Points with `Role::Data`: the first column of the `(n, 2)` `scores` across, and the `(n, 1)`
-/// tensor `y` up. Label both axes.
+/// Draws the `(n, 1)` tensor `y` against the first column of the `(n, 2)` `scores`, as points with
+/// `Role::Data`. Label both axes.
 pub fn plot(scores: &Tensor, y: &Tensor) -> Result<Figure> {
     todo!("step `plot`: take the first column, and draw y against it")
 }

@@ -45,7 +45,7 @@ pub fn percentages(sizes: &[f64]) -> Vec<f64> {
     sizes.iter().map(|size| 100.0 * size / total).collect()
 }
 
-/// Prints the standardised weight of each term of the degree 2 model, but for the constant.
+/// Prints the standardised weight of each term of the degree 2 model, except the constant.
 pub fn print_by_term(curved: &Surface, sizes: &[f64]) {
     println!("Degree 2, standardised weights");
     for (term, size) in curved.terms[1..].iter().zip(sizes) {
@@ -58,7 +58,7 @@ pub fn print_by_term(curved: &Surface, sizes: &[f64]) {
 pub fn two_models(plot: Plot, straight: Vec<f64>, curved: Vec<f64>) -> Result<()> {
     println!("Degree 2, permutation {curved:7.1?}");
     let mut figure = plot(&INPUTS, &[("degree 1", straight), ("degree 2", curved)])?;
-    figure.title = "The same inputs, in a straight model and in one that can bend".into();
+    figure.title = "Permutation importance at degree 1 and at degree 2".into();
     figure
         .y_label("rise in test error when shuffled")
         .save("22_two_models")

@@ -13,13 +13,13 @@ pub fn weight_importance(step: fn(&Tensor, &Tensor) -> Result<Vec<f64>>) -> Resu
         plain.len() == 2,
         &plain,
         "For the ones and two other columns, there should be two importances, and yours are {a}.",
-        "Every column has one importance, except the ones. The intercept multiplies nothing that varies, so it is left out.",
+        "Every column has one importance, except the ones. The column of ones never varies, so the intercept is left out.",
     )?;
     same(
         &plain,
         &of(&inputs, [7.0, 3.0, 5.0])?,
         "For the weights [7, -3, 5] your importances are {a}, but for [7, 3, 5] they are {b}.",
-        "A weight's sign is dropped, because pulling the prediction down matters as much as pushing it up.",
+        "An importance uses the absolute value of the weight, because a feature that lowers the prediction matters as much as one that raises it.",
     )?;
     same(
         &plain,
@@ -33,7 +33,7 @@ pub fn weight_importance(step: fn(&Tensor, &Tensor) -> Result<Vec<f64>>) -> Resu
     same(
         &plain,
         &[6.0, 20.0],
-        "The columns [1, 1, 1, 1, 6] and [0, 10, 10, 10, 10] have the deviations 2 and 4. With the weights -3 and 5, the importances should be {b}, and yours are {a}.",
+        "The columns [1, 1, 1, 1, 6] and [0, 10, 10, 10, 10] have the standard deviations 2 and 4. With the weights -3 and 5, the importances should be {b}, and yours are {a}.",
         "An importance is the size of a weight times the population standard deviation of its column, which divides by n. The results stay in the columns' order, and are not turned into shares.",
     )
 }
@@ -52,7 +52,7 @@ pub fn shuffle_input(step: fn(&Tensor, usize, &[usize]) -> Result<Tensor>) -> Re
         &values(&shuffled.narrow(1, 1, 1)?)?,
         &[30.0, 10.0, 20.0],
         "Under the order [2, 0, 1], the column [10, 20, 30] should become {b}, and yours becomes {a}.",
-        "Row i fetches its value from row `order[i]`. It always reads from the original `x`, and never from a row that has already been changed.",
+        "Row i gets the value that row `order[i]` had. Always read that value from the original `x`, and never from a row that has already been changed.",
     )
 }
 
@@ -74,7 +74,7 @@ pub fn permutation_importance(
         unmoved.len() == 2,
         &unmoved,
         "For two inputs, a model with six terms and three orders, there should be two importances. Yours are {a}.",
-        "Each input, which is a column of `data.x`, gets one number. It is shuffled by every order in turn, before the terms are made.",
+        "Each input, which is a column of `data.x`, gets one number. The input is shuffled with each of the orders, before the terms are made.",
     )?;
     same(
         &unmoved,
@@ -88,7 +88,7 @@ pub fn permutation_importance(
         &first.get(1),
         &0.0,
         "For the model 3a², which ignores input 1, the importance of input 1 should be 0. Yours is {a}.",
-        "Each input is measured by itself, starting again from `data.x`. Only its own column is shuffled, y stays in place, and the same model is asked with no new fit.",
+        "Each input is measured by itself, starting again from `data.x`. Only its own column is shuffled, y stays in place, and the same model predicts again, without a new fit.",
     )?;
     same(
         &rises(&orders)?.first(),
@@ -110,7 +110,7 @@ pub fn permutation_importance(
         &by_hand([12.0, 0.0, 3.0])?,
         &[-78.0, 0.0],
         "When shuffling input 0 lowers the error from 78 to 0, the importances should be {b}, and yours are {a}.",
-        "A shuffle can lower the error by luck. That is a negative rise, and it is kept as it is.",
+        "A shuffle can lower the error by chance. The rise is then negative, and is returned unchanged.",
     )
 }
 

@@ -8,11 +8,11 @@ use lessons::l22_explain_the_model::illustrations::{
 };
 use polyreg::{Dataset, Scaler, Surface, column, matrix, mse, permutation, products, values};
 
-/// For each column of the `(n, p)` matrix `features` but the first, which is all ones: the size of
-/// its weight, times its population standard deviation. `weights` is `(p, 1)`, so that makes p − 1
-/// numbers, none negative. No other column is constant.
+/// For each column of the `(n, p)` matrix `features`, the absolute value of its weight times its
+/// population standard deviation. The first column is all ones, and is left out. No other column is
+/// constant. `weights` is `(p, 1)`, so the result has p − 1 numbers.
 pub fn weight_importance(features: &Tensor, weights: &Tensor) -> Result<Vec<f64>> {
-    todo!("step `weight_importance`: put every weight in the units of y")
+    todo!("step `weight_importance`: convert each weight to the units of y")
 }
 
 /// A copy of the `(n, k)` tensor `x` in which column `input` is shuffled: row `i` gets the value
@@ -21,20 +21,20 @@ pub fn shuffle_input(x: &Tensor, input: usize, order: &[usize]) -> Result<Tensor
     todo!("step `shuffle_input`: read from the original, and write to a copy")
 }
 
-/// For each column of `data.x`, how much the model's mean squared error on `data` rises when that
-/// input alone is shuffled, averaged over all of `orders`. A fall counts as a negative rise.
+/// For each column of `data.x`, how much the model's mean squared error on `data` rises when only
+/// that input is shuffled, averaged over all of `orders`. If the error falls, the rise is negative.
 pub fn permutation_importance(
     model: &Surface,
     data: &Dataset,
     orders: &[Vec<usize>],
 ) -> Result<Vec<f64>> {
-    todo!("step `permutation_importance`: score the intact data, then each shuffle")
+    todo!("step `permutation_importance`: compare the errors with and without shuffling")
 }
 
-/// One series of bars for each of `measures`, with `Role::named(its name)` and its heights as they
-/// are given. `inputs` are the names to write under the bars. Label both axes.
+/// Draws one series of bars for each `(name, heights)` in `measures`, with `Role::named(name)` and
+/// the heights unchanged. `inputs` are the names to write under the bars. Label both axes.
 pub fn plot(inputs: &[&str], measures: &[(&'static str, Vec<f64>)]) -> Result<Figure> {
-    todo!("step `plot`: name the places on the x axis, then add the bars of each measure")
+    todo!("step `plot`: write the names on the x axis, then add the bars of each measure")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

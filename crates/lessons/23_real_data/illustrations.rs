@@ -39,12 +39,12 @@ pub fn choose_degree(
             .collect()
     };
     let (honest, leaky) = (errors(&by_date)?, errors(&at_random)?);
-    println!("Validation at degrees {DEGREES:?}");
+    println!("Validation RMSE at degrees {DEGREES:?}");
     println!("  later years  {honest:.2?}\n  random weeks {leaky:.2?}");
 
     let degrees = DEGREES.map(|degree| degree as f64);
     let line = |name, errors| Series::line(Role::named(name), &degrees, errors).with_dots();
-    Figure::new("Random weeks give no warning")
+    Figure::new("Validation on later years and on random weeks")
         .x_label("degree")
         .y_label("validation RMSE, parts per million")
         .log_y()
@@ -73,7 +73,7 @@ pub fn close_up(
     let x = linspace(from, to, 8 * 24 + 1)?;
     let y = forecast(past, degree, &x)?;
     let mut figure = plot(&recent, &soon, &[(degree, Dataset { x, y })])?;
-    figure.title = "The chosen trend and one wave, close up".into();
+    figure.title = "The chosen trend with its yearly wave, over eight years".into();
     let now = Series::vertical(Role::Note, today);
     figure.with(now).save("23_close_up")
 }

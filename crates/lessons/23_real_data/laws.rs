@@ -38,7 +38,7 @@ pub fn parse(step: fn(&str) -> Result<Dataset>) -> Result<()> {
         &read(gap, "\r\n")?,
         &two_rows,
         "With lines that end in `\\n`, your x and y are {b}. With `\\r\\n` they are {a}.",
-        "A line may end in `\\n` or in `\\r\\n`, and that ending is no part of its last field.",
+        "A line may end in `\\n` or in `\\r\\n`, and that ending is not part of its last field.",
     )?;
     for damaged in [
         "1960-07-02,1960.5,3l7",
@@ -88,7 +88,7 @@ pub fn split(step: fn(&Dataset, f64) -> Result<(Dataset, Dataset)>) -> Result<()
             idea,
         )
     };
-    let by_date = "Each row's x is compared with `year`, fraction included. The rows before it are the past, which comes first, and all the others are the future. Nothing is shuffled.";
+    let by_date = "Each row's x is compared with `year`, including the part after the decimal point. The rows before it are the past, which comes first, and all the others are the future. Nothing is shuffled.";
     cuts_at(1989.25, 2, by_date)?;
     cuts_at(1991.75, 4, by_date)?;
     cuts_at(
@@ -100,7 +100,7 @@ pub fn split(step: fn(&Dataset, f64) -> Result<(Dataset, Dataset)>) -> Result<()
     same(
         &(values(&past.y)?, values(&future.y)?),
         &(&y[..3], &y[3..]),
-        "For a cut after three of five rows, the y of the two parts should be {b}. Yours are {a}.",
+        "For a split after three of five rows, the y of the two parts should be {b}. Yours are {a}.",
         "Whole rows are divided, so each y stays with its x, unchanged.",
     )
 }
@@ -125,12 +125,12 @@ pub fn forecast(step: fn(&Dataset, usize, &Tensor) -> Result<Tensor>) -> Result<
         &trend[2],
         &run(parabola, 2, &[2010.0, 2011.0, 2015.0])?.first(),
         "Your forecast for 2010 is {a} when `years` is [1990, 2000, 2010], but {b} when it is [2010, 2011, 2015].",
-        "The map to [-1, 1] and the weights come from the training rows alone. Later years go through that same map, and land beyond 1.",
+        "The map to [-1, 1] and the weights come from the training rows alone. Later years go through that same map, which takes them above 1.",
     )?;
     same(
         &trend,
         &[400.0, 700.0, 1200.0],
-        "For training rows from 1970 to 2000 that lie exactly on 300 + (t - 1980)², degree 2 should give {b} in 1990, 2000 and 2010. Yours gives {a}.",
+        "For training rows from 1970 to 2000 that lie exactly on 300 + (x - 1980)², degree 2 should give {b} in 1990, 2000 and 2010. Yours gives {a}.",
         "One least-squares fit finds all the weights, for a polynomial of the given degree and the wave. The same columns, with the same map of the years, are used to fit and to predict, also beyond the training years.",
     )?;
     let lies_on_a_line = |it: &[f64]| (it[0] - 2.0 * it[1] + it[2]).abs() < 1e-6;
@@ -144,8 +144,8 @@ pub fn forecast(step: fn(&Dataset, usize, &Tensor) -> Result<Tensor>) -> Result<
     same(
         &run(wave, 1, &[2001.0, 2001.25, 2001.5, 2001.75])?,
         &[13.0, 14.0, 7.0, 6.0],
-        "For training rows exactly on 10 + 4 sin 2πt + 3 cos 2πt, the four quarters of 2001 should have the values {b}. Yours are {a}.",
-        "The wave is two columns, the sine and the cosine of 2π times the year, each with a weight of its own. They are fitted together with the polynomial in one least-squares fit, and not after it.",
+        "For training rows exactly on 10 + 4 sin 2πx + 3 cos 2πx, the four quarters of 2001 should have the values {b}. Yours are {a}.",
+        "The wave is two columns, the sine and the cosine of 2π times the year, each with a weight of its own. They are fitted together with the polynomial in one least-squares fit, and not in a second fit.",
     )?;
     let straight = run(parabola, 1, &years)?;
     holds(
@@ -174,7 +174,7 @@ pub fn plot(step: fn(&Dataset, &Dataset, &[(usize, Dataset)]) -> Result<Figure>)
             &series(&figure, role)?,
             &(values(&rows.x)?, values(&rows.y)?),
             &format!("The x and y of `{name}` are {{b}}, but your points with its role are {{a}}."),
-            "The past and the future are two series of points. Each shows its own rows as they are given, with the year across and the reading up.",
+            "The past and the future are two series of points. Each shows its own rows as they are given, with the year as x and the reading as y.",
         )?;
     }
     for (degree, curve) in &curves {
@@ -184,7 +184,7 @@ pub fn plot(step: fn(&Dataset, &Dataset, &[(usize, Dataset)]) -> Result<Figure>)
             &format!(
                 "The curve of degree {degree} has the x and y {{b}}, but your line with `Role::Fit({degree})` is {{a}}."
             ),
-            "Each curve comes with its degree and with its own x and y. Its line goes through exactly those points, and its role carries that degree.",
+            "Each curve comes with its degree and with its own x and y. Its line goes through exactly those points, and its role holds that degree.",
         )?;
     }
     Ok(())

@@ -10,32 +10,34 @@ use polyreg::{
     CO2_CREDIT, CO2_CSV, Dataset, Interval, chebyshev, column, least_squares, linspace, values,
 };
 
-/// Reads a header, and then rows of three fields, `date,year,co2`. Lines end in `\n` or `\r\n`; the
-/// last may end in neither. Returns `year` as x and `co2` as y, both `(n, 1)`, in the text's order.
+/// Reads a header, and then rows of three fields, `date,year,co2`. Lines end in `\n` or `\r\n`, and
+/// the last line may have no ending. Returns `year` as x and `co2` as y, both `(n, 1)`, in the
+/// order of the text.
 ///
-/// A row whose `co2` is empty is left out. Any other `year` or `co2` that is not a number makes
-/// this return an error.
+/// A row whose `co2` is empty is left out. If any other `year` or `co2` is not a number, this
+/// function returns an error.
 pub fn parse(csv: &str) -> Result<Dataset> {
-    todo!("step `parse`: skip the header and the gaps, and read two numbers from each other line")
+    todo!("step `parse`: skip the header and the missing weeks, and read the other lines")
 }
 
-/// `(past, future)`: the rows whose x is before `year`, and those from `year` on, each in their
-/// order. `data.x` is rising, and there are rows on both sides.
+/// Returns `(past, future)`: the rows whose x is before `year`, and the rows from `year` on, each
+/// in their original order. `data.x` is increasing, and neither part is empty.
 pub fn split(data: &Dataset, year: f64) -> Result<(Dataset, Dataset)> {
-    todo!("step `split`: divide the rows by their date, and shuffle nothing")
+    todo!("step `split`: divide the rows by their date, without shuffling")
 }
 
-/// Fits a polynomial of this degree in the year t, plus multiples of sin 2πt and cos 2πt, to
-/// `train`: one least-squares fit, with no penalty. Returns its `(m, 1)` values at the `(m, 1)`
-/// tensor `years`. The rows of `train` may be in any order.
+/// Fits a polynomial of this degree in the year x, plus multiples of sin 2πx and cos 2πx, to
+/// `train`. Use one least-squares fit, with no penalty. Returns the `(m, 1)` predictions at the
+/// `(m, 1)` tensor `years`. The rows of `train` may be in any order.
 pub fn forecast(train: &Dataset, degree: usize, years: &Tensor) -> Result<Tensor> {
-    todo!("step `forecast`: one recipe for the features, used to fit and then to predict")
+    todo!("step `forecast`: make the features in the same way to fit and to predict")
 }
 
-/// `past` as points with `Role::Data`, and `future` as points with `Role::TestData`. For each
-/// `(degree, curve)`, a line through the curve's points with `Role::Fit(degree)`. Label both axes.
+/// Draws `past` as points with `Role::Data`, and `future` as points with `Role::TestData`. For each
+/// `(degree, curve)`, draws a line through the curve's points with `Role::Fit(degree)`. Label both
+/// axes.
 pub fn plot(past: &Dataset, future: &Dataset, curves: &[(usize, Dataset)]) -> Result<Figure> {
-    todo!("step `plot`: the two sets of points, then a line for each curve")
+    todo!("step `plot`: draw the two sets of points, then a line for each curve")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.
@@ -57,7 +59,7 @@ fn main() -> Result<()> {
     for degree in [chosen, rival] {
         let on_past = rmse(forecast, &past, degree, &past)?;
         let on_future = rmse(forecast, &past, degree, &future)?;
-        println!("degree {degree} misses the past by {on_past:.2}, the future by {on_future:.1}");
+        println!("Degree {degree}: training RMSE {on_past:.2}, test RMSE {on_future:.1}");
         let (x, y) = (years.clone(), forecast(&past, degree, &years)?);
         curves.push((degree, Dataset { x, y }));
     }

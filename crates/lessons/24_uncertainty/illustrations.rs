@@ -16,7 +16,8 @@ type Bands = fn(&[f64], &[f64], f64, f64) -> Result<(Band, Band)>;
 /// How many data sets [`coverage`] tries.
 const SETS: u64 = 400;
 
-/// The t of a 95% band when n − p is `spare`. This series is right to 0.001 from 10 spare rows on.
+/// The t of a 95% band, where `spare` is the degrees of freedom, n − p. This series is accurate to
+/// 0.001 for 10 or more degrees of freedom.
 pub fn t_95(spare: usize) -> f64 {
     let spare = spare as f64;
     1.959964 + (2.37227 + (2.8225 + 2.556 / spare) / spare) / spare
@@ -48,7 +49,7 @@ pub fn widths(x: &[f64], formula: (Band, Band), bootstrap: (Band, Band)) -> Resu
         let halves: Vec<f64> = band.iter().map(|(low, high)| (high - low) / 2.0).collect();
         Series::line(Role::named(name), x, &halves)
     };
-    Figure::new("Two routes to much the same bands")
+    Figure::new("The formula and the bootstrap give similar bands")
         .x_label("x")
         .y_label("half the band's width")
         .with(half_width("prediction, formula", &formula.1))
@@ -102,16 +103,17 @@ pub fn coverage_of_two_degrees(
     grid: &Tensor,
 ) -> Result<()> {
     let x = values(grid)?;
-    let mut figure = Figure::new("How often the confidence band holds the true curve")
+    let mut figure = Figure::new("Coverage of the confidence band at each x")
         .x_label("x")
         .y_label("per cent of the data sets")
         .y_range(-2.0, 102.0)
-        .with(Series::horizontal(Role::Note, 95.0).label("the promise"));
+        .with(Series::horizontal(Role::Note, 95.0).label("intended coverage"));
+    println!("Coverage at one x, averaged over all x");
     for degree in [degree, degree - 1] {
         let shares = coverage(standard_errors, bands, recipe, degree, grid)?;
         figure = figure.with(Series::line(Role::Fit(degree), &x, &shares[0]));
         let [curve, point] = shares.map(|share| share.iter().sum::<f64>() / x.len() as f64);
-        println!("Degree {degree} covers the curve {curve:.0}%, and a new point {point:.0}%");
+        println!("  degree {degree}: confidence band {curve:.0}%, prediction band {point:.0}%");
     }
     figure.save("24_coverage")
 }

@@ -21,7 +21,7 @@ pub fn standard_errors(
         &s,
         &10.0,
         "A line through five rows leaves the residuals [-5, -5, -5, 15, 0], whose squares add up to 300. So s should be √(300 / (5 - 2)) = 10, and yours is {a}.",
-        "The noise is estimated from the residuals of the least-squares fit. Add their squares, divide by n - p, where p counts every column, and take the root.",
+        "The noise is estimated from the residuals of the least-squares fit. Add their squares, divide by n - p, where p counts every column, and take the square root.",
     )?;
     same(
         &errors.get(2..),
@@ -39,7 +39,7 @@ pub fn standard_errors(
         &errors,
         &[5.0, 10.0, 31.622777],
         "For s = 10 and XᵀX = [[5, 1], [1, 1]], the rows [1, 0], [1, 1] and [1, 3] of `at` have the leverages 0.25, 1 and 10. So the errors should be {b}, and yours are {a}.",
-        "The leverage of a row a of `at` is aᵀ (XᵀX)⁻¹ a, with the inverse of the whole matrix. The standard error of the curve is s times the root of that leverage, with nothing added or divided.",
+        "The leverage of a row a of `at` is aᵀ (XᵀX)⁻¹ a, with the inverse of the whole matrix. The standard error of the curve is s times the square root of that leverage, with nothing added or divided.",
     )
 }
 
@@ -58,13 +58,13 @@ pub fn bootstrap(
         alike.len() == 3,
         &alike,
         "For three rows of `at`, two weights and five resamples, there should be three standard errors. Yours are {a}.",
-        "Each row of `at` gets one number: the deviation of the predictions at that point, across the resamples.",
+        "Each row of `at` gets one number: the standard deviation of the predictions at that point, across the resamples.",
     )?;
     same(
         &alike,
         &[0.0; 3],
         "When all the resamples are the same, they give the same fit, so the standard errors should be 0. Yours are {a}.",
-        "At each point, the deviation is measured about the mean of the resamples' own predictions there. It is not measured from y, from the fit to all the rows, or across the points.",
+        "At each point, the standard deviation is measured around the mean of the resamples' own predictions there. It is not measured from y, from the fit to all the rows, or across the points.",
     )?;
     same(
         &run([2.0, 2.0, 5.0, 5.0], &resamples)?,
@@ -77,13 +77,13 @@ pub fn bootstrap(
         &errors,
         &run(y, &[resamples.clone(), resamples.clone()].concat())?,
         "For three resamples your standard errors are {a}. With each of them given twice they are {b}, but they should not change.",
-        "The standard error is the population deviation of the B predictions. The sum of their squared distances is divided by B, once, and not by B - 1.",
+        "The standard error is the population standard deviation of the B predictions. The sum of their squared distances is divided by B, once, and not by B - 1.",
     )?;
     same(
         &errors,
         &[1.0, 2.0, 2.0].map(|size| size * 2.0_f64.sqrt()),
         "At three points, the fits to three resamples predict [3, 3, 6], [24, 24, 18] and [-4, -4, 2]. These have the variances 2, 8 and 8, so the standard errors should be {b}. Yours are {a}.",
-        "Fit each resample by itself, with its repeated rows, and predict at `at`. The standard error at a point is the root of the mean squared distance of those predictions from their mean.",
+        "Fit each resample by itself, with its repeated rows, and predict at `at`. The standard error at a point is the square root of the mean squared distance of those predictions from their mean.",
     )
 }
 
@@ -105,8 +105,8 @@ pub fn bands(step: fn(&[f64], &[f64], f64, f64) -> Result<(Band, Band)>) -> Resu
     same(
         &prediction,
         &[(87.5, 112.5), (42.5, 57.5)],
-        "For the standard errors [4, 0] and s = 3, a new point has the deviations √(16 + 9) = 5 and √(0 + 9) = 3. With the fit [100, 50] and t = 2.5, the prediction band should be {b}. Yours is {a}.",
-        "The curve's error and the noise are independent, so their squares add up. The prediction band reaches t times the root of that sum below and above the fit.",
+        "For the standard errors [4, 0] and s = 3, a new point has the standard deviations √(16 + 9) = 5 and √(0 + 9) = 3. With the fit [100, 50] and t = 2.5, the prediction band should be {b}. Yours is {a}.",
+        "The curve's error and the noise are independent, so their variances add. The prediction band reaches t times the square root of that sum below and above the fit.",
     )
 }
 
@@ -135,12 +135,12 @@ pub fn plot(step: fn(&Dataset, &[f64], &Band, &Band) -> Result<Figure>) -> Resul
             &format!(
                 "For the {name} band {band:?}, your lines with that name have the heights {{a}}."
             ),
-            "A band holds a pair (low, high) for each x. It is drawn as two separate lines with the same role: one through all the lows, and one through all the highs, as they are given.",
+            "A band holds a pair (low, high) for each x. It is drawn as two separate lines with the same role: one through all the low values, and one through all the high values, as they are given.",
         )?;
         same(
             &(&lines[0].x, &lines[1].x),
             &(x, x),
-            "For `x` = [0, 3, 5], the two edges of a band of yours have the x values {a}.",
+            "For `x` = [0, 3, 5], the two edges of one of your bands have the x values {a}.",
             "Both edges of each band are drawn against the argument `x`, and not against the x of the data.",
         )?;
     }

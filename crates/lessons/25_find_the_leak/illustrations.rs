@@ -23,7 +23,7 @@ pub fn misses(test: &(Tensor, Tensor), later: &(Tensor, Tensor)) -> Result<()> {
         let miss = values(&(predicted - measured)?)?;
         anyhow::Ok(Series::points(role, &values(predicted)?, &miss))
     };
-    Figure::new("Do the test rows miss as the later batches do?")
+    Figure::new("Errors on the test rows and on later batches")
         .x_label("predicted strength, MPa")
         .y_label("predicted − measured, MPa")
         .with(misses(Role::named("later batches"), later)?.colour(190, 196, 204))

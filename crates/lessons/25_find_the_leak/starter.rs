@@ -9,8 +9,8 @@ use polyreg::{
     uniform, values, with_ones,
 };
 
-/// `data` as `(training, test)`. `order` is a shuffle of its row indices, whose first `held_out`
-/// entries name the test rows. Within each part, the rows may come in any order.
+/// Splits `data` into `(training, test)`. `order` is a shuffled list of the row indices, and its
+/// first `held_out` entries are the test rows. Within each part, the rows may be in any order.
 pub fn split(data: &Dataset, order: &[usize], held_out: usize) -> Result<(Dataset, Dataset)> {
     let n = order.len();
     let test = data.take(&order[..held_out])?;
@@ -29,8 +29,8 @@ pub fn features(training: &Tensor, test: &Tensor, degree: usize) -> Result<(Tens
     Ok((ready.narrow(0, 0, n)?, ready.narrow(0, n, test.dim(0)?)?))
 }
 
-/// The cross-validation score of ridge at this λ: the plain average of the folds' mean squared
-/// errors. Each fold lists row indices. `data.x` is a feature matrix, and is used as it is.
+/// The cross-validation score of ridge at this λ: the unweighted mean of the folds' mean squared
+/// errors. Each fold lists row indices. `data.x` is a feature matrix, and is used unchanged.
 pub fn score(data: &Dataset, folds: &[Vec<usize>], lambda: f64) -> Result<f64> {
     let mut total = 0.0;
     for (round, fold) in folds.iter().enumerate() {
@@ -43,14 +43,15 @@ pub fn score(data: &Dataset, folds: &[Vec<usize>], lambda: f64) -> Result<f64> {
     Ok(total / folds.len() as f64)
 }
 
-// The steps end here. The pipeline below calls them, and everything from here on is sound.
+// The steps end here. The pipeline below calls them, and you need not change it.
 
-/// The deviation of the gauge's readings, in megapascals.
+/// The standard deviation of the noise in the measured strength, in megapascals (MPa).
 pub const SIGMA: f64 = 2.0;
 pub const DEGREE: usize = 4;
 pub const LAMBDAS: [f64; 11] = [1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0];
 
-/// `n` batches of concrete: how far cement, water and heat were from the usual, and the strength.
+/// `n` batches of concrete. The inputs are cement, water and temperature, as differences from
+/// their usual values, and y is the strength.
 pub fn batches(n: usize, rng: &mut Rng) -> Result<Dataset> {
     let x = uniform(rng, -1.0, 1.0, 3 * n)?.reshape((n, 3))?;
     let strength = |x: &[f64]| 40.0 + 7.0 * x[0] - 5.0 * x[1] + x[2] * (4.0 * x[0] - 3.0 * x[2]);
@@ -60,12 +61,12 @@ pub fn batches(n: usize, rng: &mut Rng) -> Result<Dataset> {
 }
 
 pub struct Outcome {
-    /// One for each of `LAMBDAS`.
+    /// One cross-validation score for each of `LAMBDAS`.
     pub scores: Vec<f64>,
     pub lambda: f64,
     /// The predicted and the measured strengths of the test rows.
     pub test: (Tensor, Tensor),
-    /// The same for 300 batches that were poured afterwards.
+    /// The same for 300 batches that were made later.
     pub later: (Tensor, Tensor),
 }
 
@@ -105,8 +106,11 @@ fn main() -> Result<()> {
     let (test, later, floor) = (outcome.test, outcome.later, SIGMA * SIGMA);
     println!("Cross-validation picks λ = {}", outcome.lambda);
     println!("The test error is {:.2}", mse(&test.0, &test.1)?);
-    println!("On later batches it is {:.2}", mse(&later.0, &later.1)?);
-    println!("The gauge's noise alone costs {floor:.2}");
+    println!(
+        "The error on later batches is {:.2}",
+        mse(&later.0, &later.1)?
+    );
+    println!("The noise floor is {floor:.2}");
 
     illustrations::scores(&LAMBDAS, &outcome.scores, floor)?;
     illustrations::misses(&test, &later)

@@ -42,7 +42,7 @@ pub fn against_plain_polynomials(
         errors.push(plain(training, fresh, degree)?);
     }
     errors.push(own);
-    println!("Errors on a practice puzzle. The check scores three others, so its numbers differ.");
+    println!("Errors on a practice puzzle. The check uses three other puzzles.");
     println!(
         "{:11} {:>8} {:>7} {:>14}",
         "", "training", "fresh", "fresh ÷ floor"

@@ -17,13 +17,13 @@ pub fn plot(step: fn(&Dataset, &Tensor, usize) -> Result<Figure>) -> Result<()> 
         &points.x,
         &[10.0, 20.0, 40.0],
         "For the rows [[1, 10], [2, 20], [3, 40]] and `input` = 1, your points have the x values {a}, and they should be {b}.",
-        "Each row has one point. Its place across is that row's value in column `input` of `data.x`, counted from 0.",
+        "Each row has one point. Its x value is that row's value in column `input` of `data.x`, counted from 0.",
     )?;
     same(
         &points.y,
         &[3.0, -2.0, 1.0],
         "For y = [5, 9, 4] and the predictions [2, 11, 3], your points have the heights {a}, and they should be {b}.",
-        "The height of each point is its residual, which is y minus the prediction, with its sign and nothing else done to it.",
+        "The height of each point is its residual, which is y minus the prediction, with its sign, and not squared or scaled.",
     )
 }
 
@@ -37,7 +37,7 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>) -> Result<()> {
         !values(&moved)?.iter().any(|change| change.abs() > 3.0),
         &values(&moved)?,
         "When `x` has only its first five rows, your predictions for those rows change by {a}.",
-        "Everything that the model learns, its scaler too, comes from `training`. The rows of `x` only go through the finished model.",
+        "Everything that the model learns, including its scaler, comes from `training`. The rows of `x` only go through the finished model.",
     )?;
     let raised = Dataset {
         x: training.x.clone(),
@@ -48,6 +48,6 @@ pub fn predict(step: fn(&Dataset, &Tensor) -> Result<Tensor>) -> Result<()> {
         rise.is_nan() || (rise - 100.0).abs() < 10.0,
         &rise,
         "After 100 is added to every training y, your predictions should rise by about 100. On average they rise by {a}.",
-        "The model needs an intercept that is fitted to `training` and is free to take the level of y. It is not scaled away, and it is not penalised.",
+        "The model needs an intercept that is fitted to `training`, so that it can match the average level of y. Do not standardise the column of ones, and do not penalise the intercept.",
     )
 }

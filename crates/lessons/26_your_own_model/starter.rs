@@ -1,4 +1,4 @@
-//! Lesson 26: new data, and no recipe. Read `exercises/26_your_own_model.md` first.
+//! Lesson 26: new data, and a model of your choice. Read `exercises/26_your_own_model.md` first.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -6,10 +6,11 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l26_your_own_model::illustrations::{self, SEED, draw};
 use polyreg::{Dataset, Scaler, Surface, folds, least_squares, mse, products, terms, values};
 
-/// The residuals of `data`, which are its y minus the `(n, 1)` tensor `predicted`, against column
-/// `input` of `data.x`, as points with `Role::named("residual")`. Label both axes.
+/// Draws the residuals against column `input` of `data.x`, as points with
+/// `Role::named("residual")`. The residuals are `data.y` minus the `(n, 1)` tensor `predicted`.
+/// Label both axes.
 pub fn plot(data: &Dataset, predicted: &Tensor, input: usize) -> Result<Figure> {
-    todo!("step `plot`: what the model missed, against one input")
+    todo!("step `plot`: draw the residuals against one input")
 }
 
 /// Fits any model that you like to `training`, and returns its `(m, 1)` predictions at the `(m, 4)`
