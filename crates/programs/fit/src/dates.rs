@@ -12,6 +12,43 @@ const DAY: f64 = 86_400.0;
 const MONTH: f64 = 365.2425 / 12.0;
 const MOST_TICKS: f64 = 6.0;
 
+/// Which of the day and the month is first, in a date that ends with its year.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    DayFirst,
+    MonthFirst,
+}
+
+/// A date such as `13/01/2024`, `13.1.2024` or `01-13-2024`, perhaps with a time.
+pub fn read_in(text: &str, order: Order) -> Option<f64> {
+    let (date, clock) = text.split_once(' ').unwrap_or((text, "0:00"));
+    let between = date.chars().find(|c| "/.-".contains(*c))?;
+    let (first, rest) = date.split_once(between)?;
+    let (second, year) = rest
+        .split_once(between)
+        .filter(|(_, year)| year.len() == 4)?;
+    let (day, month) = match order {
+        Order::DayFirst => (first, second),
+        Order::MonthFirst => (second, first),
+    };
+    let date = Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
+    let mut forms = ["%H:%M", "%H:%M:%S%.f", "%I:%M %p", "%I:%M:%S %p"].into_iter();
+    let clock = forms.find_map(|form| Time::strptime(form, clock).ok())?;
+    Some(days(date.to_datetime(clock)))
+}
+
+/// With its day and month exchanged, if that is a date too.
+pub fn exchanged(value: f64) -> Option<f64> {
+    let time = time(value);
+    Some(days(
+        time.with()
+            .day(time.month())
+            .month(time.day())
+            .build()
+            .ok()?,
+    ))
+}
+
 /// An ISO month, date, or date and time. A month is its first day, and an offset leads to UTC.
 pub fn read(text: &str) -> Option<f64> {
     // Without its dashes, a date is a number.

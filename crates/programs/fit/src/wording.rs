@@ -34,6 +34,16 @@ pub fn roughly(value: f64) -> String {
     in_full(to_figures(value, 2))
 }
 
+/// To the place of the second significant figure of `margin`, and to 15 figures at most.
+pub fn within(value: f64, margin: f64) -> String {
+    let unit = 10_f64.powf(to_figures(margin, 2).log10().floor() - 1.0);
+    let short = (value / unit).round() * unit + 0.0;
+    in_full(to_figures(
+        if short.is_finite() { short } else { value },
+        15,
+    ))
+}
+
 /// Text from a user's file: short, on one line, and unable to drive a terminal.
 pub fn quoted(text: &str) -> String {
     let mut short: String = text.chars().take(60).collect();

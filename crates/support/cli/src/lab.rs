@@ -40,12 +40,12 @@ pub struct Play {
 
 #[derive(Args)]
 pub struct Fit {
-    /// A CSV file with a row that names its columns
+    /// A CSV file
     pub file: PathBuf,
-    /// The input column, or several with commas between them
+    /// The input column's name or number, or several with commas between them
     #[arg(long, value_name = "COL", value_delimiter = ',', required = true)]
     pub x: Vec<String>,
-    /// The column to predict
+    /// The name or number of the column to predict
     #[arg(long, value_name = "COL")]
     pub y: String,
     /// From 0 to 25 [default: as high as the rows bear out]

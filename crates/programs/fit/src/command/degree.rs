@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 
 use crate::{
-    solvers::{Sweep, statistics::chance_of_leaving, term_count},
+    noise::{Drift, statistics::chance_of_leaving},
+    solvers::{Folds, Sweep, term_count},
     wording::count,
 };
 
@@ -12,8 +13,10 @@ const MAX_TERMS: usize = 300;
 pub const HIGHEST_SEARCHED: usize = 10;
 /// How far past a given degree the errors go on, to show whether it was a good choice.
 const LOOK_AHEAD: usize = 2;
-/// With fewer, a fold is so small that its error is mostly luck.
-const ROWS_TO_TRUST_FOLDS: usize = 25;
+/// With fewer, drift cannot be told from a curve at all.
+const ROWS_TO_SEE_DRIFT: usize = 15;
+/// The chance of taking drift for a parabola, a cubic, or more. Higher degrees do more harm.
+const RISKS_OF_DRIFT: [f64; 3] = [0.05, 0.02, 0.005];
 /// With enough rows any wiggle is significant. Past a cubic, a degree has to remove this share of
 /// the error too, since it makes the curve wilder beyond the data.
 const WORTHWHILE: f64 = 0.01;
@@ -32,13 +35,44 @@ pub fn top(inputs: usize, asked: Option<usize>) -> Result<usize> {
     Ok(affordable.last().unwrap_or(least))
 }
 
-/// From a constant upward, moves to each degree that is clearly better than the one in hand.
-///
-/// Errors below `rounding` are all alike. `tests/fit/degree.rs` has the simulation behind the rule.
-pub fn choose(sweep: &Sweep, rounding: f64) -> usize {
-    (1..sweep.held_out.len()).fold(0, |kept, higher| {
-        let moves = sweep.train_mse[kept] > rounding && is_better(sweep, higher, kept);
-        if moves { higher } else { kept }
+/// From a constant upward, moves to each degree whose `exact` fit is clearly better than the one in
+/// hand. `tests/fit/degree.rs` has the simulation behind the rule.
+pub fn choose(exact: &Sweep, inputs: &[Vec<f64>], y: &[f64]) -> usize {
+    // Two distinct values allow only a line, and there may be no row to test it with.
+    if exact.train_mse.len() == 2 || exact.held_out.len() < 2 {
+        return (exact.train_mse.len() - 1).min(1);
+    }
+    let search = |drift: Option<&Drift>| {
+        (1..exact.held_out.len()).fold(0, |kept, higher| {
+            let beats = |drift: &Drift| {
+                let risk = RISKS_OF_DRIFT[higher.min(4) - 2] / (higher - kept) as f64;
+                drift.chance(higher, kept) < risk
+            };
+            let moves = exact.leaves_noise(kept) && is_better(exact, higher, kept);
+            if moves && (higher == 1 || drift.is_none_or(beats)) {
+                higher
+            } else {
+                kept
+            }
+        })
+    };
+    // The first search takes the noise as independent. Its residuals show the noise's size.
+    match search(None) {
+        first if first < 2 || inputs.len() > 1 || y.len() < ROWS_TO_SEE_DRIFT => first,
+        first => search(Some(&Drift::new(exact, first, inputs, y))),
+    }
+}
+
+/// A penalty also allows degrees for which the rows are too few to test an exact fit. The search
+/// goes on from `chosen` to each of those that halves the held-out error.
+pub fn extend(chosen: usize, exact: &Sweep, penalised: &Sweep) -> usize {
+    let errors = &penalised.held_out;
+    (exact.held_out.len().max(chosen + 1)..errors.len()).fold(chosen, |kept, higher| {
+        if errors[higher].mse < errors[kept].mse / 2.0 {
+            higher
+        } else {
+            kept
+        }
     })
 }
 
@@ -52,16 +86,16 @@ fn is_better(sweep: &Sweep, higher: usize, kept: usize) -> bool {
     let share = sweep.train_mse[higher] / sweep.train_mse[kept];
     let added = terms - sweep.terms(kept).len();
     let is_significant = rows > terms && chance_of_leaving(share, added, rows - terms) < risk;
-    // A penalised term uses up less than a whole row, so the test is too strict for it.
-    let is_clear = is_significant || (sweep.is_penalised() && new.mse < old.mse / 2.0);
 
     // The test is fooled by a few rows that are noisier than the rest. The folds are not.
+    // With one input the second search weights such rows, which is enough up to a cubic.
     let losses = new
         .by_fold
         .iter()
         .zip(&old.by_fold)
         .filter(|(new, old)| new >= old);
-    let is_borne_out = rows < ROWS_TO_TRUST_FOLDS || losses.count() <= 1;
+    let is_exempt = rows < Folds::ROWS_TO_TRUST || (higher <= 3 && sweep.basis.inputs.len() == 1);
+    let is_borne_out = is_exempt || (losses.count() <= 1 && new.mse < old.mse);
     let is_worthwhile = higher <= 3 || share < 1.0 - WORTHWHILE * (higher - kept) as f64;
-    is_clear && is_borne_out && is_worthwhile
+    is_significant && is_borne_out && is_worthwhile
 }

@@ -14,26 +14,33 @@ use cli::lab::Fit;
 use model::Model;
 use report::Report;
 
-use crate::table::{Hints, INDEX, Table};
+use crate::{
+    noise::Uncertainty,
+    table::{Hints, INDEX, Table, as_strs},
+};
 
 pub fn run(options: &Fit) -> Result<()> {
-    let names = options.x.iter().chain([&options.y]).map(|name| name.trim());
-    let names: Vec<&str> = names
+    let wanted = options.x.iter().chain([&options.y]).map(|name| name.trim());
+    let wanted: Vec<&str> = wanted
         .map(|name| if name.is_empty() { INDEX } else { name })
         .collect();
     let hints = Hints {
         decimal: options.decimal,
         gaps: &options.na,
+        ..Hints::default()
     };
-    let table = Table::open(&options.file, &names, hints)?;
-    let inputs = &names[..options.x.len()];
+    let table = Table::open(&options.file, |text| Table::parse(text, &wanted, hints))?;
     let asked = options.predict.as_ref();
-    let asked = asked.map(|path| predictions::open(path, inputs, hints, &table.formats));
+    let inputs = &wanted[..options.x.len()];
+    let asked = asked.map(|path| predictions::open(path, inputs, hints, &table));
     let asked = asked.transpose()?;
 
+    let names = table.names.clone();
+    let names = as_strs(&names);
     let model = Model::fit(&names, table, options)?;
-    let mut report = Report::new(&model, asked.as_ref(), options);
-    match plots::save(&model, options) {
+    let sure = Uncertainty::new(&model.sweep, model.degree, &model.inputs, &model.y);
+    let mut report = Report::new(&model, sure.as_ref(), asked.as_ref(), options);
+    match plots::save(&model, sure.as_ref(), options) {
         Ok(paths) => report.plots = paths,
         Err(error) => report.warnings.push(format!(
             "the plots were not saved: {error:#}. Name another folder with --plots."

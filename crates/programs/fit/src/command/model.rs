@@ -1,18 +1,16 @@
 //! A file's columns, and the polynomial chosen for them.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cli::lab::Fit;
 
 use super::degree;
 use crate::{
     dates,
-    formula::{self, Domain, Formula, Frame, Newton},
-    solvers::{Folds, Penalty, Sweep, distinct, extent},
+    formula::{self, Domain, Formula},
+    solvers::{Folds, Frame, Penalty, Sweep, distinct, extent},
     table::{Table, Unit},
     wording::{count, in_full, quoted},
 };
-
-pub const FOLDS: Folds = Folds { count: 5 };
 
 pub struct Model<'a> {
     pub input_names: &'a [&'a str],
@@ -52,29 +50,28 @@ impl<'a> Model<'a> {
         if penalty.is_none() {
             check_enough_rows(input_names, &inputs, least)?;
         }
-        let sweep = Sweep::new(&inputs, &y, top, penalty, FOLDS)?;
-        let highest = sweep.train_mse.len() - 1;
-        if highest < least {
-            bail!(
-                "these rows determine no fit above degree {highest}: {}. Lower the degree, or add \
-                 a penalty with --ridge",
-                match inputs.len() {
-                    1 => "the values of the input are too close together",
-                    _ => "each higher term is a combination of the lower ones",
-                }
-            );
-        }
-        let degree = match asked {
-            Some(degree) => degree,
-            None => {
-                ensure!(
-                    sweep.held_out.len() > 1,
-                    "there are too few distinct rows to choose a degree: give one with --degree"
-                );
-                let (low, high) = ranges[inputs.len()];
-                degree::choose(&sweep, (1e-14 * low.abs().max(high.abs())).powi(2))
+        let penalised = penalty.map(|penalty| Sweep::penalised(&inputs, &y, top, penalty));
+        let exact = || Sweep::exact(&inputs, &y, top);
+        let (degree, sweep) = match (asked, penalised.transpose()?) {
+            (Some(degree), Some(sweep)) => (degree, sweep),
+            (Some(degree), None) => (degree, exact()?),
+            (None, Some(sweep)) => {
+                let exact = exact()?;
+                let chosen = degree::choose(&exact, &inputs, &y);
+                (degree::extend(chosen, &exact, &sweep), sweep)
             }
+            (None, None) => exact().map(|it| (degree::choose(&it, &inputs, &y), it))?,
         };
+        let highest = sweep.train_mse.len() - 1;
+        ensure!(
+            highest >= least,
+            "these rows determine no fit above degree {highest}: {}. Lower the degree, or add a \
+             penalty with --ridge",
+            match inputs.len() {
+                1 => "the values of the input are too close together",
+                _ => "each higher term is a combination of the lower ones",
+            }
+        );
         let coefficients = sweep.coefficients(degree, &vec![Frame::PLAIN; inputs.len()]);
         ensure!(
             coefficients.iter().all(|c| c.is_finite()),
@@ -100,8 +97,8 @@ impl<'a> Model<'a> {
 
     /// Such as `1`, `a` and `a^2*b`.
     pub fn names_of(&self, terms: &[&[usize]]) -> Vec<String> {
-        let name =
-            |factors: &&[usize]| formula::product(factors, "*", |i| self.input_names[i].into());
+        let input = |i: usize| formula::symbol(self.input_names[i]);
+        let name = |factors: &&[usize]| formula::product(factors, "*", input);
         terms.iter().map(name).collect()
     }
 
@@ -119,25 +116,12 @@ impl<'a> Model<'a> {
             ranges: &self.ranges[..self.inputs.len()],
             deviation: self.sweep.train_mse[0].sqrt(),
         };
-        let nested = || match &self.inputs[..] {
-            [x] if distinct(x, self.degree + 1) > self.degree => {
-                Some(Newton::through(x, |i| self.predict(&[x[i]]), self.degree))
-            }
-            _ => None,
-        };
-        let coefficients = |frames: &[Frame]| self.sweep.coefficients(self.degree, frames);
-        Formula::new(
-            &domain,
-            &self.sweep.terms(self.degree),
-            coefficients,
-            nested,
-        )
+        Formula::new(&domain, &self.sweep, self.degree)
     }
 
     /// At most about `most` rows, from all through the file, with each column's extremes.
     pub fn sample(&self, most: usize) -> Vec<usize> {
-        let count = self.y.len().div_ceil(most);
-        let mut rows = Folds { count }.held_out(0, self.y.len());
+        let mut rows = Folds::sample(self.y.len(), most);
         for (column, &(low, high)) in self.inputs.iter().chain([&self.y]).zip(&self.ranges) {
             let place = |end| column.iter().position(|&value| value == end);
             rows.extend([low, high].into_iter().filter_map(place));
@@ -146,10 +130,6 @@ impl<'a> Model<'a> {
         rows.dedup();
         rows
     }
-}
-
-pub fn row(columns: &[Vec<f64>], i: usize) -> Vec<f64> {
-    columns.iter().map(|column| column[i]).collect()
 }
 
 fn check_enough_rows(names: &[&str], inputs: &[Vec<f64>], degree: usize) -> Result<()> {

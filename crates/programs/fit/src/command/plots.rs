@@ -8,10 +8,11 @@ use course::layout;
 use figure::{Figure, Role, Series};
 use plumbing::files;
 
-use super::model::{Model, row};
+use super::model::Model;
 use crate::{
     dates::Ticks,
-    solvers::{extent, grid},
+    noise::Uncertainty,
+    solvers::{extent, grid, row},
     table::Unit,
 };
 
@@ -19,10 +20,10 @@ use crate::{
 const MOST_POINTS: usize = 1500;
 
 /// Returns the files' paths.
-pub fn save(model: &Model, options: &Fit) -> Result<Vec<String>> {
+pub fn save(model: &Model, sure: Option<&Uncertainty>, options: &Fit) -> Result<Vec<String>> {
     let folder = options.plots.clone().map_or_else(default_folder, Ok)?;
     let stem = options.file.file_stem().unwrap_or_default().display();
-    let [fit, residuals] = fit_and_residuals(model);
+    let [fit, residuals] = fit_and_residuals(model, sure);
     let figures = [
         ("fit", fit),
         ("residuals", residuals),
@@ -42,7 +43,7 @@ fn default_folder() -> Result<PathBuf> {
 }
 
 /// Against the input if there is one, and against the fitted value if there are several.
-fn fit_and_residuals(model: &Model) -> [Figure; 2] {
+fn fit_and_residuals(model: &Model, sure: Option<&Uncertainty>) -> [Figure; 2] {
     let rows = model.sample(MOST_POINTS);
     let pick = |column: &[f64]| rows.iter().map(|&i| column[i]).collect::<Vec<_>>();
     let y = pick(&model.y);
@@ -78,47 +79,52 @@ fn fit_and_residuals(model: &Model) -> [Figure; 2] {
             false => series,
         }
     };
-    let fit = Figure::new(format!("The fit of degree {}", model.degree))
+    let mut fit = Figure::new(format!("The fit of degree {}", model.degree))
         .y_label(model.y_name)
         .with(points(&y));
+    fit.series
+        .extend(curve_and_bands(model, sure, &path, &along));
     let residuals = Figure::new("Residuals")
         .y_label(format!("{0} − fitted {0}", model.y_name))
         .with(points(&residuals))
         .with(Series::horizontal(Role::Note, 0.0));
-    [with_curve(fit, model, &path, &along), residuals].map(|figure| match &model.units[..] {
+    [fit, residuals].map(|figure| match &model.units[..] {
         [Unit::DATE, _] => with_dates(figure.x_label(&label), extent(&along)),
         _ => figure.x_label(&label),
     })
 }
 
-fn with_curve(mut figure: Figure, model: &Model, path: &[Vec<f64>], along: &[f64]) -> Figure {
+fn curve_and_bands(
+    model: &Model,
+    sure: Option<&Uncertainty>,
+    path: &[Vec<f64>],
+    along: &[f64],
+) -> Vec<Series> {
     let curve: Vec<f64> = path.iter().map(|row| model.predict(row)).collect();
-    let has_one_input = model.inputs.len() == 1;
-    let edges = |half_width: &dyn Fn(&[f64]) -> f64, label: &str| {
-        let halves: Vec<f64> = path.iter().map(|row| half_width(row)).collect();
-        [(-1.0, label), (1.0, "")].map(|(side, label)| {
-            let edge = curve.iter().zip(&halves).map(|(y, half)| y + side * half);
-            Series::line(Role::Note, along, &Vec::from_iter(edge)).label(label)
-        })
-    };
-    if let Some(sure) = model.sweep.uncertainty(model.degree) {
+    let (has_one_input, mut series) = (model.inputs.len() == 1, Vec::new());
+    if let Some(sure) = sure {
+        let margins = path.iter().map(|row| sure.margins(row).into());
+        let (of_curve, of_row): (Vec<f64>, Vec<f64>) = margins.unzip();
+        let edges = |halves: &[f64], label: &str| {
+            [(-1.0, label), (1.0, "")].map(|(side, label)| {
+                let edge = curve.iter().zip(halves).map(|(y, half)| y + side * half);
+                Series::line(Role::Note, along, &Vec::from_iter(edge)).label(label)
+            })
+        };
         if has_one_input {
-            let band = edges(&|row| sure.of_curve(row), "95% band for the curve");
-            figure
-                .series
-                .extend(band.map(|edge| edge.colour(86, 180, 233)));
+            let band = edges(&of_curve, "95% band for the curve");
+            series.extend(band.map(|edge| edge.colour(86, 180, 233)));
         }
-        let band = edges(&|row| sure.of_prediction(row), "95% band for a new row");
-        figure
-            .series
-            .extend(band.map(|edge| edge.colour(213, 94, 0).dashed()));
+        let band = edges(&of_row, "95% band for a new row");
+        series.extend(band.map(|edge| edge.colour(213, 94, 0).dashed()));
     }
     let line = Series::line(Role::Fit(model.degree), along, &curve).colour(0, 114, 178);
-    figure.with(if has_one_input {
+    series.push(if has_one_input {
         line
     } else {
         line.label("perfect fit")
-    })
+    });
+    series
 }
 
 /// A figure writes names at 0, 1, 2, …, so x is made to count the ticks.

@@ -9,23 +9,26 @@ use anyhow::{Result, ensure};
 use cli::lab::Decimal;
 use serde::Serialize;
 
-use super::model::{Model, row};
+use super::model::Model;
 use crate::{
-    table::{Format, Hints, Table, Unit},
-    wording::{count, in_full, left_out, quoted},
+    noise::Uncertainty,
+    solvers::row,
+    table::{Hints, Table, Unit},
+    wording::{count, left_out, quoted, within},
 };
 
 /// Reads the inputs as the fitted file wrote them. A currency or `%` may be left off.
-pub fn open(path: &Path, inputs: &[&str], hints: Hints, fitted: &[Format]) -> Result<Table> {
-    let shown = fitted[..inputs.len()]
-        .iter()
-        .find_map(|format| format.decimal);
+pub fn open(path: &Path, inputs: &[&str], mut hints: Hints, fitted: &Table) -> Result<Table> {
+    let formats = &fitted.formats[..inputs.len()];
     // A file of one column has little else to go by.
-    let decimal = hints
+    let shown = formats.iter().find_map(|format| format.decimal);
+    hints.decimal = hints
         .decimal
         .or(shown.filter(|&mark| mark == Decimal::Comma));
-    let table = Table::open(path, inputs, Hints { decimal, ..hints })?;
-    for ((name, new), old) in inputs.iter().zip(&table.formats).zip(fitted) {
+    hints.order = formats.iter().find_map(|format| format.order);
+    let names = &fitted.names[..inputs.len()];
+    let table = Table::open(path, |text| Table::parse_like(text, names, inputs, hints))?;
+    for ((name, new), old) in names.iter().zip(&table.formats).zip(formats) {
         ensure!(
             new.unit == old.unit || (new.unit == Unit::PLAIN && old.unit != Unit::DATE),
             "column {} of {} has {}, but the fit is to {}",
@@ -57,7 +60,12 @@ pub struct Predictions {
 }
 
 impl Predictions {
-    pub fn new(model: &Model, asked: &Table, warnings: &mut Vec<String>) -> Self {
+    pub fn new(
+        model: &Model,
+        sure: Option<&Uncertainty>,
+        asked: &Table,
+        warnings: &mut Vec<String>,
+    ) -> Self {
         let mut extrapolated = vec![false; asked.rows()];
         for (k, name) in model.input_names.iter().enumerate() {
             let (low, high) = model.ranges[k];
@@ -78,8 +86,8 @@ impl Predictions {
         }
         let predicted_at: Vec<_> = (0..asked.rows()).map(|i| row(&asked.columns, i)).collect();
         let predictions: Vec<f64> = predicted_at.iter().map(|row| model.predict(row)).collect();
-        let prediction_intervals = model.sweep.uncertainty(model.degree).map(|sure| {
-            let halves = predicted_at.iter().map(|row| sure.of_prediction(row));
+        let prediction_intervals = sure.map(|sure| {
+            let halves = predicted_at.iter().map(|row| sure.margins(row)[1]);
             halves
                 .zip(&predictions)
                 .map(|(half, y)| [y - half, y + half])
@@ -115,9 +123,12 @@ impl Predictions {
             for (k, &x) in self.predicted_at[i].iter().enumerate() {
                 write!(out, "{}\t", model.written(k, x))?;
             }
-            write!(out, "{}", in_full(y))?;
-            for end in intervals.iter().flat_map(|intervals| intervals[i]) {
-                write!(out, "\t{}", in_full(end))?;
+            let ends = intervals.as_ref().map(|intervals| intervals[i]);
+            let typical_error = model.sweep.train_mse[model.degree].sqrt();
+            let margin = ends.map_or(typical_error, |[low, high]| (high - low) / 2.0);
+            write!(out, "{}", within(y, margin))?;
+            for &end in ends.iter().flatten() {
+                write!(out, "\t{}", within(end, margin))?;
             }
             let remark = if self.extrapolated[i] {
                 "\textrapolated"

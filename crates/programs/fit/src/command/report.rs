@@ -11,15 +11,19 @@ use serde::Serialize;
 use super::{degree::HIGHEST_SEARCHED, model::Model, predictions::Predictions};
 use crate::{
     dates,
-    formula::{self, Formula, Frame},
+    formula::{self, Formula},
+    noise::Uncertainty,
+    solvers::Frame,
     table::{Table, Unit},
-    wording::{count, in_full, left_out, rounded},
+    wording::{count, in_full, left_out, roughly, rounded},
 };
 
 #[derive(Serialize)]
 pub struct Report<'a> {
     #[serde(skip)]
     model: &'a Model<'a>,
+    #[serde(skip)]
+    sure: Option<&'a Uncertainty<'a>>,
     #[serde(skip)]
     written: Formula,
     degree: usize,
@@ -35,6 +39,8 @@ pub struct Report<'a> {
     degree_chosen_by_cv: bool,
     ridge: f64,
     lasso: f64,
+    /// With a penalty, what is subtracted from each input before its powers are taken.
+    penalty_centres: Option<Vec<f64>>,
     x: &'a [&'a str],
     y: &'a str,
     /// Of the columns that are not plain numbers.
@@ -56,7 +62,12 @@ struct Errors {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(model: &'a Model, asked: Option<&Table>, options: &Fit) -> Self {
+    pub fn new(
+        model: &'a Model,
+        sure: Option<&'a Uncertainty>,
+        asked: Option<&Table>,
+        options: &Fit,
+    ) -> Self {
         let sweep = &model.sweep;
         let cv_mse = |degree: usize| sweep.held_out.get(degree).map(|error| error.mse);
         let by_degree = sweep.train_mse.iter().enumerate();
@@ -72,7 +83,8 @@ impl<'a> Report<'a> {
         if options.degree.is_none() {
             warnings.extend(search_warning(model));
         }
-        let predictions = asked.map(|asked| Predictions::new(model, asked, &mut warnings));
+        warnings.extend(sure.into_iter().flat_map(noise_warnings));
+        let predictions = asked.map(|asked| Predictions::new(model, sure, asked, &mut warnings));
         let (written, plain) = (model.formula(), vec![Frame::PLAIN; model.inputs.len()]);
         let names = model.input_names.iter().chain([&model.y_name]);
         let units = names
@@ -84,14 +96,13 @@ impl<'a> Report<'a> {
             });
         Self {
             model,
+            sure,
             degree: model.degree,
             formula: written.lines.join(" "),
             written,
             terms: model.names_of(&sweep.terms(model.degree)),
             coefficients: &model.coefficients,
-            standard_errors: sweep
-                .uncertainty(model.degree)
-                .map(|sure| sure.standard_errors(&plain)),
+            standard_errors: sure.map(|sure| sure.standard_errors(&plain)),
             terms_left_out,
             train_mse,
             cv_mse: cv_mse(model.degree),
@@ -99,6 +110,8 @@ impl<'a> Report<'a> {
             degree_chosen_by_cv: options.degree.is_none(),
             ridge: options.ridge.unwrap_or(0.0),
             lasso: options.lasso.unwrap_or(0.0),
+            penalty_centres: (!sweep.is_exact())
+                .then(|| sweep.basis.inputs.iter().map(|axis| axis.centre).collect()),
             x: model.input_names,
             y: model.y_name,
             units: units.collect(),
@@ -127,13 +140,17 @@ impl<'a> Report<'a> {
                 write!(out, ", {name} λ = {}", in_full(strength))?;
             }
         }
-        let next_line = format!("\n   {}", " ".repeat(self.y.chars().count()));
-        writeln!(
-            out,
-            ":\n\n  {} = {}",
-            self.y,
-            self.written.lines.join(&next_line)
-        )?;
+        let centres = self.penalty_centres.iter().flatten().zip(self.x);
+        for (k, (&centre, name)) in centres.enumerate().filter(|(_, it)| *it.0 != 0.0) {
+            write!(
+                out,
+                ", with {name} centred on {}",
+                self.model.written(k, centre)
+            )?;
+        }
+        let y = formula::symbol(self.y);
+        let next_line = format!("\n   {}", " ".repeat(y.chars().count()));
+        writeln!(out, ":\n\n  {y} = {}", self.written.lines.join(&next_line))?;
         let units = self
             .units
             .iter()
@@ -173,10 +190,10 @@ impl<'a> Report<'a> {
     /// For the terms as the formula has them.
     fn write_standard_errors(&self, out: &mut impl Write) -> io::Result<()> {
         let (sweep, frames) = (&self.model.sweep, &self.written.frames);
-        let Some(sure) = sweep.uncertainty(self.degree) else {
-            let reason = match sweep.is_penalised() {
-                true => "they do not hold for a penalised fit",
-                false => "that takes more rows than terms",
+        let Some(sure) = self.sure else {
+            let reason = match sweep.is_exact() {
+                true => "that takes more rows than terms",
+                false => "they do not hold for a penalised fit",
             };
             return writeln!(out, "\nNo standard errors or intervals: {reason}.");
         };
@@ -191,6 +208,25 @@ impl<'a> Report<'a> {
         }
         Ok(())
     }
+}
+
+/// Says which assumptions of the standard errors the data breaks.
+fn noise_warnings(sure: &Uncertainty) -> impl Iterator<Item = String> {
+    let uneven = sure.spread_factor().map(|factor| {
+        format!(
+            "the size of the noise changes along the curve, by a factor of about {}. The intervals \
+             and bands follow it, but the standard errors assume noise of one size.",
+            roughly(factor)
+        )
+    });
+    let correlated = sure.correlation.map(|correlation| {
+        format!(
+            "neighbouring rows have similar residuals (correlation {correlation:.2}), as with drift, \
+             seasons or a bend that the fit misses. The standard errors, intervals and bands assume \
+             independent noise, so the fit is less certain than they say."
+        )
+    });
+    uneven.into_iter().chain(correlated)
 }
 
 fn terms_warning(left_out: &[String]) -> Option<String> {

@@ -1,10 +1,11 @@
 //! A fit as text that gives its curve when it is typed into a calculator or a spreadsheet.
 
-mod newton;
+mod nested;
 
-pub use newton::Newton;
-
-use crate::wording::{in_full, to_figures};
+use crate::{
+    solvers::{Frame, Sweep},
+    wording::{in_full, to_figures},
+};
 
 /// How far the formula may stray from the fit, as a share of y's deviation. A ten-thousandth is
 /// promised, and the rest is left for the calculator's own rounding.
@@ -14,63 +15,30 @@ const HANDY: f64 = 1e4;
 /// And these in about fifteen, which is all that a spreadsheet takes.
 const HOPELESS: f64 = 1e9;
 
-/// An input written as `(x - centre) / scale`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame {
-    pub centre: f64,
-    pub scale: f64,
+/// What a formula calls a column. A name such as `2012` would be taken for a number.
+pub fn symbol(name: &str) -> String {
+    match name.contains(char::is_alphabetic) && name.parse::<f64>().is_err() {
+        true => name.into(),
+        false => format!(
+            "column_{}",
+            name.replace(|c: char| !c.is_alphanumeric(), "_")
+        ),
+    }
 }
 
-impl Frame {
-    pub const PLAIN: Self = Self {
-        centre: 0.0,
-        scale: 1.0,
-    };
-
-    /// Round numbers that bring a range to about \[−1, 1\].
-    fn round((low, high): (f64, f64)) -> Self {
-        let half = (high - low) / 2.0;
-        if half == 0.0 {
-            return Self::PLAIN;
-        }
-        let power = half.log10().floor();
-        let times = |n: f64| format!("{n}e{power}").parse().unwrap_or(n);
-        let digit = match half / times(1.0) {
-            ..1.5 => 1.0,
-            ..3.5 => 2.0,
-            ..7.5 => 5.0,
-            _ => 10.0,
-        };
-        Self {
-            centre: times(((low + half) / times(1.0)).round()) + 0.0,
-            scale: times(digit),
-        }
+/// An input in its frame. The name is in brackets, unless it is a plain word.
+fn framed(name: &str, frame: Frame) -> String {
+    let mut text = symbol(name);
+    if text.contains(|c: char| !c.is_alphanumeric() && c != '_' && c != '.') {
+        text = format!("({text})");
     }
-
-    /// The largest size in a range.
-    fn reach(self, (low, high): (f64, f64)) -> f64 {
-        (high - self.centre).max(self.centre - low) / self.scale
+    if frame.centre != 0.0 {
+        text = format!("({text} {})", signed(-frame.centre));
     }
-
-    /// In brackets, unless it is a plain word.
-    fn write(self, name: &str) -> String {
-        let is_word = name
-            .chars()
-            .all(|c| c.is_alphanumeric() || c == '_' || c == '.')
-            && name.parse::<f64>().is_err();
-        let mut text = if is_word {
-            name.into()
-        } else {
-            format!("({name})")
-        };
-        if self.centre != 0.0 {
-            text = format!("({text} {})", signed(-self.centre));
-        }
-        if self.scale != 1.0 {
-            text = format!("({text} / {})", in_full(self.scale));
-        }
-        text
+    if frame.scale != 1.0 {
+        text = format!("({text} / {})", in_full(frame.scale));
     }
+    text
 }
 
 /// What the fit was made from.
@@ -90,14 +58,8 @@ pub struct Formula {
 
 impl Formula {
     /// In plain powers if they will do, else in round frames, and as a last resort nested.
-    ///
-    /// `coefficients` gives one for each of the `terms`, and `nested` is for a single input.
-    pub fn new(
-        domain: &Domain,
-        terms: &[&[usize]],
-        coefficients: impl Fn(&[Frame]) -> Vec<f64>,
-        nested: impl FnOnce() -> Option<Newton>,
-    ) -> Self {
+    pub fn new(domain: &Domain, sweep: &Sweep, degree: usize) -> Self {
+        let terms = sweep.terms(degree);
         let choices: [fn((f64, f64)) -> bool; 3] = [
             |_| false,
             |(low, high)| (low + high).abs() > 2.0 * (high - low),
@@ -116,7 +78,11 @@ impl Formula {
             let sizes = terms
                 .iter()
                 .map(|factors| factors.iter().map(reach).product());
-            let parts: Vec<(f64, f64)> = coefficients(&frames).into_iter().zip(sizes).collect();
+            let parts: Vec<(f64, f64)> = sweep
+                .coefficients(degree, &frames)
+                .into_iter()
+                .zip(sizes)
+                .collect();
             let bulk: f64 = parts[1..].iter().map(|(c, size)| c.abs() * size).sum();
             (
                 frames,
@@ -133,10 +99,8 @@ impl Formula {
         let (frames, parts, bulk) = form.expect("the least is enough");
 
         let tolerance = TOLERANCE * domain.deviation;
-        if bulk > HOPELESS * domain.deviation
-            && let Some(newton) = nested()
-        {
-            let lines = newton.write(domain.names[0], tolerance);
+        if bulk > HOPELESS * domain.deviation && domain.names.len() == 1 && sweep.is_exact() {
+            let lines = nested::write(domain, sweep, degree, tolerance);
             return Self { lines, frames };
         }
         let mut lines = Vec::new();
@@ -164,7 +128,7 @@ impl Formula {
 
 /// Such as `a^2 * ((b - 10) / 5)`.
 pub fn term(factors: &[usize], names: &[&str], frames: &[Frame]) -> String {
-    product(factors, " * ", |i| frames[i].write(names[i]))
+    product(factors, " * ", |i| framed(names[i], frames[i]))
 }
 
 /// The powers of the inputs among `factors`, or `1`.

@@ -10,12 +10,25 @@ pub struct Folds {
 }
 
 impl Folds {
+    /// Below this many rows, the error in one fold is mostly luck.
+    pub const ROWS_TO_TRUST: usize = 25;
+
+    /// Five folds, or ten for a handful of rows, which leaves enough of them to try a high degree.
+    pub fn of(rows: usize) -> Self {
+        let count = if rows < Self::ROWS_TO_TRUST { 10 } else { 5 };
+        Self { count }
+    }
+
+    /// At most `most` rows, from all through a file.
+    pub fn sample(rows: usize, most: usize) -> Vec<usize> {
+        let count = rows.div_ceil(most);
+        Self { count }.held_out(0, rows)
+    }
+
     /// The row of this run that `fold` gets. In the last run it may be past the end.
     #[inline]
     pub(super) fn row(self, fold: usize, run: usize) -> usize {
-        let mixed = (run as u32).wrapping_mul(0x9e37_79b9);
-        let start = (mixed ^ (mixed >> 16)).wrapping_mul(0x85eb_ca6b) >> 16;
-        run * self.count + ((start + fold as u32) % self.count as u32) as usize
+        run * self.count + ((scrambled(run) + fold as u32) % self.count as u32) as usize
     }
 
     /// The rows, out of `rows`, that `fold` holds out, in order.
@@ -23,6 +36,13 @@ impl Folds {
         let dealt = (0..rows.div_ceil(self.count)).map(|run| self.row(fold, run));
         dealt.filter(|&row| row < rows).collect()
     }
+}
+
+/// A number that looks random, and is the same in every run.
+#[inline]
+pub fn scrambled(index: usize) -> u32 {
+    let mixed = (index as u32).wrapping_mul(0x9e37_79b9);
+    (mixed ^ (mixed >> 16)).wrapping_mul(0x85eb_ca6b) >> 16
 }
 
 #[cfg(test)]

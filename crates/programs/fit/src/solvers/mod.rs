@@ -1,24 +1,23 @@
-//! Every way in which `fit` and the playground solve for a polynomial.
+//! Polynomial fits of many rows and inputs, to nearly every digit of an `f64`.
 //!
-//! | Solver | Used by | What only it can do |
-//! |---|---|---|
-//! | [`sums`] | `fit`, and the playground's penalties | millions of rows and several inputs in one pass, with standard errors |
-//! | [`orthogonal`] | the playground's exact fit | pass through clicked points however they bunch |
-//! | [`normal`] | the playground | break, as the normal equations do in `f64` |
-//! | [`descent`] | the playground | show the lessons' gradient descent on its way |
-//!
-//! A solver gives values. Writing its curve down is left to [`formula`](crate::formula).
+//! One pass over the rows sums their terms, fold by fold, in 32-digit arithmetic. Every fit, of
+//! any degree and on any of the folds, and every error follows from those sums alone.
 
-pub mod descent;
+mod basis;
+mod exact;
 mod folds;
-pub mod normal;
-pub mod orthogonal;
-pub mod statistics;
-pub mod sums;
-pub(crate) mod wide;
+mod frame;
+mod moments;
+mod penalised;
+mod sweep;
+pub mod wide;
 
-pub use folds::Folds;
-pub use sums::{Penalty, Sweep, term_count};
+pub use basis::{Basis, term_count};
+pub use exact::{Equations, Factored};
+pub use folds::{Folds, scrambled};
+pub use frame::Frame;
+pub use penalised::Penalty;
+pub use sweep::Sweep;
 
 /// The smallest and the largest.
 pub fn extent(values: &[f64]) -> (f64, f64) {
@@ -51,4 +50,8 @@ pub fn distinct(values: &[f64], enough: usize) -> usize {
 pub fn grid((low, high): (f64, f64), count: usize) -> Vec<f64> {
     let at = |i| low + (high - low) * (i as f64 / (count - 1) as f64);
     (0..count).map(at).collect()
+}
+
+pub fn row(columns: &[Vec<f64>], i: usize) -> Vec<f64> {
+    columns.iter().map(|column| column[i]).collect()
 }

@@ -1,24 +1,29 @@
 //! What one cell holds: a number as people write it, a date, or a gap.
 
 use cli::lab::Decimal::{self, Comma, Point};
+use delimited::bare;
 
-use crate::dates;
-use Style::{Doubtful, Shows, Silent};
+use crate::dates::{self, Order};
+use Style::{Doubtful, EitherOrder, Ordered, Shows, Silent};
 
 const GAPS: &str = "na n/a #n/a <na> nan nat null none ? .";
 const UNITS: &str = " date % $ € £ ¥ ₹ ₩ ₽ ₺ US$ R$ A$ C$ USD EUR GBP CHF JPY CNY INR kr zł Kč";
 
-/// The value has a doubtful mark read as a decimal one.
+/// The value has a doubtful mark read as a decimal one, and a doubtful date with its day first.
 pub type Cell = (f64, Style, Unit);
 pub const GAP: Cell = (f64::NAN, Silent, Unit::PLAIN);
 
-/// What a number shows of its column's decimal mark.
+/// What a cell shows of its column's decimal mark, or of the order in its dates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
     Silent,
     Shows(Decimal),
     /// Such as 1.250, where the mark may set thousands apart instead.
     Doubtful(Decimal),
+    /// Such as 13/01/2024.
+    Ordered(Order),
+    /// Such as 01/02/2024.
+    EitherOrder,
 }
 
 impl Style {
@@ -38,13 +43,6 @@ impl Unit {
     pub fn name(self) -> &'static str {
         UNITS.split(' ').nth(self.0.into()).unwrap_or_default()
     }
-}
-
-/// Without the spaces round it, and without quotes that the CSV reader did not see.
-pub fn bare(cell: &str) -> &str {
-    let cell = cell.trim();
-    let inside = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or(inside('\'')).map_or(cell, str::trim)
 }
 
 pub fn is_gap(cell: &str) -> bool {
@@ -74,6 +72,13 @@ pub fn read(cell: &str) -> Option<Cell> {
 fn read_dressed(cell: &str) -> Option<Cell> {
     if let Some(days) = dates::read(cell) {
         return Some((days, Silent, Unit::DATE));
+    }
+    match [Order::DayFirst, Order::MonthFirst].map(|order| dates::read_in(cell, order)) {
+        [Some(a), Some(b)] if a == b => return Some((a, Silent, Unit::DATE)),
+        [Some(days), Some(_)] => return Some((days, EitherOrder, Unit::DATE)),
+        [Some(days), None] => return Some((days, Ordered(Order::DayFirst), Unit::DATE)),
+        [None, Some(days)] => return Some((days, Ordered(Order::MonthFirst), Unit::DATE)),
+        [None, None] => {}
     }
     let cell: String = cell.chars().map(ascii).collect();
     // Where these go first, a comma sets thousands apart.

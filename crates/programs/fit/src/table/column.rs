@@ -1,4 +1,4 @@
-//! Settles a column's unit and decimal mark, from the file alone and not from what else is used.
+//! Settles a column's unit, decimal mark and order of dates, whatever other columns are used.
 
 use anyhow::{Result, bail};
 use cli::lab::Decimal::{self, Comma, Point};
@@ -7,15 +7,19 @@ use super::{
     cell::{self, Cell, Style, Unit},
     rows::Rows,
 };
+use crate::dates::{self, Order};
 
 /// How far down the other columns are searched for a decimal mark.
 const ROWS_CONSULTED: usize = 1000;
+const EITHER_ORDER: &str = "could have its day or its month first, and no date in the column shows \
+                            which: write the dates like 2024-01-31";
 
 /// How a column is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
     pub unit: Unit,
     pub decimal: Option<Decimal>,
+    pub order: Option<Order>,
 }
 
 /// The values of the column at `place`, with NaN for a gap.
@@ -38,6 +42,22 @@ pub fn settle(parts: &[&[Cell]], rows: &Rows, place: usize) -> Result<(Vec<f64>,
             bail!("{cell} could be {value} or {large}: give --decimal point or --decimal comma");
         }
     }
+    let shown_order = |(cell, _): (&Cell, usize)| match cell.1 {
+        Style::Ordered(order) => Some(order),
+        _ => None,
+    };
+    let order = cells()
+        .take_while(|_| unit == Unit::DATE)
+        .find_map(shown_order);
+    let order = order.or(rows.hints.order);
+
+    let number = |value: f64, style| match style {
+        Style::Doubtful(mark) if Some(mark) != decimal => (value * 1000.0).round(),
+        _ => value,
+    };
+    // Only now is it known whether a cell such as -9.999 is the gap -9999.
+    let gaps = rows.hints.gaps.iter().filter_map(|gap| cell::read(gap));
+    let gaps: Vec<f64> = gaps.map(|(value, style, _)| number(value, style)).collect();
     let mut values = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
     for (&(value, style, its_unit), index) in cells() {
         values.push(match style {
@@ -52,11 +72,29 @@ pub fn settle(parts: &[&[Cell]], rows: &Rows, place: usize) -> Result<(Vec<f64>,
                 let mark = format!("{mark:?}").to_lowercase();
                 bail!("{} has a decimal {mark}, unlike others", describe(index))
             }
-            Style::Doubtful(mark) if Some(mark) != decimal => (value * 1000.0).round(),
-            _ => value,
+            Style::Ordered(its_order) if Some(its_order) != order => {
+                bail!(
+                    "{} has its day and month in another order than others",
+                    describe(index)
+                )
+            }
+            Style::EitherOrder => match order {
+                Some(Order::DayFirst) => value,
+                Some(Order::MonthFirst) => dates::exchanged(value).unwrap_or(value),
+                None => bail!("{} {EITHER_ORDER}", describe(index)),
+            },
+            _ if gaps.contains(&number(value, style)) => f64::NAN,
+            _ => number(value, style),
         });
     }
-    Ok((values, Format { unit, decimal }))
+    Ok((
+        values,
+        Format {
+            unit,
+            decimal,
+            order,
+        },
+    ))
 }
 
 /// The decimal mark of a column in which every `mark` is doubtful, if the file leaves no doubt.

@@ -3,13 +3,13 @@
 mod cell;
 mod column;
 mod header;
-mod records;
 mod rows;
 mod totals;
 
 use std::{borrow::Cow, fs::File, io::Read, ops::Range, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
+use delimited::Records;
 use plumbing::{cores, parallel_map};
 
 pub use {
@@ -20,7 +20,7 @@ pub use {
 };
 
 use crate::wording::quoted;
-use {header::Header, records::Records, rows::Rows};
+use {header::Header, rows::Rows};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const ROWS_SAMPLED: usize = 1000;
@@ -29,13 +29,15 @@ const ROWS_SAMPLED: usize = 1000;
 pub struct Table {
     /// In the order that they were asked for. There is at least one row.
     pub columns: Vec<Vec<f64>>,
+    /// As they were asked for, but a column that was chosen by number has its own name.
+    pub names: Vec<String>,
     pub formats: Vec<Format>,
     /// How many rows had a gap in one of those columns.
     pub left_out: usize,
 }
 
 impl Table {
-    pub fn open(path: &Path, names: &[&str], hints: Hints) -> Result<Self> {
+    pub fn open(path: &Path, parse: impl Fn(&str) -> Result<Self>) -> Result<Self> {
         let read = || {
             let (file, mut bytes) = (File::open(path)?, Vec::new());
             let size = file.metadata()?.len();
@@ -44,20 +46,24 @@ impl Table {
             // A pipe has no size to go by.
             let size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64;
             ensure!(size <= MAX_FILE_BYTES, "it is over the limit of 1 GiB");
-            Self::parse(&decode(&bytes)?, names, hints)
+            parse(&decode(&bytes)?)
         };
         read().with_context(|| format!("could not read {}", path.display()))
     }
 
-    /// The columns with these names.
-    pub fn parse(text: &str, names: &[&str], hints: Hints) -> Result<Self> {
-        let (header, mut places) = (Header::with(text, names)?, Vec::new());
-        for name in names {
-            match header.matches(name)[..] {
-                [place] if !places.contains(&place) => places.push(place),
-                [_] => bail!("column {} is used twice", quoted(name)),
-                ref all => bail!("{} columns are named {}", all.len(), quoted(name)),
-            }
+    /// The columns with these names or numbers.
+    pub fn parse(text: &str, wanted: &[&str], hints: Hints) -> Result<Self> {
+        let header = Header::with(text, wanted)?;
+        let (mut places, mut names) = (Vec::new(), Vec::new());
+        for name in wanted {
+            let (place, name) = header.find(name)?;
+            ensure!(
+                !places.contains(&place),
+                "column {} is used twice",
+                quoted(&name)
+            );
+            places.push(place);
+            names.push(name);
         }
         let rows = Rows {
             text,
@@ -75,16 +81,19 @@ impl Table {
             settled.into_iter().collect::<Result<_>>()?;
 
         let labels = labels.concat();
-        ensure!(!labels.is_empty(), "there are no rows below the header");
+        ensure!(
+            !labels.is_empty(),
+            "there are no rows below the header, apart from any comments that start with #"
+        );
         if let Some(row) = totals::find(&columns, &labels).map(|i| rows.line(&rows.nth(i))) {
-            bail!("row {row} sums up the rows above it, and would be fitted with them: remove it");
+            bail!("row {row} sums up other rows, and would be fitted with them: remove it");
         }
         let has_gap = |&i: &usize| columns.iter().any(|column| column[i].is_nan());
         let gaps: Vec<usize> = (0..labels.len()).filter(has_gap).collect();
         if let Some(i) = columns.iter().position(|c| c.iter().all(|v| v.is_nan())) {
             bail!(
                 "no row is complete: column {} has only gaps",
-                quoted(names[i])
+                quoted(&names[i])
             );
         } else if gaps.len() == labels.len() {
             bail!("no row is complete: each has an empty or NA cell");
@@ -95,9 +104,22 @@ impl Table {
         }
         Ok(Self {
             columns,
+            names,
             formats,
             left_out: gaps.len(),
         })
+    }
+
+    /// The columns that another file had under these `names` when it was asked for `wanted`. A file
+    /// without a header may also have only these columns, in order.
+    pub fn parse_like(text: &str, names: &[String], wanted: &[&str], hints: Hints) -> Result<Self> {
+        let (names, likely) = (as_strs(names), Header::likely(text)?);
+        let mut choices = vec![names.clone(), wanted.to_vec()];
+        if likely.is_made_up && likely.names.len() == names.len() {
+            choices.push(as_strs(&likely.names));
+        }
+        let found = choices.iter().find(|it| Header::with(text, it).is_ok());
+        Self::parse(text, found.unwrap_or(&names), hints)
     }
 
     pub fn rows(&self) -> usize {
@@ -105,14 +127,16 @@ impl Table {
     }
 }
 
+pub fn as_strs(names: &[String]) -> Vec<&str> {
+    names.iter().map(String::as_str).collect()
+}
+
 /// UTF-8, or what a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(
-        !text.bytes().take(1024).any(|byte| byte == 0),
-        "it is not a text file: save it as CSV, in UTF-8"
-    );
-    Ok(text)
+    let decoded = delimited::decode(bytes);
+    Ok(decoded
+        .context("it is not a text file: save it as CSV, in UTF-8")?
+        .0)
 }
 
 /// The names in what looks like the header, and whether each column starts with mostly numbers.

@@ -5,14 +5,14 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use cli::lab::Decimal;
 use csv::StringRecord;
+use delimited::{Records, bare, is_blank};
 
 use super::{
-    cell::{self, Cell, GAP, bare, is_gap, is_value},
+    cell::{self, Cell, GAP, Style, is_gap, is_value},
     header::Header,
-    records::{Records, is_blank},
     totals::Label,
 };
-use crate::wording::quoted;
+use crate::{dates::Order, wording::quoted};
 
 /// The largest number: sums of squares of anything larger could overflow.
 pub const MAX_SIZE: f64 = 1e100;
@@ -25,6 +25,8 @@ const NOT_UTF_8: &str = "is not a number in UTF-8: save the file as \"CSV UTF-8\
 pub struct Hints<'a> {
     /// For a column whose numbers can be read either way.
     pub decimal: Option<Decimal>,
+    /// For a column whose dates can be read either way.
+    pub order: Option<Order>,
     /// What stands for a gap, besides the usual words.
     pub gaps: &'a [String],
 }
@@ -65,8 +67,15 @@ impl Rows<'_> {
     pub fn read(&self, stretch: &Range<usize>) -> Result<Part> {
         let (mut columns, mut labels) = (vec![Vec::new(); self.places.len()], Vec::new());
         let (gaps, has_quotes) = (self.hints.gaps, self.text[stretch.clone()].contains('"'));
-        // So that -200 stands for -200.0 too.
-        let gap_values: Vec<_> = gaps.iter().filter_map(|g| Some(cell::read(g)?.0)).collect();
+        // So that -200 stands for -200.0 too. What 1.250 stands for is settled with its column.
+        let gap_values: Vec<_> = gaps.iter().filter_map(|gap| cell::read(gap)).collect();
+        let is_clear = |cell: &Cell| !matches!(cell.1, Style::Doubtful(_));
+        let is_named = |text: &str, cell: &Cell| match is_clear(cell) {
+            true => gap_values
+                .iter()
+                .any(|gap| is_clear(gap) && gap.0 == cell.0),
+            false => gaps.iter().any(|gap| gap == bare(text)),
+        };
         let mut row = Records::new(self.text, stretch.clone(), self.header.delimiter);
         while row.advance() {
             if let Some(fault) = self.misshapen(&row.cells, has_quotes) {
@@ -75,7 +84,7 @@ impl Rows<'_> {
             for (column, &place) in columns.iter_mut().zip(&self.places) {
                 let (text, cell) = (&row.cells[place], || self.describe(&row, place));
                 column.push(match cell::read(text) {
-                    Some(cell) if gap_values.contains(&cell.0) => GAP,
+                    Some(cell) if is_named(text, &cell) => GAP,
                     Some(cell) if cell.0.abs() <= MAX_SIZE => cell,
                     Some(_) => bail!("{} is over the limit of {MAX_SIZE:e}", cell()),
                     None if is_gap(text) || gaps.iter().any(|gap| gap == bare(text)) => GAP,

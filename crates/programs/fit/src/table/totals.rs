@@ -1,6 +1,8 @@
 //! Tells a spreadsheet's row of totals from data, by its label and its numbers together.
 
-const SUMS: &str = "total,totals,grand total,sum,summe,gesamt,totale,totaal";
+use std::ops::Range;
+
+const SUMS: &str = "total,totals,grand total,subtotal,all,overall,sum,summe,gesamt,totale,totaal";
 const MEANS: &str = "mean,average,mittelwert,moyenne";
 /// Spreadsheets save numbers as rounded as they show them.
 const ROUNDING: f64 = 0.005;
@@ -21,24 +23,36 @@ impl Label {
     }
 }
 
-/// The index of a complete row that sums up those above it.
+/// The index of a complete row that sums up the rows above it or those below it.
 pub fn find(columns: &[Vec<f64>], labels: &[Option<Label>]) -> Option<usize> {
-    let fits = |column: &[f64], row: usize, label| {
-        let above = column[..row].iter().filter(|value| !value.is_nan());
-        let count = if label == Label::Mean {
-            above.clone().count()
-        } else {
-            1
+    let sums_up = |label: Label, row: usize, others: Range<usize>| {
+        let fits = |column: &Vec<f64>| {
+            let rows = others.clone().filter(|&i| labels[i].is_none());
+            let values = rows.map(|i| column[i]).filter(|value| !value.is_nan());
+            let (count, sum) = (values.clone().count(), values.sum::<f64>());
+            let summary = if label == Label::Mean {
+                sum / count as f64
+            } else {
+                sum
+            };
+            count >= 2 && (summary - column[row]).abs() < ROUNDING * summary.abs()
         };
-        let summary = above.sum::<f64>() / count as f64;
-        (summary - column[row]).abs() < ROUNDING * summary.abs()
+        match label {
+            Label::Sum => columns.iter().any(fits),
+            // "Average" is often a category, so a mean has to be outside the data, and fit every column.
+            Label::Mean => {
+                let is_outside = !labels[..row].contains(&None) || !labels[row..].contains(&None);
+                is_outside && columns.iter().all(fits)
+            }
+        }
     };
-    let is_likely = |&row: &usize| row >= 2 && columns.iter().all(|c| !c[row].is_nan());
-    let sum = labels.iter().position(|&label| label == Some(Label::Sum));
-    let sum = sum.filter(|&row| columns.iter().any(|c| fits(c, row, Label::Sum)));
-    // "Average" is often a category, so a mean has to be below the data, and fit every column.
-    let mean = labels.iter().position(|&label| label == Some(Label::Mean));
-    let mean = mean.filter(|&row| !labels[row..].contains(&None));
-    let mean = mean.filter(|&row| columns.iter().all(|c| fits(c, row, Label::Mean)));
-    sum.into_iter().chain(mean).find(is_likely)
+    [Label::Sum, Label::Mean].into_iter().find_map(|label| {
+        let next = |from: usize| (from..labels.len()).find(|&i| labels[i] == Some(label));
+        let row = next(0).filter(|&row| columns.iter().all(|c| !c[row].is_nan()))?;
+        let group = row..next(row + 1).unwrap_or(row);
+        let mut others = [0..row, row..labels.len(), group].into_iter();
+        others
+            .any(|others| sums_up(label, row, others))
+            .then_some(row)
+    })
 }

@@ -103,8 +103,8 @@ fn it_warns_of_extrapolation_and_of_nothing_else() {
     let outside = Run::predicting(PARABOLA, "id,x\na,2\nb,\nc,10\n", arguments);
     // At 2 the leverage is 0.55, so the interval is 5 ± 12.706 √(20 × 1.55).
     for text in [
-        "Left out 1 row with an empty or NA cell.\nx\ty\t95% from\tto\n2\t5\t-65.745",
-        "\n10\t101\t",
+        "Left out 1 row with an empty or NA cell.\nx\ty\t95% from\tto\n2\t5\t-66\t76\n",
+        "\n10\t100\t",
         "\textrapolated\n",
     ] {
         assert!(outside.stdout.contains(text), "{}", outside.stdout);
@@ -183,7 +183,7 @@ fn what_cannot_be_fitted_is_refused_with_its_cause() {
             "--x x --y y --degree 2",
             "3 distinct values in column \"x\", but it has only 2",
         ),
-        ("x,y\n1,1\n2,3\n", "--x x --y y", "give one with --degree"),
+        ("1,1\n2,3\n", "--x x --y y", "by number, from 1 to 2"),
         (
             "x,y\n1,1\n2,two\n",
             "--x x --y y",
@@ -232,4 +232,62 @@ fn a_constant_has_no_r_squared() {
     let run = Run::new("x,y\n1,0.1\n2,0.1\n3,0.1\n4,0.1\n", "--x x --y y --json");
     assert_eq!(run.numbers("coefficients"), [0.1]);
     assert!(run.json()["r_squared"].is_null());
+}
+
+#[test]
+fn columns_are_chosen_by_number_in_both_files() {
+    let arguments = "--x 2 --y 3 --json --predict new.csv";
+    for (data, name) in [("", "column_2"), ("id t v\n", "t")] {
+        for new in ["10\n", "9 10 9\n", &format!("{name},other\n10,9\n")] {
+            let run = Run::predicting(&format!("{data}7 1 3\n8 2 5\n9 4 9\n"), new, arguments);
+            assert_eq!(run.json()["formula"], format!("1 + 2 * {name}"));
+            assert_eq!(run.numbers("predictions"), [21.0]);
+        }
+    }
+}
+
+#[test]
+fn dates_to_predict_for_have_the_order_of_the_fitted_ones() {
+    for (data, expected) in [
+        ("13/01/2024,13\n20/01/2024,20", 32.0),
+        ("1/13/2024,13\n1/20/2024,20", 2.0),
+    ] {
+        let arguments = "--x day --y y --json --predict new.csv";
+        let run = Run::predicting(&format!("day,y\n{data}"), "day\n01/02/2024", arguments);
+        assert_eq!(run.numbers("predictions"), [expected]);
+    }
+}
+
+#[test]
+fn a_prediction_has_the_digits_that_its_interval_justifies() {
+    for (value, margin, text) in [
+        (371.28394, 4.21, "371.3"),
+        (15_283.94, 2_950.0, "15300"),
+        (0.001_234_567, 0.000_012, "0.001235"),
+        (-0.004, 2.0, "0"),
+        (0.1 + 0.2, 0.0, "0.3"),
+    ] {
+        assert_eq!(fit::wording::within(value, margin), text);
+    }
+}
+
+#[test]
+fn a_penalty_centres_an_input_that_is_far_from_zero() {
+    let shifted = |by: f64| {
+        let row = |line: &str| {
+            line.split_once(',')
+                .map(|(x, y)| format!("{},{y}\n", x.parse::<f64>().unwrap() + by))
+        };
+        let data = format!(
+            "x,y\n{}",
+            String::from_iter(TEN_ROWS.lines().skip(1).flat_map(row))
+        );
+        Run::new(&data, "--x x --y y --degree 4 --ridge 0.1 --json").json()
+    };
+    let (near, far) = (shifted(-2.0), shifted(2000.0));
+    assert_eq!(
+        [&near["penalty_centres"], &far["penalty_centres"]],
+        [&json!([0.0]), &json!([2002.0])]
+    );
+    assert_eq!(near["train_mse"], far["train_mse"]);
 }

@@ -61,6 +61,16 @@ fn a_name_that_is_no_word_is_in_brackets() {
     assert_eq!(run.json()["formula"], "-2 * (t-0)^2");
 }
 
+#[test]
+fn a_name_that_is_a_number_does_not_look_like_one() {
+    for (name, symbol) in [("2012", "column_2012"), ("2019-20", "column_2019_20")] {
+        let data = format!("{name},2019,id\n1,2,a\n2,4,b\n3,6,c\n");
+        let json = Run::new(&data, &format!("--x {name} --y 2019 --json")).json();
+        assert_eq!(json["formula"], format!("2 * {symbol}"));
+        assert_eq!([&json["terms"][1], &json["x"][0]], [symbol, name]);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

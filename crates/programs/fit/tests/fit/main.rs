@@ -23,6 +23,15 @@ fn csv(x: &[f64], y: &[f64]) -> String {
     "x,y\n".to_string() + &rows.collect::<String>()
 }
 
+/// Normal noise of deviation 1, in which each value has this correlation with the one before.
+fn noise(rng: &mut polyreg::Rng, rows: usize, correlation: f64) -> Vec<f64> {
+    let mut noise = polyreg::values(&polyreg::normal(rng, rows, 1).unwrap()).unwrap();
+    for i in 1..rows {
+        noise[i] = correlation * noise[i - 1] + (1.0 - correlation.powi(2)).sqrt() * noise[i];
+    }
+    noise
+}
+
 fn lab() -> Command {
     Command::new(env!("CARGO_BIN_EXE_polylings-fit"))
 }

@@ -1,9 +1,6 @@
 //! The fit from moments, against whole-number answers and against fits of the rows themselves.
 
-use fit::{
-    formula::Frame,
-    solvers::{Folds, Penalty, Sweep},
-};
+use fit::solvers::{Folds, Frame, Penalty, Sweep};
 use polyreg::{DATA_B, Dataset, Scaler, elastic_net, mse, powers, values, with_ones};
 use proptest::prelude::*;
 
@@ -33,7 +30,7 @@ proptest! {
             binomial = -binomial * (n - 1 - i) / (i + 1);
         }
         let degree = truth.len() - 1;
-        let ours = Sweep::new(&[x], &y, degree, None, FOLDS).unwrap().coefficients(degree, &[Frame::PLAIN]);
+        let ours = Sweep::exact(&[x], &y, degree).unwrap().coefficients(degree, &[Frame::PLAIN]);
         assert_close(&ours, &truth.iter().map(|&c| c as f64).collect::<Vec<_>>(), 1e-14);
     }
 }
@@ -43,7 +40,7 @@ fn every_row_of_a_long_table_counts_once() {
     let n = 200_003.0;
     let x: Vec<f64> = (0..n as u32).map(f64::from).collect();
     let y: Vec<f64> = x.iter().map(|x| x * x).collect();
-    let line = Sweep::new(&[x], &y, 1, None, FOLDS)
+    let line = Sweep::exact(&[x], &y, 1)
         .unwrap()
         .coefficients(1, &[Frame::PLAIN]);
     assert_close(&line, &[-(n - 1.0) * (n - 2.0) / 6.0, n - 1.0], 1e-15);
@@ -53,7 +50,7 @@ fn every_row_of_a_long_table_counts_once() {
 fn errors_match_fits_of_the_rows() -> anyhow::Result<()> {
     let data = DATA_B.sample(7)?.take(&Vec::from_iter(0..113))?;
     let (x, y) = ([values(&data.x)?], values(&data.y)?);
-    let sweep = Sweep::new(&x, &y, 25, None, FOLDS)?;
+    let sweep = Sweep::exact(&x, &y, 25)?;
     for degree in [0, 1, 3, 12, 25] {
         let error = exact_error(degree);
         let ours = [sweep.train_mse[degree], sweep.held_out[degree].mse];
@@ -73,7 +70,7 @@ fn errors_match_fits_of_the_rows() -> anyhow::Result<()> {
         let weights = elastic_net(&features(&train.x), &train.y, lambda, l1_share).unwrap();
         mse(&features(&test.x).matmul(&weights).unwrap(), &test.y).unwrap()
     };
-    let sweep = Sweep::new(&x, &y, 9, Some(Penalty { lambda, l1_share }), FOLDS)?;
+    let sweep = Sweep::penalised(&x, &y, 9, Penalty { lambda, l1_share })?;
     let ours = [sweep.train_mse[9], sweep.held_out[9].mse];
     assert_close(
         &ours,

@@ -63,6 +63,14 @@ fn every_way_of_saving_gives_the_same_numbers() {
         "Plot of y against x\n   x      y\n   1 1234.5 \n-2.5  \t   4\n",
         "# x y\n1.0e+00 1.2345e+03\n-2.5e+00 4.0e+00\n",
         "'x' 'y'\n1 1234.5\n-2.5 4\n",
+        "# a, long, \"note\nx,y\n# run 1\n1,1234.5\r\n#3,\"99\r\n  # 4,5\n-2.5,4\n#",
+        "# made with x and y\n#  x  y\n# in m\n1 1234.5\n-2.5 4\n",
+        "#,x,y\n1,1,1234.5\n2,-2.5,4\n",
+        "note,x,y\n\"a\n#b\",1,1234.5\n\"#c\",-2.5,4\n",
+        "note,x,y\n#N/A,1,1234.5\n#REF!,-2.5,4\n",
+        "x,y\ns,m\n1,1234.5\n-2.5,4\n",
+        "x;y;z\n[1/s];%;\nSmp;Avg;\n1;1234,5;\n-2,5;4;\n",
+        "x y\n(s) (m)\n1 1234.5\n-2.5 4\n",
         "kind,x,y\npart,1,1234.5\ntotal,-2.5,4\n",
     ] {
         assert_eq!(read(file).expect(file).columns, clean, "{file}");
@@ -93,7 +101,7 @@ fn rows_with_gaps_are_counted() {
         &["x", "y"],
         Hints {
             gaps,
-            decimal: None,
+            ..Hints::default()
         },
     )
     .unwrap();
@@ -105,6 +113,10 @@ fn years_and_an_index_name_columns() {
     for (file, names) in [
         ("By year\nage,2019,2020\n30,1,2\n", "age 2019 2020"),
         ("name,born\nA,1990\nB,1991\n", "name born"),
+        ("time,dist\ns,m\n1,2\n", "time dist"),
+        ("# Notes, with, many, commas\nyear,v\n1,2\n", "year v"),
+        ("# Notes\n# t v\n1 2\n", "t v"),
+        ("1990,2000\n1991,2300\n", "column_1 column_2"),
         (",v\n0,1.5\n", "index v"),
         ("a,\"b;c\"\n0,1.5\n", "a b;c"),
         (",0\n0,1.5\n", "index 0"),
@@ -130,9 +142,16 @@ fn near_misses_are_not_numbers() {
         "1 2", "--1", "-", "inf", "1e999", "1,2,3", "0x10", "$5k", "1$2", "$", "(2.5)", "(5$",
         "5 kg",
     ];
-    for cell in ["1.2.2024", "2024-13", "2023-02-29", "12:30", "2011/12"]
-        .into_iter()
-        .chain(others)
+    for cell in [
+        "13/01/24",
+        "13/13/2024",
+        "2024-13",
+        "2023-02-29",
+        "12:30",
+        "2011/12",
+    ]
+    .into_iter()
+    .chain(others)
     {
         let error = read(format!("x;y\n1;{cell}\n"))
             .expect_err(cell)
@@ -152,6 +171,22 @@ fn anything_else_is_refused_with_its_place() {
             "row 6, column \"y\": \"abc\" is not a number",
         ),
         ("x,y\n,abc\n", "row 2, column \"y\""),
+        ("x,y\n5 kg,3 m\n1,2\n", "row 2, column \"x\""),
+        ("# a\nx,y\n# b\n1,2\n# c\r\ns,m\n3,4", "row 6, column \"x\""),
+        ("id,x,y\nTotal,3,7\na,1,2\nb,2,5\n", "row 2 sums up"),
+        ("id,x,y\nMean,1.5,3.5\na,1,2\nb,2,5\n", "row 2 sums up"),
+        (
+            "id,x,y\nTotal,3,7\na,1,2\nb,2,5\nTotal,8,2\nc,4,1\nd,4,1",
+            "row 2 sums up",
+        ),
+        (
+            "x,y\n01/02/2024,1\n03/02/2024,2\n",
+            "its day or its month first",
+        ),
+        (
+            "x,y\n13/02/2024,1\n02/14/2024,2\n",
+            "row 3, column \"x\": \"02/14/2024\" has its day",
+        ),
         ("x,y\n1,inf\n", "\"inf\" is not a number"),
         ("x,y\n1,1e200\n", "over the limit"),
         ("x,y\n1,\u{1b}[2J\n", "\" [2J\" is not"),
@@ -225,7 +260,7 @@ fn a_doubtful_mark_is_settled_by_another_cell_or_by_the_user() {
     let told = |mark| {
         let hints = Hints {
             decimal: Some(mark),
-            gaps: &[],
+            ..Hints::default()
         };
         Table::parse("x\ty\n1\t1,250", &["y"], hints)
             .unwrap()
@@ -249,6 +284,60 @@ fn a_file_read_in_pieces_keeps_its_order_and_its_row_numbers() {
     );
     let error = read(format!("x,y,z\r\n{rows}1,oops,\r\n")).unwrap_err();
     assert!(error.to_string().starts_with("row 200002,"), "{error}");
+}
+
+#[test]
+fn a_named_gap_is_found_however_the_file_writes_it() {
+    for (rows, gap, kept) in [
+        ("1;1,5\n2;-9.999", "-9999", vec![1.5]),
+        ("1;1.5\n2;-9,999", "-9999", vec![1.5]),
+        ("1;1,5\n2;-9999", "-9.999", vec![1.5]),
+        ("1;1,5\n2;-9.999,0", "-9999", vec![1.5]),
+        ("1;1,5\n2;-9,999", "-9999", vec![1.5, -9.999]),
+    ] {
+        let hints = Hints {
+            gaps: &[gap.into()],
+            ..Hints::default()
+        };
+        let table = Table::parse(&format!("x;y\n{rows}"), &["x", "y"], hints);
+        assert_eq!(table.expect(rows).columns[1], kept, "{rows}");
+    }
+}
+
+#[test]
+fn columns_are_found_by_number_and_no_row_is_lost() {
+    for file in [
+        "1,2\n3,4\n",
+        "1\t2\tlow\n3\t4\thigh\n",
+        "1,0;2,0\n3,0;4,0\n",
+        "My data\n1, 2\n3, 4\n",
+        "NA,NA\n1,2\n3,4\n",
+        "# Log, with notes, by hand\n# a b\n  1  2  5\n  3  4  5\n",
+        "a,b\n1,2\n3,4\n",
+        "a,b\ns,m\n1,2\n3,4\n",
+        "Report,\n2012,2019\n1,2\n3,4\n",
+        "2012,2019\n1,2\n3,4\n",
+        "id,2,1\na,2,1\nb,4,3\n",
+    ] {
+        let table = Table::parse(file, &["1", "2"], Hints::default()).expect(file);
+        assert_eq!(table.columns, [[1.0, 3.0], [2.0, 4.0]], "{file}");
+    }
+    let table = Table::parse("5,6,a\n2,1,b\n7,8,c\n", &["1", "2"], Hints::default());
+    assert_eq!(table.unwrap().columns[0], [5.0, 2.0, 7.0]);
+}
+
+/// A spreadsheet shows 2024-01-13 as 45304.
+#[test]
+fn a_column_settles_the_order_of_its_dates() {
+    for dates in [
+        ["01/02/2024 12:00", "13/01/2024", "02/02/2024"],
+        ["1.2.2024 12:00:00", "13.1.2024", "2.2.2024"],
+        ["2/1/2024 12:00 PM", "1/13/2024 0:00", "2/2/2024"],
+        ["02-01-2024 12:00", "01-13-2024", "2024-02-02"],
+    ] {
+        let table = read(format!("x,y\n{},1\n", dates.join(",1\n"))).unwrap();
+        assert_eq!(table.columns[0], [45323.5, 45304.0, 45324.0]);
+    }
 }
 
 proptest! {

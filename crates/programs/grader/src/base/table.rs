@@ -2,8 +2,9 @@
 
 use std::{ops::Range, path::Path};
 
-use anyhow::{Result, ensure};
-use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
+use anyhow::{Context, Result, ensure};
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+use delimited::Records;
 use encoding_rs::{Encoding, UTF_8};
 use plumbing::files;
 use serde::{Deserialize, Serialize};
@@ -36,11 +37,9 @@ pub fn read_text(path: &Path) -> Result<(String, ByteOrderMark)> {
         MOST_BYTES >> 20
     );
     let bytes = files::read(path)?;
-    let (text, _, is_damaged) = UTF_8.decode(&bytes);
-    ensure!(
-        !is_damaged && !text.contains('\0'),
-        "{shown} is not text in UTF-8: save it as \"CSV UTF-8\""
-    );
+    let (text, _) = delimited::decode(&bytes)
+        .filter(|(text, is_damaged)| !is_damaged && !text.contains('\0'))
+        .with_context(|| format!("{shown} is not text in UTF-8: save it as \"CSV UTF-8\""))?;
     let mark = match Encoding::for_bom(&bytes) {
         None => ByteOrderMark::None,
         Some((encoding, _)) if encoding == UTF_8 => ByteOrderMark::Utf8,
@@ -86,36 +85,37 @@ impl Table {
         recognise: impl Fn(&Self) -> Option<T>,
         lacking: &str,
     ) -> Result<(Self, T)> {
-        for delimiter in *b",;\t" {
-            let mut reader = ReaderBuilder::new();
-            reader
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true);
-            let rows = reader.from_reader(text.as_bytes()).into_deserialize();
+        let read = |delimiter| {
+            let (mut records, mut rows) =
+                (Records::new(text, 0..text.len(), delimiter), Vec::new());
+            while records.next_row() {
+                rows.push(records.cells.iter().map(String::from).collect());
+            }
             let mut table = Self {
                 mark,
                 delimiter,
                 quotes_all: text.starts_with('"'),
-                rows: rows.collect::<Result<_, _>>()?,
+                rows,
                 header: 0,
             };
-            for header in 0..table.rows.len().min(MOST_TITLE_ROWS) {
+            let kind = (0..table.rows.len().min(MOST_TITLE_ROWS)).find_map(|header| {
                 table.header = header;
-                if let Some(kind) = recognise(&table) {
-                    let last = table.rows.last().and_then(|row| row.last());
-                    let runs_on = last.is_some_and(|cell| cell.trim_end().contains('\n'));
-                    ensure!(
-                        !runs_on || text.trim_end().ends_with('"'),
-                        "it has a quotation mark that is never closed, before `{:.40}`",
-                        line(last.map_or("", |cell| cell))
-                    );
-                    return Ok((table, kind));
-                }
-            }
-        }
-        let first = line(text.lines().next().unwrap_or_default());
-        anyhow::bail!("it {lacking}. Its first line is: {first:.300}")
+                recognise(&table)
+            })?;
+            Some((table, kind))
+        };
+        let Some((table, kind)) = delimited::sniff(b",;\t", read, |(it, _)| it.headings()) else {
+            let first = line(text.lines().next().unwrap_or_default());
+            anyhow::bail!("it {lacking}. Its first line is: {first:.300}")
+        };
+        let last = table.rows.last().and_then(|row| row.last());
+        let runs_on = last.is_some_and(|cell| cell.trim_end().contains('\n'));
+        ensure!(
+            !runs_on || text.trim_end().ends_with('"'),
+            "it has a quotation mark that is never closed, before `{:.40}`",
+            line(last.map_or("", |cell| cell))
+        );
+        Ok((table, kind))
     }
 
     pub fn headings(&self) -> &[String] {

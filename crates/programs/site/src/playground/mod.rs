@@ -1,6 +1,7 @@
 //! The playground's points and fits. Its page only draws.
 
-mod errors;
+mod descent;
+mod normal;
 pub mod points;
 pub mod refit;
 

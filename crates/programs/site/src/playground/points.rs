@@ -133,6 +133,7 @@ pub fn load(bytes: &[u8], query: &str) -> Result<Loaded> {
             Hints {
                 decimal,
                 gaps: &all("na"),
+                order: None,
             },
         )
     });

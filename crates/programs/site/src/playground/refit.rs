@@ -6,18 +6,14 @@ use polyreg::{column, evaluate, values};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    errors::{FOLDS, held_out, mean_errors, squared_error},
+    descent::{self, Progress},
+    normal,
     points::{self, Preset},
 };
 use fit::{
-    formula::{Frame, Newton},
-    solvers::{
-        Penalty, Sweep,
-        descent::{self, Progress},
-        distinct, extent, grid, normal,
-        orthogonal::Orthogonal,
-        statistics::Noise,
-    },
+    formula::{Domain, Formula},
+    noise::Uncertainty,
+    solvers::{Penalty, Sweep, distinct, extent, grid, wide::Wide},
     wording::{count, roughly},
 };
 
@@ -89,16 +85,13 @@ pub fn refit(request: Request) -> Result<Reply> {
         reply.x.sort_by(f64::total_cmp);
     }
     if let Some(recipe) = request.preset.and_then(Preset::recipe) {
-        reply.true_curve = evaluated(recipe.coefficients, &reply.x)?;
+        reply.true_curve = values(&evaluate(recipe.coefficients, &column(&reply.x)?)?)?;
     }
     if !x.is_empty() {
         reply.fit(&x, &y, &request)?;
     }
     Ok(reply)
 }
-
-/// A fit, as its values at any x.
-type Curve = Box<dyn Fn(&[f64]) -> Result<Vec<f64>>>;
 
 impl Reply {
     fn fit(&mut self, x: &[f64], y: &[f64], request: &Request) -> Result<()> {
@@ -110,103 +103,80 @@ impl Reply {
             }
             solver => solver,
         };
-        let exact = Orthogonal::new(x, y, MAX_DEGREE);
-        let (asked, degree) = (request.degree, request.degree.min(exact.top_degree()));
-        let exact_fits = exact.fitted();
-        let exact_curve = self.through(
-            exact.predict(&self.x).swap_remove(degree),
-            x,
-            &exact_fits[degree],
-        );
-        self.exact_mse = squared_error(&exact_fits[degree], y) / y.len() as f64;
+        let inputs = [x.to_vec()];
+        let exact = Sweep::exact(&inputs, y, MAX_DEGREE)?;
+        let (asked, highest) = (request.degree, exact.train_mse.len() - 1);
+        let degree = asked.min(highest);
+        self.exact_mse = exact.train_mse[degree];
         if degree < asked {
             self.warnings.push(too_few_x(x, asked, degree, solver));
         }
-        if matches!(solver, Solver::Exact | Solver::Descent(_)) {
-            self.train_errors = mean_errors(&exact_fits, y);
-            self.held_out_errors = held_out(x, y, |x, y, at| {
-                Ok(Orthogonal::new(x, y, MAX_DEGREE).predict(at))
-            })?;
+        if matches!(solver, Solver::Normal | Solver::Descent(_)) {
+            self.exact_curve = curve(&exact, degree, &self.x);
         }
 
-        let (drawn, curve) = match solver {
-            Solver::Exact => (degree, None),
-            Solver::Penalised(penalty) => (asked, Some(self.penalised(x, y, asked, penalty)?)),
-            Solver::Normal => (
-                degree,
-                Some(self.normal(x, y, degree, &exact_fits[degree])?),
-            ),
-            Solver::Descent(settings) => (asked, Some(self.descend(x, y, asked, settings)?)),
-        };
-        let fitted = match &curve {
-            Some(curve) => {
-                self.curve = curve(&self.x)?;
-                if !matches!(solver, Solver::Penalised(_)) {
-                    self.exact_curve = exact_curve;
+        self.set_errors(&exact);
+        let (sweep, drawn) = match solver {
+            Solver::Exact => {
+                if let Some(sure) = Uncertainty::new(&exact, degree, &inputs, y) {
+                    self.band = self.x.iter().map(|&x| sure.margins(&[x])[0]).collect();
                 }
-                curve(x)?
+                (exact, degree)
             }
-            None => {
-                self.curve = exact_curve;
-                self.band = band(&exact, degree, self.exact_mse, y.len(), &self.x);
-                exact_fits[degree].clone()
-            }
+            Solver::Penalised(penalty) => (self.penalised(&inputs, y, asked, penalty)?, asked),
+            Solver::Normal => (self.normal(&inputs, y, degree, &exact)?, degree),
+            Solver::Descent(settings) => return self.descend(x, y, request, settings),
         };
-        let name = request.name.as_deref().unwrap_or("x");
-        self.formula = formula(name, x, y, &fitted, drawn, curve)?;
-        self.degree = Some(drawn);
-        self.not_held_out = not_held_out(solver, drawn, self.held_out_errors.len());
-        self.residuals = y.iter().zip(&fitted).map(|(y, fit)| y - fit).collect();
-        self.sse = squared_error(&fitted, y);
-        self.mse = self.sse / y.len() as f64;
+        self.curve = curve(&sweep, drawn, &self.x);
+        let fitted = curve(&sweep, drawn, x);
+        if is_writable(&fitted) {
+            self.formula = formula(request, &sweep, drawn, extent(x), [y, &fitted]);
+        }
+        self.not_held_out = not_held_out(drawn, self.held_out_errors.len());
+        self.set_residuals(y, &fitted, drawn);
         Ok(())
     }
 
-    /// Puts the fitted values on the curve: they stay exact where working it out afresh does not.
-    fn through(&self, mut curve: Vec<f64>, x: &[f64], fitted: &[f64]) -> Vec<f64> {
-        for (x, &value) in x.iter().zip(fitted) {
-            let start = self.x.partition_point(|sample| sample < x);
-            curve[start..self.x.partition_point(|sample| sample <= x)].fill(value);
-        }
-        curve
+    fn set_errors(&mut self, sweep: &Sweep) {
+        self.train_errors.clone_from(&sweep.train_mse);
+        self.held_out_errors = sweep.held_out.iter().map(|error| error.mse).collect();
+    }
+
+    fn set_residuals(&mut self, y: &[f64], fitted: &[f64], degree: usize) {
+        self.degree = Some(degree);
+        self.residuals = y.iter().zip(fitted).map(|(y, fit)| y - fit).collect();
+        self.sse = squared_error(fitted, y);
+        self.mse = self.sse / y.len() as f64;
     }
 
     fn penalised(
         &mut self,
-        x: &[f64],
+        x: &[Vec<f64>],
         y: &[f64],
         degree: usize,
         penalty: Penalty,
-    ) -> Result<Curve> {
+    ) -> Result<Sweep> {
         ensure!(penalty.lambda > 0.0, "λ cannot be negative");
-        let sweep = Sweep::new(&[x.to_vec()], y, MAX_DEGREE, Some(penalty), FOLDS)?;
-        self.train_errors.clone_from(&sweep.train_mse);
-        self.held_out_errors = sweep.held_out.iter().map(|error| error.mse).collect();
+        let sweep = Sweep::penalised(x, y, MAX_DEGREE, penalty)?;
+        self.set_errors(&sweep);
         if penalty.l1_share > 0.0 {
-            let coefficients = sweep.coefficients(degree, &[Frame::PLAIN]);
-            let zeros = coefficients[1..].iter().filter(|&&c| c == 0.0).count();
+            let weights = &sweep.weights[degree][1..];
+            let zeros = weights.iter().filter(|&&it| it == Wide::ZERO).count();
             self.remarks.push(format!(
                 "Exactly zero: {zeros} of {}.",
                 count(degree, "weight")
             ));
         }
-        Ok(Box::new(move |x| {
-            Ok(x.iter().map(|&x| sweep.predict(degree, &[x])).collect())
-        }))
+        Ok(sweep)
     }
 
-    fn normal(&mut self, x: &[f64], y: &[f64], degree: usize, exact: &[f64]) -> Result<Curve> {
-        let fits = |x: &[f64], y: &[f64]| normal::fits(x, y, distinct(x, MAX_DEGREE + 1) - 1);
-        let predict = |fits: &[Vec<f64>], at: &[f64]| -> Result<Vec<_>> {
-            fits.iter().map(|fit| evaluated(fit, at)).collect()
-        };
-        let mut by_degree = fits(x, y)?;
-        self.train_errors = mean_errors(&predict(&by_degree, x)?, y);
-        self.held_out_errors = held_out(x, y, |x, y, at| predict(&fits(x, y)?, at))?;
-        let coefficients = by_degree.swap_remove(degree);
+    fn normal(&mut self, x: &[Vec<f64>], y: &[f64], degree: usize, exact: &Sweep) -> Result<Sweep> {
+        let mut sweep = normal::sweep(x, y, exact.train_mse.len() - 1)?;
+        sweep.held_out.truncate(exact.held_out.len());
+        self.set_errors(&sweep);
 
-        let fitted = evaluated(&coefficients, x)?;
-        let gap = (squared_error(&fitted, exact) / y.len() as f64).sqrt();
+        let [fitted, best] = [&sweep, exact].map(|it| curve(it, degree, &x[0]));
+        let gap = (squared_error(&fitted, &best) / y.len() as f64).sqrt();
         let (low, high) = extent(y);
         if !gap.is_finite() {
             self.warnings.push(
@@ -219,17 +189,31 @@ impl Reply {
                 roughly(gap)
             ));
         }
-        Ok(Box::new(move |x| evaluated(&coefficients, x)))
+        Ok(sweep)
     }
 
     fn descend(
         &mut self,
         x: &[f64],
         y: &[f64],
-        degree: usize,
+        request: &Request,
         settings: descent::Settings,
-    ) -> Result<Curve> {
+    ) -> Result<()> {
+        let degree = request.degree;
         let (progress, outcome) = descent::run(x, y, degree, settings)?;
+        let fitted = outcome.predict(x)?;
+        self.curve = outcome.predict(&self.x)?;
+        self.set_residuals(y, &fitted, degree);
+        self.not_held_out = Some("not worked out for descent".into());
+        // The formula is that of the exact fit to samples of this curve.
+        let range = widened(extent(x));
+        let samples = [grid(range, 8 * MAX_DEGREE)];
+        let heights = outcome.predict(&samples[0])?;
+        if is_writable(&heights) {
+            let copy = Sweep::exact(&samples, &heights, degree)?;
+            self.formula = formula(request, &copy, degree, range, [y, &fitted]);
+        }
+
         let progress = self.descent.insert(progress);
         if progress.diverged {
             let how = match progress.losses.last() {
@@ -247,51 +231,44 @@ impl Reply {
             self.remarks
                 .push(format!("The lab stops at {epochs} for this fit."));
         }
-        Ok(Box::new(move |x| outcome.predict(x)))
+        Ok(())
     }
 }
 
-fn band(exact: &Orthogonal, degree: usize, mse: f64, points: usize, at: &[f64]) -> Vec<f64> {
-    let spare = points - (degree + 1);
-    if spare == 0 {
-        return Vec::new();
-    }
-    let margin = Noise::estimate(mse * points as f64, spare).margin;
-    exact
-        .spread(degree, at)
-        .iter()
-        .map(|s| s * margin)
-        .collect()
+fn curve(sweep: &Sweep, degree: usize, x: &[f64]) -> Vec<f64> {
+    x.iter().map(|&x| sweep.predict(degree, &[x])).collect()
 }
 
-/// The exact fit, which has no `curve`, is surest at its points. Others are as sure between them.
+/// The range itself, unless it is too narrow to take distinct samples from.
+fn widened((low, high): (f64, f64)) -> (f64, f64) {
+    match 1e-12 * low.abs() {
+        least if high - low <= least => (low - least.max(1.0), high + least.max(1.0)),
+        _ => (low, high),
+    }
+}
+
+fn is_writable(curve: &[f64]) -> bool {
+    curve.iter().all(|value| value.abs() < 1e150)
+}
+
 fn formula(
-    name: &str,
-    x: &[f64],
-    y: &[f64],
-    fitted: &[f64],
+    request: &Request,
+    sweep: &Sweep,
     degree: usize,
-    curve: Option<Curve>,
-) -> Result<Vec<String>> {
-    let (mut range, mut nodes, mut values) = (extent(x), x.to_vec(), fitted.to_vec());
-    if let Some(curve) = curve {
-        let least_width = 1e-12 * range.0.abs();
-        if range.1 - range.0 <= least_width {
-            range = (
-                range.0 - least_width.max(1.0),
-                range.1 + least_width.max(1.0),
-            );
-        }
-        nodes = grid(range, 8 * MAX_DEGREE);
-        values = curve(&nodes)?;
-    }
-    if !values.iter().all(|value| value.abs() < 1e150) {
-        return Ok(Vec::new());
-    }
-    // A diverged curve dwarfs y, and one that passes through a single point has no deviation.
-    let deviation = deviation(y).max(deviation(fitted)).max(1e-10 * y[0].abs());
-    let newton = Newton::through(&nodes, |i| values[i], degree);
-    Ok(newton.formula(name, deviation, range).lines)
+    range: (f64, f64),
+    [y, fitted]: [&[f64]; 2],
+) -> Vec<String> {
+    let domain = Domain {
+        names: &[request.name.as_deref().unwrap_or("x")],
+        ranges: &[range],
+        // A diverged curve dwarfs y, and one that passes through a single point has no deviation.
+        deviation: deviation(y).max(deviation(fitted)).max(1e-10 * y[0].abs()),
+    };
+    Formula::new(&domain, sweep, degree).lines
+}
+
+fn squared_error(fitted: &[f64], y: &[f64]) -> f64 {
+    fitted.iter().zip(y).map(|(fit, y)| (y - fit).powi(2)).sum()
 }
 
 fn deviation(values: &[f64]) -> f64 {
@@ -299,12 +276,11 @@ fn deviation(values: &[f64]) -> f64 {
     (squared_error(values, &vec![mean; values.len()]) / values.len() as f64).sqrt()
 }
 
-fn not_held_out(solver: Solver, degree: usize, degrees_held_out: usize) -> Option<String> {
-    match (solver, degrees_held_out) {
-        (Solver::Descent(_), _) => Some("not worked out for descent".into()),
-        (_, 0) => Some("too few points to hold one out".into()),
-        (_, tried) if degree < tried => None,
-        (_, tried) => Some(format!(
+fn not_held_out(degree: usize, degrees_held_out: usize) -> Option<String> {
+    match degrees_held_out {
+        0 => Some("too few points to hold one out".into()),
+        tried if degree < tried => None,
+        tried => Some(format!(
             "with points held out, too few are left above degree {}",
             tried - 1
         )),
@@ -329,8 +305,4 @@ fn too_few_x(x: &[f64], asked: usize, highest: usize, solver: Solver) -> String 
             "{cause} Many curves fit equally well: drew the way to the one with the smallest weights."
         ),
     }
-}
-
-fn evaluated(coefficients: &[f64], x: &[f64]) -> Result<Vec<f64>> {
-    values(&evaluate(coefficients, &column(x)?)?)
 }

@@ -89,7 +89,7 @@ fn the_exact_fit_is_the_lessons_fit_of_the_lessons_data() {
         );
         let (train, held) = (
             error(&data, &data),
-            cross_validate(&data, Folds { count: 10 }, error),
+            cross_validate(&data, Folds { count: 5 }, error),
         );
         let ours = [
             reply.mse,
@@ -255,12 +255,14 @@ fn a_file_gives_its_only_columns_or_a_choice() {
         "Run,7\nday,height\nNA,NA\n1,2\n3,4\n",
         ",day,height\nfirst,1,2\nsecond,3,4\n",
         ",v\n1,2\n3,4\n",
+        "1,2\n3,4\n",
+        "# A note, with, commas\nday,height\nd,cm\n1,2\n3,4\n",
         "age,2019\n1,2\n3,4\n",
         "day  height\n1  2\n3  4\n",
     ] {
         assert_eq!(points(file, ""), [[1.0, 2.0], [3.0, 4.0]], "{file}");
     }
-    assert!(points::load(b"May,1.5,2\nJune,3,4\n", "").is_err());
+    assert_eq!(load("May,1.5,2\nJune,3,4\n", "").chosen, [1, 2]);
 
     let choice = load("z,y,x\n1,2,3\n", "");
     assert!(choice.read.is_none() && choice.problem.is_none());

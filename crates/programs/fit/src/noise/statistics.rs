@@ -5,31 +5,18 @@ use libm::lgamma;
 /// Enough for every digit, with up to a few hundred terms and any number of rows.
 const STEPS: u32 = 100;
 
-/// The noise round a least-squares fit.
-#[derive(Clone, Copy)]
-pub struct Noise {
-    pub deviation: f64,
-    /// The deviation times t's 97.5% point: what a 95% interval is made from.
-    pub margin: f64,
-}
-
-impl Noise {
-    /// `spare_rows` is how many more rows there are than terms, and is not zero.
-    pub fn estimate(squared_error: f64, spare_rows: usize) -> Self {
-        let spare = spare_rows as f64;
-        // t² is F with one term added. Its 95% point is below 13² however few the rows.
-        let (mut low, mut high) = (0.0, 13.0);
-        for _ in 0..50 {
-            let t = (low + high) / 2.0;
-            match chance_of_leaving(spare / (spare + t * t), 1, spare_rows) > 0.05 {
-                true => low = t,
-                false => high = t,
-            }
+/// The 97.5% point of Student's t, which a 95% interval is made from. `spare_rows` is at least 1.
+pub fn t_for_95(spare_rows: usize) -> f64 {
+    // t² is F with one term added. Its 95% point is below 13² however few the rows.
+    let (mut low, mut high, spare) = (0.0, 13.0, spare_rows as f64);
+    for _ in 0..50 {
+        let t = (low + high) / 2.0;
+        match chance_of_leaving(spare / (spare + t * t), 1, spare_rows) > 0.05 {
+            true => low = t,
+            false => high = t,
         }
-        let deviation = (squared_error / spare).sqrt();
-        let margin = deviation * high;
-        Self { deviation, margin }
     }
+    high
 }
 
 /// The F test: the chance that `added` needless terms leave at most this `share` of the error.

@@ -1,13 +1,12 @@
 //! The lessons' gradient descent, run from zero weights to the epoch that the page is at.
 
 use anyhow::{Result, ensure};
+use fit::solvers::extent;
 use polyreg::{
     Descent, Scaler, candle_core::Tensor, column, evaluate, gradient_descent, mse, powers,
     symmetric_eigen, values, with_ones,
 };
 use serde::{Deserialize, Serialize};
-
-use super::extent;
 
 const MAX_EPOCHS: usize = 100_000;
 /// Points × weights × epochs: about a quarter of a second.

@@ -4,13 +4,10 @@ use std::{array, ops::Range};
 
 use plumbing::{cores, parallel_map};
 
-use super::basis::{Axis, Basis};
-use crate::solvers::{Folds, wide::Wide};
+use super::{Basis, Equations, Folds, wide::Wide};
 
 /// Rows worked on side by side, which the compiler turns into vector instructions.
-const LANES: usize = 8;
-/// An error this small, beside Σ y², is left over from the last of the 32 digits.
-const ROUNDING: f64 = 1e-30;
+const LANES: usize = 32;
 /// Fixed, so that the sums do not depend on the number of cores.
 const RUNS_PER_JOB: usize = 1 << 14;
 
@@ -47,12 +44,11 @@ impl Lanes {
     }
 }
 
-#[derive(Clone)]
 pub struct Moments {
     /// Σ term, for every term up to twice the degree.
     terms: Vec<Wide>,
     /// Σ y · term, for every term up to the degree.
-    pub with_y: Vec<Wide>,
+    with_y: Vec<Wide>,
     y_squared: Wide,
 }
 
@@ -96,22 +92,21 @@ impl Moments {
     ) -> Self {
         let zeros = |count| vec![Lanes::ZERO; count];
         let (mut terms, mut sums) = (zeros(basis.factors.len()), zeros(basis.factors.len()));
-        let (mut mapped, mut with_y) = (zeros(inputs.len()), zeros(basis.products.len()));
-        let mut y_squared = Lanes::ZERO;
+        let (mut with_y, mut y_squared) = (zeros(basis.terms(basis.degree)), Lanes::ZERO);
+        let mut gathered = vec![[0.0; LANES]; inputs.len()];
         for group in rows.chunks(LANES) {
             let rows: [usize; LANES] = array::from_fn(|i| group[i.min(group.len() - 1)]);
-            let gather = |axis: Axis, values: &[f64]| Lanes::from_fn(|i| axis.map(values[rows[i]]));
-            for ((lanes, &axis), values) in mapped.iter_mut().zip(&basis.inputs).zip(inputs) {
-                *lanes = gather(axis, values);
+            for (lanes, values) in gathered.iter_mut().zip(inputs) {
+                *lanes = array::from_fn(|i| values[rows[i]]);
             }
             // Spare lanes start from 0 in place of 1, and so add nothing.
             terms[0] = Lanes::from_fn(|i| Wide::new(f64::from(i < group.len())));
-            let y = gather(basis.y, y);
+            let y = Lanes::from_fn(|i| basis.y.map(y[rows[i]]));
             let square = |i| y.at(i).times::<FUSED>(y.at(i)).scaled(terms[0].high[i]);
             y_squared = Lanes::from_fn(|i| y_squared.at(i) + square(i));
-            for (j, &(parent, input)) in basis.steps.iter().enumerate() {
-                let (parent, input) = (terms[parent], &mapped[input]);
-                terms[j + 1] = Lanes::from_fn(|i| parent.at(i).times::<FUSED>(input.at(i)));
+            for (j, &(parent, input, axis)) in basis.steps.iter().enumerate() {
+                let (parent, x) = (terms[parent], gathered[input]);
+                terms[j + 1] = Lanes::from_fn(|i| parent.at(i).times::<FUSED>(axis.map(x[i])));
             }
             for (sum, term) in sums.iter_mut().zip(&terms) {
                 *sum = Lanes::from_fn(|i| sum.at(i) + term.at(i));
@@ -131,7 +126,7 @@ impl Moments {
     pub fn together<'a>(basis: &Basis, parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
         let total = |entry: &dyn Fn(&Self) -> Wide| parts.clone().map(entry).sum();
         let terms = (0..basis.factors.len()).map(|j| total(&|part| part.terms[j]));
-        let with_y = (0..basis.products.len()).map(|j| total(&|part| part.with_y[j]));
+        let with_y = (0..basis.terms(basis.degree)).map(|j| total(&|part| part.with_y[j]));
         Self {
             terms: terms.collect(),
             with_y: with_y.collect(),
@@ -143,21 +138,27 @@ impl Moments {
         self.terms[0].high
     }
 
-    /// Σ term j · term k.
-    pub fn overlap(&self, basis: &Basis, j: usize, k: usize) -> Wide {
-        self.terms[basis.products[j][k]]
-    }
-
-    /// The sum of the squared errors of the polynomial with these weights, in the data's units.
-    pub fn squared_error(&self, basis: &Basis, weights: &[Wide]) -> f64 {
-        let share = |(j, &weight): (usize, &Wide)| {
-            let before: Wide = (0..j).map(|k| self.overlap(basis, j, k) * weights[k]).sum();
-            weight * ((before - self.with_y[j]).scaled(2.0) + self.overlap(basis, j, j) * weight)
-        };
-        let error = self.y_squared + weights.iter().enumerate().map(share).sum();
-        if error.high <= ROUNDING * self.y_squared.high {
-            return 0.0;
+    /// Row 0 of XᵀX is the sums of the terms. Each later row follows from an earlier one, because
+    /// p (x − a) · q = p · q (x − b) + (b − a) p · q.
+    pub fn equations(self, basis: &Basis) -> Equations {
+        let (mut gram, size) = (vec![self.terms], self.with_y.len());
+        for (j, &(parent, input, axis)) in (1..size).zip(&basis.steps) {
+            let entry = |k: usize| {
+                // Below the diagonal, the same formula would cancel large numbers.
+                if k < j {
+                    return gram[k][j];
+                }
+                let apart = axis.map(basis.next_axis(k, input).centre);
+                gram[parent][basis.raised[k][input]] + apart * gram[parent][k]
+            };
+            let length = basis.terms(2 * basis.degree - basis.factors[j].len());
+            gram.push((0..length).map(entry).collect());
         }
-        error.high * basis.y.scale * basis.y.scale
+        gram.iter_mut().for_each(|row| row.truncate(size));
+        Equations {
+            gram,
+            with_y: self.with_y,
+            y_squared: self.y_squared,
+        }
     }
 }

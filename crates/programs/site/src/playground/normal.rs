@@ -1,27 +1,21 @@
 //! The normal equations on raw powers, solved in `f64` with no safeguard, so that they can break.
 
 use anyhow::Result;
-use polyreg::{add_scaled, column, powers, values};
+use fit::solvers::{Basis, Equations, Sweep, wide::Wide};
+use polyreg::add_scaled;
 
-/// The coefficients for each degree up to `top_degree`.
-pub fn fits(x: &[f64], y: &[f64], top_degree: usize) -> Result<Vec<Vec<f64>>> {
-    let width = top_degree + 1;
-    let (mut gram, mut targets) = (vec![vec![0.0; width]; width], vec![0.0; width]);
-    for (row, y) in values(&powers(&column(x)?, top_degree)?)?
-        .chunks(width)
-        .zip(y)
-    {
-        for (j, a) in row.iter().enumerate() {
-            add_scaled(&mut gram[j], *a, row);
-            targets[j] += a * y;
-        }
-    }
-    let equations = |p: usize| {
-        (0..p)
-            .map(|j| [&gram[j][..p], &[targets[j]]].concat())
-            .collect()
+pub fn sweep(x: &[Vec<f64>], y: &[f64], top_degree: usize) -> Result<Sweep> {
+    let solve = |_: &Basis, equations: &Equations| {
+        let fit = |p: usize| {
+            let row = |j: usize| equations.gram[j][..p].iter().chain([&equations.with_y[j]]);
+            let rounded = (0..p).map(|j| row(j).map(|sum| sum.high).collect());
+            let weights = eliminate(rounded.collect());
+            weights.into_iter().map(Wide::new).collect()
+        };
+        Ok((1..=top_degree + 1).map(fit).collect())
     };
-    Ok((1..=width).map(|p| eliminate(equations(p))).collect())
+    let basis = Basis::new(x, y, top_degree, Some(&[0.0]));
+    Ok(Sweep::solved_by(basis, x, y, solve)?.0)
 }
 
 /// Gaussian elimination with pivoting. `polyreg::solve` would refuse where this goes wrong.
