@@ -7,7 +7,7 @@ use lessons::l10_stable_basis::illustrations::{self, Method};
 use polyreg::{Dataset, Interval, least_squares, powers, solve, values};
 
 /// The `(n, 1)` tensor `x`, shifted and stretched so that `interval.low` goes to −1 and
-/// `interval.high`, which is larger, to 1. An x outside the interval lands outside \[−1, 1\].
+/// `interval.high`, which is larger, to 1.  An x outside the interval goes outside \[−1, 1\].
 pub fn to_unit(x: &Tensor, interval: Interval) -> Result<Tensor> {
     todo!("step `to_unit`: subtract the middle, divide by half the width")
 }
@@ -21,13 +21,13 @@ pub fn chebyshev_features(t: &Tensor, degree: usize) -> Result<Tensor> {
 /// The `(m, 1)` values at `new_x` of the least-squares polynomial of this degree through `train`,
 /// fitted and evaluated in the Chebyshev basis on the range of `train.x`.
 pub fn fit_and_predict(train: &Dataset, degree: usize, new_x: &Tensor) -> Result<Tensor> {
-    todo!("step `fit_and_predict`: map, make features, solve, then predict")
+    todo!("step `fit_and_predict`: map x, make the features, solve, and then predict")
 }
 
 /// Each column k of the `(n, p)` matrix `features` as a line over `x`, which is in rising order,
 /// with `Role::numbered("column", k)`. Count from 0, and label both axes.
 pub fn plot(x: &Tensor, features: &Tensor) -> Result<Figure> {
-    todo!("step `plot`: one line for each column")
+    todo!("step `plot`: draw one line for each column")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

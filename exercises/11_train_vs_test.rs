@@ -1,4 +1,4 @@
-//! Lesson 11: judge a fit on rows it has not seen. Read `exercises/11_train_vs_test.md` first.
+//! Lesson 11: measure the error on held-out rows. Read `exercises/11_train_vs_test.md` first.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -9,12 +9,12 @@ use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, permutation, r
 /// Divides `data` into `(train, test)`. `order` holds every row number once, shuffled: its first
 /// `n_test` entries are the test rows, and the rest are the training rows. Both keep that order.
 pub fn split(data: &Dataset, order: &[usize], n_test: usize) -> Result<(Dataset, Dataset)> {
-    todo!("step `split`: cut the order in two, and take the rows of each part")
+    todo!("step `split`: cut the order into two parts, and take the rows of each part")
 }
 
 /// The mean squared errors `(on train, on test)` of the exact fit of this degree to `train`.
 pub fn both_errors(train: &Dataset, test: &Dataset, degree: usize) -> Result<(f64, f64)> {
-    todo!("step `both_errors`: fit once, score twice")
+    todo!("step `both_errors`: fit to train, and measure the error on both sets")
 }
 
 /// `train` as points with `Role::Data`, `test` as points with `Role::TestData`, and `fit` as a line
@@ -25,13 +25,13 @@ pub fn plot_fit(
     fit: &Polynomial,
     grid: &Tensor,
 ) -> Result<Figure> {
-    todo!("step `plot_fit`: one line, and two sets of points")
+    todo!("step `plot_fit`: draw one line and two sets of points")
 }
 
 /// Bars on a logarithmic y axis, from one `(on train, on test)` pair for each model: the first
 /// numbers with `Role::TrainingError`, and the second with `Role::TestError`. Label both axes.
 pub fn plot_errors(errors: &[(f64, f64)]) -> Result<Figure> {
-    todo!("step `plot_errors`: part the pairs into two lists, and draw each as bars")
+    todo!("step `plot_errors`: split the pairs into two lists, and draw each as bars")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

@@ -9,13 +9,14 @@ use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, values};
 /// Fits this degree exactly to each of the m `samples`, and evaluates every fit at the `(n, 1)`
 /// tensor `x`. Returns an `(n, m)` matrix: a row for each x, and a column for each fit, in order.
 pub fn many_fits(samples: &[Dataset], degree: usize, x: &Tensor) -> Result<Tensor> {
-    todo!("step `many_fits`: one column of predictions for each sample")
+    todo!("step `many_fits`: make one column of predictions for each sample")
 }
 
-/// How much the fits disagree. At each x, a row of the `(n, m)` matrix `predictions`, takes the
-/// variance of the m fits, dividing by m. Returns the mean of these n variances.
+/// How much the fits differ from each other. Each row of the `(n, m)` matrix `predictions` holds
+/// the m fits at one x. Takes each row's variance, dividing by m, and returns the mean of these n
+/// variances.
 pub fn variance(predictions: &Tensor) -> Result<f64> {
-    todo!("step `variance`: measure each prediction from the average fit at its x")
+    todo!("step `variance`: compare each prediction with the average fit at its x")
 }
 
 /// `(bias², test error)` of the `(n, m)` matrix `predictions`. At the same n points, the `(n, 1)`
@@ -24,7 +25,7 @@ pub fn variance(predictions: &Tensor) -> Result<f64> {
 /// Bias² is the mean squared distance from the average fit to the true curve. The test error is
 /// each single fit's mean squared error on the observations, averaged over the fits.
 pub fn bias_and_error(predictions: &Tensor, truth: &Tensor, y: &Tensor) -> Result<(f64, f64)> {
-    todo!("step `bias_and_error`: score the average fit, then each single fit")
+    todo!("step `bias_and_error`: compare the average fit with truth, and each fit with y")
 }
 
 /// Over the degrees, on linear axes, three lines: `Role::named("bias squared")`,

@@ -7,9 +7,9 @@ use lessons::l14_derived_features::illustrations::{self, SIGMA, sample};
 use polyreg::{Dataset, Interval, Polynomial, least_squares, mse, take_rows, values};
 
 /// The `(n, 3)` matrix with columns 1, √x and sin x, for the `(n, 1)` tensor `x`, in radians.
-/// Returns an error, in any words, if an x is negative. Zero is allowed.
+/// Returns an error, with any message, if an x is negative. Zero is allowed.
 pub fn derived_features(x: &Tensor) -> Result<Tensor> {
-    todo!("step `derived_features`: refuse a negative x, then join three columns")
+    todo!("step `derived_features`: return an error for a negative x, or else join three columns")
 }
 
 /// Fits the derived features to `train` by least squares. Returns the `(3, 1)` weights, and the
@@ -26,7 +26,7 @@ pub fn inside_and_outside(
     test: &Dataset,
     seen: Interval,
 ) -> Result<(f64, f64)> {
-    todo!("step `inside_and_outside`: part the rows, and score each group")
+    todo!("step `inside_and_outside`: split the rows into two groups, and compute each error")
 }
 
 /// `train` as points with `Role::Data`. Over `grid`, which is in rising order, two lines: `derived`,
@@ -38,7 +38,7 @@ pub fn plot(
     derived: &Tensor,
     rival: &Polynomial,
 ) -> Result<Figure> {
-    todo!("step `plot`: the points, and two lines that run on beyond them")
+    todo!("step `plot`: draw the training points, and two lines over the grid")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

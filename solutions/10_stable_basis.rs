@@ -7,7 +7,7 @@ use lessons::l10_stable_basis::illustrations::{self, Method};
 use polyreg::{Dataset, Interval, least_squares, powers, solve, values};
 
 /// The `(n, 1)` tensor `x`, shifted and stretched so that `interval.low` goes to −1 and
-/// `interval.high`, which is larger, to 1. An x outside the interval lands outside \[−1, 1\].
+/// `interval.high`, which is larger, to 1.  An x outside the interval goes outside \[−1, 1\].
 pub fn to_unit(x: &Tensor, interval: Interval) -> Result<Tensor> {
     // Step: subtract the middle, divide by half the width
     let middle = (interval.low + interval.high) / 2.0;
@@ -30,7 +30,7 @@ pub fn chebyshev_features(t: &Tensor, degree: usize) -> Result<Tensor> {
 /// The `(m, 1)` values at `new_x` of the least-squares polynomial of this degree through `train`,
 /// fitted and evaluated in the Chebyshev basis on the range of `train.x`.
 pub fn fit_and_predict(train: &Dataset, degree: usize, new_x: &Tensor) -> Result<Tensor> {
-    // Step: map, make features, solve, then predict
+    // Step: map x, make the features, solve, and then predict
     let interval = Interval::of(&train.x)?;
     let features = chebyshev_features(&to_unit(&train.x, interval)?, degree)?;
     let weights = least_squares(&features, &train.y)?;
@@ -41,7 +41,7 @@ pub fn fit_and_predict(train: &Dataset, degree: usize, new_x: &Tensor) -> Result
 /// Each column k of the `(n, p)` matrix `features` as a line over `x`, which is in rising order,
 /// with `Role::numbered("column", k)`. Count from 0, and label both axes.
 pub fn plot(x: &Tensor, features: &Tensor) -> Result<Figure> {
-    // Step: one line for each column
+    // Step: draw one line for each column
     let x = values(x)?;
     let mut figure = Figure::new("The columns of a feature matrix")
         .x_label("x")

@@ -1,4 +1,4 @@
-//! Lesson 11: judge a fit on rows it has not seen. Read `exercises/11_train_vs_test.md` first.
+//! Lesson 11: measure the error on held-out rows. Read `exercises/11_train_vs_test.md` first.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -9,14 +9,14 @@ use polyreg::{DATA_C, Dataset, Polynomial, Recipe, linspace, mse, permutation, r
 /// Divides `data` into `(train, test)`. `order` holds every row number once, shuffled: its first
 /// `n_test` entries are the test rows, and the rest are the training rows. Both keep that order.
 pub fn split(data: &Dataset, order: &[usize], n_test: usize) -> Result<(Dataset, Dataset)> {
-    // Step: cut the order in two, and take the rows of each part
+    // Step: cut the order into two parts, and take the rows of each part
     let (test_rows, train_rows) = order.split_at(n_test);
     Ok((data.take(train_rows)?, data.take(test_rows)?))
 }
 
 /// The mean squared errors `(on train, on test)` of the exact fit of this degree to `train`.
 pub fn both_errors(train: &Dataset, test: &Dataset, degree: usize) -> Result<(f64, f64)> {
-    // Step: fit once, score twice
+    // Step: fit to train, and measure the error on both sets
     let fit = Polynomial::fit(&train.x, &train.y, degree)?;
     let on_train = mse(&fit.predict(&train.x)?, &train.y)?;
     let on_test = mse(&fit.predict(&test.x)?, &test.y)?;
@@ -31,7 +31,7 @@ pub fn plot_fit(
     fit: &Polynomial,
     grid: &Tensor,
 ) -> Result<Figure> {
-    // Step: one line, and two sets of points
+    // Step: draw one line and two sets of points
     let curve = values(&fit.predict(grid)?)?;
     let (train_x, train_y) = (values(&train.x)?, values(&train.y)?);
     let (test_x, test_y) = (values(&test.x)?, values(&test.y)?);
@@ -50,7 +50,7 @@ pub fn plot_fit(
 /// Bars on a logarithmic y axis, from one `(on train, on test)` pair for each model: the first
 /// numbers with `Role::TrainingError`, and the second with `Role::TestError`. Label both axes.
 pub fn plot_errors(errors: &[(f64, f64)]) -> Result<Figure> {
-    // Step: part the pairs into two lists, and draw each as bars
+    // Step: split the pairs into two lists, and draw each as bars
     let (on_train, on_test): (Vec<f64>, Vec<f64>) = errors.iter().copied().unzip();
     Ok(Figure::new("The training error picks the worst model")
         .x_label("degree")

@@ -1,4 +1,4 @@
-//! Lesson 12: hold every row out in its turn. Read `exercises/12_cross_validation.md` first.
+//! Lesson 12: hold out every row in turn. Read `exercises/12_cross_validation.md` first.
 
 use anyhow::Result;
 use figure::{Figure, Role, Series, slider};
@@ -8,7 +8,7 @@ use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, permutation, rng, values
 /// Cuts `order`, a shuffle of the n row numbers, into `k` consecutive pieces, where 2 ≤ k ≤ n.
 /// Each fold gets n / k entries, and the first n % k folds get one more. All keep their order.
 pub fn make_folds(order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
-    // Step: work out each fold's size, and cut that many entries off
+    // Step: compute each fold's size, and take that many entries
     let n = order.len();
     let mut folds = Vec::new();
     let mut start = 0;
@@ -21,7 +21,8 @@ pub fn make_folds(order: &[usize], k: usize) -> Result<Vec<Vec<usize>>> {
 }
 
 /// For each fold, fits this degree exactly to the rows of all the *other* folds, and takes the mean
-/// squared error on the fold's own rows. Returns the plain mean of these errors, one for each fold.
+/// squared error on the fold's own rows. Returns the mean of these errors, in which all folds count
+/// equally.
 pub fn cv_score(data: &Dataset, folds: &[Vec<usize>], degree: usize) -> Result<f64> {
     // Step: hold out each fold in turn
     let mut total = 0.0;
@@ -35,8 +36,9 @@ pub fn cv_score(data: &Dataset, folds: &[Vec<usize>], degree: usize) -> Result<f
     Ok(total / folds.len() as f64)
 }
 
-/// The degree with the smallest score, where `scores[i]` belongs to `degrees[i]`. Of equal scores,
-/// the lowest degree wins. There is at least one degree, they rise, and every score is finite.
+/// The degree with the smallest score, where `scores[i]` belongs to `degrees[i]`. If several degrees
+/// have that score, returns the lowest of them. There is at least one degree, the degrees are in
+/// rising order, and every score is finite.
 pub fn best_degree(degrees: &[usize], scores: &[f64]) -> Result<usize> {
     // Step: find where the smallest score is, and look up its degree
     let mut best = 0;
@@ -52,7 +54,7 @@ pub fn best_degree(degrees: &[usize], scores: &[f64]) -> Result<usize> {
 /// `scores` with `Role::ValidationError`. Then a vertical line at `best`, with
 /// `Role::named("chosen degree")`. Label both axes.
 pub fn plot(degrees: &[usize], training: &[f64], scores: &[f64], best: usize) -> Result<Figure> {
-    // Step: two lines and a marker
+    // Step: draw the two errors and a vertical line
     let x: Vec<f64> = degrees.iter().map(|&degree| degree as f64).collect();
     Ok(Figure::new("The validation error falls, then rises")
         .x_label("degree")
@@ -87,7 +89,7 @@ fn main() -> Result<()> {
     }
     let best = best_degree(&degrees, &scores)?;
 
-    // The folds were only for choosing: the final model learns from every row.
+    // The folds were needed only to choose the degree. The final model is fitted to all the rows.
     let fit = Polynomial::fit(&data.x, &data.y, best)?;
     let test = Recipe { n: 500, ..recipe }.sample(seed + 1)?;
     let on_test = mse(&fit.predict(&test.x)?, &test.y)?;

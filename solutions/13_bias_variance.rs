@@ -9,7 +9,7 @@ use polyreg::{DATA_C, Dataset, Polynomial, Recipe, mse, values};
 /// Fits this degree exactly to each of the m `samples`, and evaluates every fit at the `(n, 1)`
 /// tensor `x`. Returns an `(n, m)` matrix: a row for each x, and a column for each fit, in order.
 pub fn many_fits(samples: &[Dataset], degree: usize, x: &Tensor) -> Result<Tensor> {
-    // Step: one column of predictions for each sample
+    // Step: make one column of predictions for each sample
     let mut columns = Vec::new();
     for sample in samples {
         columns.push(Polynomial::fit(&sample.x, &sample.y, degree)?.predict(x)?);
@@ -17,10 +17,11 @@ pub fn many_fits(samples: &[Dataset], degree: usize, x: &Tensor) -> Result<Tenso
     Ok(Tensor::cat(&columns, 1)?)
 }
 
-/// How much the fits disagree. At each x, a row of the `(n, m)` matrix `predictions`, takes the
-/// variance of the m fits, dividing by m. Returns the mean of these n variances.
+/// How much the fits differ from each other. Each row of the `(n, m)` matrix `predictions` holds
+/// the m fits at one x. Takes each row's variance, dividing by m, and returns the mean of these n
+/// variances.
 pub fn variance(predictions: &Tensor) -> Result<f64> {
-    // Step: measure each prediction from the average fit at its x
+    // Step: compare each prediction with the average fit at its x
     let average = predictions.mean_keepdim(1)?;
     let spread = predictions.broadcast_sub(&average)?;
     Ok(spread.sqr()?.mean_all()?.to_scalar()?)
@@ -32,7 +33,7 @@ pub fn variance(predictions: &Tensor) -> Result<f64> {
 /// Bias² is the mean squared distance from the average fit to the true curve. The test error is
 /// each single fit's mean squared error on the observations, averaged over the fits.
 pub fn bias_and_error(predictions: &Tensor, truth: &Tensor, y: &Tensor) -> Result<(f64, f64)> {
-    // Step: score the average fit, then each single fit
+    // Step: compare the average fit with truth, and each fit with y
     let bias_squared = mse(&predictions.mean_keepdim(1)?, truth)?;
     let misses = predictions.broadcast_sub(y)?;
     Ok((bias_squared, misses.sqr()?.mean_all()?.to_scalar()?))

@@ -7,9 +7,9 @@ use lessons::l14_derived_features::illustrations::{self, SIGMA, sample};
 use polyreg::{Dataset, Interval, Polynomial, least_squares, mse, take_rows, values};
 
 /// The `(n, 3)` matrix with columns 1, √x and sin x, for the `(n, 1)` tensor `x`, in radians.
-/// Returns an error, in any words, if an x is negative. Zero is allowed.
+/// Returns an error, with any message, if an x is negative. Zero is allowed.
 pub fn derived_features(x: &Tensor) -> Result<Tensor> {
-    // Step: refuse a negative x, then join three columns
+    // Step: return an error for a negative x, or else join three columns
     for value in values(x)? {
         ensure!(value >= 0.0, "x is {value}, which has no square root");
     }
@@ -33,7 +33,7 @@ pub fn inside_and_outside(
     test: &Dataset,
     seen: Interval,
 ) -> Result<(f64, f64)> {
-    // Step: part the rows, and score each group
+    // Step: split the rows into two groups, and compute each error
     let x = values(&test.x)?;
     let (inside, outside): (Vec<usize>, Vec<usize>) =
         (0..x.len()).partition(|&row| seen.low <= x[row] && x[row] <= seen.high);
@@ -50,7 +50,7 @@ pub fn plot(
     derived: &Tensor,
     rival: &Polynomial,
 ) -> Result<Figure> {
-    // Step: the points, and two lines that run on beyond them
+    // Step: draw the training points, and two lines over the grid
     let x = values(grid)?;
     let curve = values(&rival.predict(grid)?)?;
     Ok(Figure::new("Two fits, inside the data and beyond it")

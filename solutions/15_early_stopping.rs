@@ -1,4 +1,4 @@
-//! Lesson 15: stop before the noise is learnt. Read `exercises/15_early_stopping.md` first.
+//! Lesson 15: stop before the noise is fitted. Read `exercises/15_early_stopping.md` first.
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
@@ -6,9 +6,9 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l15_early_stopping::illustrations::{self, DEGREE, with_features};
 use polyreg::{DATA_A, Dataset, Recipe, gradient_descent, gradient_descent_from, mse, values};
 
-/// If `loss` is strictly below `lowest`, the numbers that `weights` holds now, and else `None`.
+/// The numbers that `weights` holds now, if `loss` is strictly below `lowest`. Otherwise `None`.
 ///
-/// Training goes on after this call, and must not change what you return.
+/// Training continues after this call, and that must not change the tensor that you return.
 pub fn checkpoint(weights: &Var, loss: f64, lowest: f64) -> Result<Option<Tensor>> {
     // Step: on a new lowest loss, save the weights
     Ok(if loss < lowest {
@@ -21,10 +21,10 @@ pub fn checkpoint(weights: &Var, loss: f64, lowest: f64) -> Result<Option<Tensor
 /// Gradient descent on `training`, from the `(p, 1)` numbers in `weights`. In both data sets, `x`
 /// is already the feature matrix.
 ///
-/// Each epoch records the loss on `validation` *before* its update. Training stops when the last
-/// `patience` (1 or more) losses have all failed to be a new lowest, or after `epochs` losses.
+/// Each epoch records the loss on `validation` *before* its update. Training stops after `epochs`
+/// losses, or when `patience` (1 or more) epochs in a row have brought no new lowest loss.
 ///
-/// Returns those losses. However it stops, it leaves in `weights` the ones with the lowest of them.
+/// Returns the recorded losses. In both cases, `weights` ends with the weights of the lowest loss.
 pub fn train(
     weights: &Var,
     training: &Dataset,
@@ -33,7 +33,7 @@ pub fn train(
     epochs: usize,
     patience: usize,
 ) -> Result<Vec<f64>> {
-    // Step: each epoch, score, save or wait, and update; then restore the best
+    // Step: record, save and update in each epoch, then restore the best
     let mut losses = Vec::new();
     let mut best = weights.copy()?;
     let mut lowest = f64::INFINITY;
@@ -58,10 +58,11 @@ pub fn train(
     Ok(losses)
 }
 
-/// The epoch, from 0, at which the losses lie farthest below the straight line from the first to
-/// the last, on linear axes. In a tie it is the earliest. At least one lies below that line.
+/// The epoch, counted from 0, whose loss lies farthest below the straight line from the first loss
+/// to the last, on linear axes. In a tie, returns the earliest epoch. At least one loss lies below
+/// that line.
 pub fn elbow(losses: &[f64]) -> Result<usize> {
-    // Step: find the line's slope, then the loss that is farthest under it
+    // Step: find the line's slope, and then the epoch with the largest gap
     let last = losses.len() - 1;
     let slope = (losses[last] - losses[0]) / last as f64;
     let tilted = |epoch: usize| losses[epoch] - slope * epoch as f64;
@@ -73,7 +74,7 @@ pub fn elbow(losses: &[f64]) -> Result<usize> {
 /// and a vertical line with `Role::named("best epoch")` at `best` + 1. The two lists are equally
 /// long. The x axis is logarithmic, and the y axis linear. Label both.
 pub fn plot(training: &[f64], validation: &[f64], best: usize) -> Result<Figure> {
-    // Step: two lines and a marker, all moved right by one
+    // Step: draw both losses and a vertical line, all at epoch + 1
     let x: Vec<f64> = (1..=training.len()).map(|count| count as f64).collect();
     Ok(
         Figure::new("The training loss and the validation loss, epoch by epoch")
@@ -111,7 +112,7 @@ fn main() -> Result<()> {
     let (early, until_stop) = run(patience)?;
     let best = illustrations::lowest(&until_stop)?;
 
-    // For comparison, train to the end: this much patience never runs out.
+    // For comparison, train to the end. With a patience of `epochs`, training never stops early.
     let (_, losses) = run(epochs)?;
     let full = gradient_descent(&training.x, &training.y, rate, epochs)?;
     let moments = [elbow(&full.losses)?, best, until_stop.len() - 1];

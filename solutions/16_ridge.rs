@@ -1,4 +1,4 @@
-//! Lesson 16: make large weights cost something. Read `exercises/16_ridge.md` first.
+//! Lesson 16: a penalty on large weights. Read `exercises/16_ridge.md` first.
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor};
@@ -22,7 +22,7 @@ pub fn ridge(features: &Tensor, y: &Tensor, lambda: f64) -> Result<Tensor> {
 /// For each λ in turn, the mean squared errors `(on training, on validation)` of the ridge fit to
 /// `training`. In both data sets, `x` is already the feature matrix.
 pub fn path(training: &Dataset, validation: &Dataset, lambdas: &[f64]) -> Result<Vec<(f64, f64)>> {
-    // Step: one fit for each λ, scored twice
+    // Step: fit once for each λ, and compute both errors
     let mut errors = Vec::new();
     for &lambda in lambdas {
         let weights = ridge(&training.x, &training.y, lambda)?;
@@ -36,7 +36,7 @@ pub fn path(training: &Dataset, validation: &Dataset, lambdas: &[f64]) -> Result
 /// `Role::ValidationError`, and a vertical line with `Role::named("best")` at the λ whose
 /// validation error is lowest (there is no tie). Both axes are logarithmic, and labelled.
 pub fn plot(lambdas: &[f64], errors: &[(f64, f64)]) -> Result<Figure> {
-    // Step: two lines, and a marker at the best λ
+    // Step: draw both errors, and a vertical line at the best λ
     let (training, validation): (Vec<f64>, Vec<f64>) = errors.iter().copied().unzip();
     let scored = lambdas.iter().zip(&validation);
     let best = scored.min_by(|a, b| a.1.total_cmp(b.1));

@@ -8,7 +8,7 @@ use polyreg::{DATA_A, Interval, chebyshev, column, matrix, values};
 
 /// `z` moved towards zero by `threshold`, but never past it. `threshold` is zero or more.
 pub fn soft_threshold(z: f64, threshold: f64) -> Result<f64> {
-    // Step: shrink, and stop at zero
+    // Step: move z towards zero, and stop at zero
     Ok(z.signum() * (z.abs() - threshold).max(0.0))
 }
 
@@ -24,7 +24,7 @@ pub fn sweep(
     lambda: f64,
     l1_share: f64,
 ) -> Result<Tensor> {
-    // Step: for each column, fit its weight to what the other columns leave over
+    // Step: for each column, find the partial residual and update the weight
     let mut weights = values(weights)?;
     for j in 0..weights.len() {
         let feature = features.narrow(1, j, 1)?;
@@ -39,20 +39,20 @@ pub fn sweep(
     column(&weights)
 }
 
-/// The smallest λ at which the best weights are all zero, but for the intercept. `features` is as
+/// The smallest λ at which the best weights are all zero, except the intercept. `features` is as
 /// in `sweep`, and `l1_share` is more than zero.
 pub fn zeroing_lambda(features: &Tensor, y: &Tensor, l1_share: f64) -> Result<f64> {
-    // Step: find the strongest pull after the intercept
+    // Step: compute each column's z from y minus its mean
     let rest = y.broadcast_sub(&y.mean_all()?)?;
     let pulls = features.broadcast_mul(&rest)?.mean(0)?;
     let strongest: f64 = pulls.abs()?.max_all()?.to_scalar()?;
     Ok(2.0 * strongest / l1_share)
 }
 
-/// Each weight but the intercept against `lambdas`, as a line with `Role::numbered("weight", j)`.
+/// Each weight except the intercept against `lambdas`, as a line with `Role::numbered("weight", j)`.
 /// `path[i][j]` is wⱼ at `lambdas[i]`. The x axis is logarithmic. Label both axes.
 pub fn plot(lambdas: &[f64], path: &[Vec<f64>]) -> Result<Figure> {
-    // Step: one line for each weight, through its value at every λ
+    // Step: draw one line for each weight, through its value at every λ
     let mut figure = Figure::new("As λ grows, one term after another is dropped")
         .x_label("λ")
         .y_label("weight")
@@ -83,7 +83,7 @@ fn main() -> Result<()> {
 
     // `fit_each` calls your `sweep` 25 times at each λ, starting from the previous fit.
     let path = fit_each(sweep, &features, &data.y, &lambdas, share)?;
-    // The slider's λ starts from zero weights, so it is fitted three times. `[2]` is the last fit.
+    // The fit at the slider's λ starts from zero, so it needs 3 × 25 sweeps. `[2]` is the result.
     let at_chosen = &fit_each(sweep, &features, &data.y, &[chosen; 3], share)?[2];
     let figure = plot(&lambdas, &path)?;
     illustrations::save_path(figure, &features, &lambdas, &path, (chosen, at_chosen))?;

@@ -1,4 +1,4 @@
-//! Lesson 18: a penalty that ignores the units. Read `exercises/18_feature_penalties.md` first.
+//! Lesson 18: a penalty for any unit of x. Read `exercises/18_feature_penalties.md` first.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -10,7 +10,7 @@ use polyreg::{DATA_A, Recipe, column, elastic_net, matrix, powers, ridge, values
 ///
 /// Column 0 of `features` is all ones, `weights` is `(p, 1)`, and `q` is 1.0 or 2.0.
 pub fn penalty(features: &Tensor, weights: &Tensor, lambda: f64, q: f64) -> Result<f64> {
-    // Step: centre the columns, weight them, and average each one's size
+    // Step: compute the centred contributions, and then their penalty
     let centred = features.broadcast_sub(&features.mean_keepdim(0)?)?;
     let contributions = centred.broadcast_mul(&weights.t()?)?;
     let by_term = contributions.abs()?.powf(q)?.mean(0)?;
@@ -18,9 +18,9 @@ pub fn penalty(features: &Tensor, weights: &Tensor, lambda: f64, q: f64) -> Resu
 }
 
 /// Each column's spread sⱼ = (meanᵢ |φᵢⱼ|^q)^(1/q), with φ and `q` as in `penalty`. There are `p`
-/// of them, and the first, that of the ones, is 0.
+/// spreads. The first belongs to the column of ones, and is 0.
 pub fn spreads(features: &Tensor, q: f64) -> Result<Vec<f64>> {
-    // Step: centre, raise to q, average down the rows, and take the root
+    // Step: centre, raise to q, average over the rows, and take the root
     let centred = features.broadcast_sub(&features.mean_keepdim(0)?)?;
     values(&centred.abs()?.powf(q)?.mean(0)?.powf(1.0 / q)?)
 }
@@ -45,7 +45,7 @@ pub fn fit(features: &Tensor, y: &Tensor, lambda: f64, q: f64) -> Result<Tensor>
 /// `l1` with `Role::numbered("L", 1)` and `l2` with `Role::numbered("L", 2)`. Both axes are
 /// logarithmic, and labelled.
 pub fn plot(factors: &[f64], plain: &[f64], l1: &[f64], l2: &[f64]) -> Result<Figure> {
-    // Step: three lines on logarithmic axes
+    // Step: draw three lines on logarithmic axes
     Ok(Figure::new("A change of units should not change the fit")
         .x_label("factor by which x is multiplied")
         .y_label("validation error")
@@ -75,8 +75,8 @@ fn main() -> Result<()> {
         let weights = fit(&features, &few.y, lambda, 2.0)?;
         let on_weights = lambda * values(&weights)?[1..].iter().map(|w| w * w).sum::<f64>();
         let on_terms = penalty(&features, &weights, lambda, 2.0)?;
-        print!("  x × {factor:4}: its weights cost {on_weights:8.2e}, ");
-        println!("its contributions {on_terms:.3}");
+        print!("  x × {factor:4}: penalty on the weights {on_weights:8.2e}, ");
+        println!("on the contributions {on_terms:.3}");
     }
 
     illustrations::errors_in_every_unit(fit, plot, &few, &many, lambda)?;

@@ -1,6 +1,8 @@
 use anyhow::Result;
 use lessons::l10_stable_basis::illustrations;
-use polyreg::{DATA_C, Interval, column, evaluate, linspace, mse, solve, values};
+use polyreg::{
+    DATA_C, Interval, column, curvatures, evaluate, linspace, mse, powers, solve, values,
+};
 
 use crate::page_says;
 
@@ -27,7 +29,7 @@ fn powers_break_and_chebyshev_features_do_not() -> Result<()> {
 
     // Rounding differs between machines, so the page gives bounds.
     assert!(error(normal, 10).is_err() && error(raw, 19).is_err());
-    page_says(PAGE, "give up before degree 11, and QR before degree 20");
+    page_says(PAGE, "fail before degree 11, and QR before degree 20");
     for degree in 2..=25 {
         assert!(error(chebyshev, degree)? < 1e-14);
     }
@@ -91,5 +93,20 @@ fn rounding_grows_by_a_factor_and_is_all_that_a_basis_changes() -> Result<()> {
     let (train, test) = (DATA_C.sample(42)?, DATA_C.sample(43)?);
     let on_test = |method: illustrations::Method| mse(&method(&train, 5)?, &test.y);
     assert!((on_test(raw)? - on_test(chebyshev)?).abs() < 1e-10);
+    Ok(())
+}
+
+#[test]
+fn the_condition_number_predicts_the_digits_at_degree_7() -> Result<()> {
+    let eigenvalues = curvatures(&powers(&illustrations::wave(0.5, 7)?.x, 7)?)?;
+    let kappa = (eigenvalues[0] / eigenvalues[7]).sqrt();
+    assert!((1e6..1e7).contains(&kappa), "{kappa}");
+    page_says(PAGE, "between $10^6$ and $10^7$");
+
+    let [normal, raw, ..] = lesson::METHODS.map(|(_, method)| method);
+    for (method, expected) in [(normal, 4.0), (raw, 10.0)] {
+        let digits = -error(method, 7)?.log10();
+        assert!((digits - expected).abs() < 1.5, "{digits}");
+    }
     Ok(())
 }

@@ -29,6 +29,8 @@ fn the_page_has_the_errors_of_main() -> Result<()> {
     );
     page_says(PAGE, &format!("| 25 | {:.3} | {:.0} |", wild.0, wild.1));
     page_says(PAGE, &format!("here {:.2}", DATA_C.sigma.powi(2)));
+    assert!(wild.1 > 400.0 * line.1);
+    page_says(PAGE, "more than 400 times");
     Ok(())
 }
 
@@ -89,5 +91,17 @@ fn one_split_is_a_rough_measurement() -> Result<()> {
             .collect::<Result<Vec<f64>>>()?
             .is_sorted_by(|a, b| a >= b)
     );
+    Ok(())
+}
+
+#[test]
+fn underfitting_is_limited_by_the_variance_of_y() -> Result<()> {
+    let data = DATA_C.sample(42)?;
+    let deviations = data.y.broadcast_sub(&data.y.mean_all()?)?;
+    let variance: f64 = deviations.sqr()?.mean_all()?.to_scalar()?;
+    let (constant, _) = lesson::both_errors(&data, &data, 0)?;
+    assert!((constant - variance).abs() < 1e-12);
+    assert!(errors(&data, &shuffled(7))?[0].1 < variance);
+    page_says(PAGE, "at most about the variance of y");
     Ok(())
 }

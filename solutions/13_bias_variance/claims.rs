@@ -56,6 +56,7 @@ fn bias_gives_way_to_variance_and_the_parts_add_up() -> Result<()> {
 fn the_answers_are_as_the_page_says() -> Result<()> {
     let (line, wild) = (parts(FEW, 0..100, 1)?, parts(FEW, 0..100, 15)?);
     assert!(wild[1] > line[0] && line[2] < wild[2]);
+    assert!(parts(FEW, 0..100, 5)?[0].max(wild[0]) < line[0] / 100.0);
     page_says(
         PAGE,
         &format!(

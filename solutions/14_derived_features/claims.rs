@@ -64,12 +64,12 @@ fn the_page_has_the_numbers_of_main() -> Result<()> {
     let (degree, rival) = contest.best_polynomial()?;
     page_says(
         PAGE,
-        &format!("degree {degree}, only reaches {:.3}", rival.0),
+        &format!("degree {degree}, has the larger error of {:.3}", rival.0),
     );
     let thousands = rival.1 / 1000.0;
     page_says(
         PAGE,
-        &format!("score {outside:.3}, and that polynomial about {thousands:.0},000"),
+        &format!("of {outside:.3}, and the polynomial of degree {degree} about {thousands:.0},000"),
     );
     Ok(())
 }
@@ -108,7 +108,7 @@ fn wrong_features_lose_and_spare_ones_cost_little_inside() -> Result<()> {
     })?;
     assert!(spare.0 < 1.15 * right.0);
     assert_eq!((spare.1 / right.1 / 100.0).round(), 16.0);
-    page_says(PAGE, "about 1,600-fold");
+    page_says(PAGE, "a factor of about 1,600");
     Ok(())
 }
 

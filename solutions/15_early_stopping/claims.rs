@@ -1,7 +1,7 @@
 use anyhow::Result;
 use candle_core::{DType, Device, Var};
 use lessons::l15_early_stopping::illustrations;
-use polyreg::{DATA_A, Dataset, Recipe, chebyshev, gradient_descent, mse};
+use polyreg::{DATA_A, Dataset, Recipe, chebyshev, gradient_descent, mse, values};
 
 use crate::page_says;
 
@@ -56,7 +56,7 @@ fn the_validation_loss_turns_up_while_the_training_loss_falls() -> Result<()> {
     assert_eq!(kept_to_the_end, kept);
     page_says(PAGE, &format!("lowest validation loss, {kept:.2}"));
     page_says(PAGE, &format!("stopped, {:.2}", watched[watched.len() - 1]));
-    page_says(PAGE, &format!("climbs to {:.2}", losses[EPOCHS - 1]));
+    page_says(PAGE, &format!("rises to {:.2}", losses[EPOCHS - 1]));
     let losses = gradient_descent(&training.x, &training.y, RATE, EPOCHS)?.losses;
     assert!(losses.is_sorted_by(|a, b| a > b));
     page_says(PAGE, &format!("loss, which is {:.2}", losses[best]));
@@ -104,5 +104,18 @@ fn the_best_epoch_comes_early() -> Result<()> {
         early += usize::from(losses[..100].contains(&kept));
     }
     assert!(early >= 15, "{early}");
+    Ok(())
+}
+
+#[test]
+fn the_prediction_gives_the_curvatures_of_main() -> Result<()> {
+    // The diagonal of the Hessian.
+    let curvatures = values(&(sample(12, 42)?.x.sqr()?.mean(0)? * 2.0)?)?;
+    assert!(curvatures.is_sorted_by(|a, b| a + 1e-3 > *b));
+    let (cubic, next, last) = (curvatures[3], curvatures[4], curvatures[DEGREE]);
+    page_says(PAGE, &format!("curvature is about {cubic:.2}"));
+    page_says(PAGE, &format!("from {next:.2} down to {last:.2}"));
+    page_says(PAGE, &format!("= {:.0} epochs", 1.0 / (RATE * 0.07)));
+    page_says(PAGE, &format!("about {:.0} epochs", 1.0 / (RATE * 0.01)));
     Ok(())
 }

@@ -88,7 +88,10 @@ fn the_elastic_net_shares_a_weight_between_twins() -> Result<()> {
         let weights = &illustrations::fit_each(lesson::sweep, &twins, &y, &[0.1; 3], share)?[2];
         Ok([3, DEGREE + 1].map(|j| format!("{:.2}", weights[j]).replace('-', "−")))
     };
-    page_says(PAGE, &format!("the twins {}", pair(1.0)?.join(" and ")));
+    page_says(
+        PAGE,
+        &format!("the two copies the weights {}", pair(1.0)?.join(" and ")),
+    );
     for weight in pair(0.5)? {
         page_says(PAGE, &format!("each of them {weight}"));
     }
@@ -154,5 +157,23 @@ fn only_the_diamond_is_met_on_an_axis() -> Result<()> {
         assert_eq!(kept(&fit(lambda, 0.0)?), [1, 2]);
     }
     assert!(fit(0.44, 1.0)?[1] > fit(0.44, 0.0)?[1]);
+    Ok(())
+}
+
+#[test]
+fn the_prediction_gives_the_z_of_the_last_sweep() -> Result<()> {
+    let (features, y) = problem(42)?;
+    let weights = values(&elastic_net(&features, &y, 0.44, 1.0)?)?;
+    let unpenalised = values(&least_squares(&features, &y)?)?;
+    for j in 1..=DEGREE {
+        let mut others = weights.clone();
+        others[j] = 0.0;
+        let partial_residual = (&y - features.matmul(&column(&others)?)?)?;
+        let products = (features.narrow(1, j, 1)? * partial_residual)?;
+        let z = products.mean_all()?.to_scalar::<f64>()?.abs();
+        assert!(if j <= 3 { z > 0.7 } else { z < 0.15 }, "{j}: {z}");
+        assert!(weights[j].abs() < unpenalised[j].abs());
+    }
+    page_says(PAGE, "above 0.7, and five have $|z_j|$ below 0.15");
     Ok(())
 }

@@ -30,7 +30,10 @@ fn errors(seed: u64, factor: f64) -> Result<[f64; 3]> {
 fn only_plain_ridge_depends_on_the_unit() -> Result<()> {
     let ([stiff, l1, l2], [loose, ..]) = (errors(42, 0.1)?, errors(42, 10.0)?);
     page_says(PAGE, &format!("validation error of {stiff:.2}"));
-    page_says(PAGE, &format!("by 10, with {loose:.2}"));
+    page_says(
+        PAGE,
+        &format!("overfits, with a validation error of {loose:.2}"),
+    );
     page_says(PAGE, &format!("{l1:.2} for L1 and {l2:.2} for L2"));
     for seed in 42..52 {
         let (small, usual) = (errors(seed, 0.01)?, errors(seed, 0.5)?);

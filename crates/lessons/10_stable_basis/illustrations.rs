@@ -21,7 +21,7 @@ pub fn two_bases(
     let x = linspace(start, 2.0, 76)?;
     // Halving x changes no column's shape, and makes each end at 1.
     let mut figure = plot(&x, &powers(&(&x / 2.0)?, degree)?)?;
-    figure.title = "Each power of x is more like the one before".into();
+    figure.title = "High powers of x are very similar to each other".into();
     figure
         .y_label("power of x, scaled to end at 1")
         .save("10_powers")?;
@@ -35,11 +35,11 @@ pub fn two_bases(
 
 /// Draws each method's error on a [`wave`] of each degree, until the method returns an error.
 pub fn rounding_errors(methods: &[(&'static str, Method)], start: f64) -> Result<()> {
-    let mut figure = Figure::new("Powers lose digits until the solver gives up")
+    let mut figure = Figure::new("Powers lose digits until the solver fails")
         .x_label("degree")
         .y_label("relative error (0 without rounding)")
         .log_y();
-    println!("Relative error on data that the polynomial could meet exactly");
+    println!("Relative error on data that the polynomial could fit exactly");
     for &(name, method) in methods {
         println!("{name}");
         let (mut degrees, mut errors) = (Vec::new(), Vec::new());
@@ -48,7 +48,7 @@ pub fn rounding_errors(methods: &[(&'static str, Method)], start: f64) -> Result
             let prediction = match method(&data, degree) {
                 Ok(prediction) => prediction,
                 Err(reason) => {
-                    println!("  at degree {degree} it gives up: {reason:#}");
+                    println!("  at degree {degree} it fails: {reason:#}");
                     break;
                 }
             };
@@ -64,7 +64,7 @@ pub fn rounding_errors(methods: &[(&'static str, Method)], start: f64) -> Result
     figure.save("10_rounding")
 }
 
-/// 100 points without noise, on a polynomial of this degree that swings evenly about zero.
+/// 100 points without noise, on a polynomial of this degree that goes up and down around zero.
 pub fn wave(start: f64, degree: usize) -> Result<Dataset> {
     let x = linspace(start, 2.0, 100)?;
     let (middle, half_width) = ((start + 2.0) / 2.0, (2.0 - start) / 2.0);

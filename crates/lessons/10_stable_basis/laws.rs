@@ -19,19 +19,19 @@ pub fn to_unit(step: fn(&Tensor, Interval) -> Result<Tensor>) -> Result<()> {
         &map(&[4.0, 2.0, 10.0])?[0],
         &map(&[4.0, 3.0, 9.0])?[0],
         "With the same interval, you map x = 4 to {a} among the points [4, 2, 10], but to {b} among [4, 3, 9].",
-        "The shift and the stretch come from the given `interval` alone. The points in `x` are not measured.",
+        "The shift and the stretch come from the given `interval` alone. They do not depend on the range of `x`.",
     )?;
     same(
         &map(&[2.0, 6.0, 10.0])?,
         &[-1.0, 0.0, 1.0],
-        "The interval from 2 to 10 has the middle 6 and half the width 4. So x = [2, 6, 10] should become {b}, and yours become {a}.",
-        "First subtract the middle of the interval, and then divide by half of its width. That sends `low` to −1 and `high` to 1.",
+        "The interval from 2 to 10 has its middle at 6, and half of its width is 4. So x = [2, 6, 10] should become {b}, and yours become {a}.",
+        "First subtract the middle of the interval, and then divide by half of its width. That maps `low` to −1 and `high` to 1.",
     )?;
     same(
         &map(&[-2.0, 4.0, 18.0])?,
         &[-2.0, -0.5, 3.0],
         "For the interval from 2 to 10, x = [-2, 4, 18] should become {b}, and yours become {a}.",
-        "Every point follows the same formula, so a point outside the interval lands outside [−1, 1].",
+        "Every point follows the same formula, so a point outside the interval is mapped to a value outside [−1, 1].",
     )
 }
 
@@ -44,7 +44,7 @@ pub fn chebyshev_features(step: fn(&Tensor, usize) -> Result<Tensor>) -> Result<
             &format!(
                 "For three points and degree {degree}, your result has the shape {{a}}, and it should have {{b}}."
             ),
-            "There is a row for each point, and a column for each polynomial from T₀ up to and including that of the degree.",
+            "There is a row for each point, and a column for each polynomial from T₀ up to and including the one of the given degree.",
         )?;
     }
     same(
@@ -57,7 +57,7 @@ pub fn chebyshev_features(step: fn(&Tensor, usize) -> Result<Tensor>) -> Result<
         &values(&step(&t, 4)?.get(0)?)?,
         &[1.0, 0.25, -0.875, -0.6875, 0.53125],
         "For t = 0.25, T₂ is 2 × 0.25 × 0.25 − 1, and T₃ is 2 × 0.25 × T₂ − 0.25. Up to degree 4 the row should be {b}, and yours is {a}.",
-        "Each new column is 2t times the column before it, minus the column before that one. The two columns that are used move on by one each time.",
+        "Each new column is 2t times the column before it, minus the column before that one. Always use the two most recent columns.",
     )?;
     let outside = values(&step(&column(&[3.0])?, 2)?)?;
     holds(

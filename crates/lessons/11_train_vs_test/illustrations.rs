@@ -10,8 +10,8 @@ pub fn save_fit(mut figure: Figure, degree: usize, on_train: f64, on_test: f64) 
     figure.title = match (close(on_train), close(on_test)) {
         (true, true) => format!("Degree {degree} is close to both sets"),
         (true, false) => format!("Degree {degree} is close to the training rows only"),
-        (false, true) => format!("Degree {degree} is lucky in its test rows"),
-        (false, false) => format!("Degree {degree} misses both sets"),
+        (false, true) => format!("Degree {degree} is close to the test rows only"),
+        (false, false) => format!("Degree {degree} is far from both sets"),
     };
     figure
         .y_range(-1.0, 7.0)

@@ -27,7 +27,7 @@ pub fn split(step: Split) -> Result<()> {
         !(x.1.iter().all(|&row| row < 2.0) || x.1.iter().all(|&row| row > 2.0)),
         &x.1,
         "The order [3, 0, 4, 1, 2] begins with the rows 3 and 0. Your two test rows are {a}, which lie at one end of the data.",
-        "A row's place in `order` decides its set, and its own row number does not. Otherwise the test set is one end of the data.",
+        "A row's position in `order` decides which set it is in. If the row number decided, the test set would be one end of the data.",
     )?;
     same(
         &x,
@@ -56,8 +56,8 @@ pub fn both_errors(step: fn(&Dataset, &Dataset, usize) -> Result<(f64, f64)>) ->
     same(
         &errors,
         &(2.0, 5.0),
-        "For x = [1, 2, 3] and y = [1, 5, 3], the best line is 1 + x, which misses by 1, 2 and 1. It misses the test points (4, 8) and (5, 5) by 3 and 1. So the errors are {b}, and yours are {a}.",
-        "The given degree is fitted exactly to the training rows. Each error is the mean of that fit's squared misses on one set, averaged over the rows of that set.",
+        "For x = [1, 2, 3] and y = [1, 5, 3], the best line is 1 + x, whose residuals are -1, 2 and -1. At the test points (4, 8) and (5, 5), its residuals are 3 and -1. So the errors are {b}, and yours are {a}.",
+        "The given degree is fitted exactly to the training rows. Each error is the mean of that fit's squared residuals over the rows of one set.",
     )
 }
 

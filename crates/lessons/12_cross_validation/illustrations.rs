@@ -31,7 +31,7 @@ pub fn rounds(data: &Dataset, folds: &[Vec<usize>]) -> Result<()> {
 /// Saves the learner's plot of the scores, with another title if the `best` degree is at one end.
 pub fn save_scores(mut figure: Figure, degrees: &[usize], best: usize) -> Result<()> {
     if [degrees.first(), degrees.last()].contains(&Some(&best)) {
-        figure.title = "The validation error is least at one end".into();
+        figure.title = "The validation error is lowest at one end".into();
     }
     figure.save("12_scores")
 }

@@ -30,20 +30,20 @@ pub fn cv_score(step: fn(&Dataset, &[Vec<usize>], usize) -> Result<f64>) -> Resu
         &first,
         &score([[1, 4], [2, 5], [0, 3]])?,
         "Your score changes from {a} to {b} when the same three folds are listed in another order.",
-        "Every fold has one round, in which it is held out and all the other folds, before it and after it, are fitted. Each round starts afresh, and all count alike in the mean.",
+        "Every fold has one round, in which it is held out and all the other folds, before it and after it, are fitted. No round uses anything from an earlier round, and all rounds count equally in the mean.",
     )?;
     differ(
         &first,
         &score([[0, 1], [2, 3], [4, 5]])?,
         "Your score is {a} for the folds [[0, 3], [1, 4], [2, 5]], and the same for [[0, 1], [2, 3], [4, 5]].",
-        "The given folds say which rows are held out. Each round makes a new fit without those rows, and scores it on those rows alone.",
+        "The given folds say which rows are held out. Each round makes a new fit without those rows, and measures that fit's error on the held-out rows alone.",
     )?;
     let four = data(&x[..4], &[12.0, 0.0, 3.0, 6.0])?;
     same(
         &step(&four, &[vec![0], vec![3, 1], vec![2]], 0)?,
         &39.75,
         "Three folds hold the y [12], [6, 0] and [3]. Degree 0 predicts the mean of the other folds' rows: 3, 7.5 and 6. The errors are then 81, 29.25 and 9, and their mean is {b}. Your score is {a}.",
-        "Each round makes one fit to the rows of all the other folds together, and takes its mean squared error on the one fold that is held out. The score is the plain mean of these errors.",
+        "Each round makes one fit to the rows of all the other folds together, and takes its mean squared error on the one fold that is held out. The score is the mean of these errors.",
     )
 }
 
@@ -53,8 +53,8 @@ pub fn best_degree(step: fn(&[usize], &[f64]) -> Result<usize>) -> Result<()> {
     holds(
         degrees.contains(&best),
         &best,
-        "For the degrees [10, 20, 30, 40], your result is {a}, which is none of them.",
-        "The result is the entry of `degrees` at the place of the smallest score. The degrees need not start at 0 or be consecutive.",
+        "For the degrees [10, 20, 30, 40], your result is {a}, which is not one of them.",
+        "The result is the entry of `degrees` at the index of the smallest score. The degrees may start above 0 and have gaps.",
     )?;
     let law = |scores: [f64; 4], expected: usize, idea| {
         let seen = format!(
@@ -70,13 +70,13 @@ pub fn best_degree(step: fn(&[usize], &[f64]) -> Result<usize>) -> Result<()> {
         law(
             scores,
             expected,
-            "A score is an error, so the best degree has the smallest score of the whole list. It wins however small its lead is, and wherever it stands.",
+            "A score is an error, so the best degree has the smallest score of the whole list. This holds even if the difference is tiny, and at any position in the list.",
         )?;
     }
     law(
         [0.9, 0.2, 0.2, 0.5],
         20,
-        "If the smallest scores are equal, the lowest of those degrees wins, because it is the simplest model.",
+        "If the smallest scores are equal, the lowest of those degrees is chosen, because it is the simplest model.",
     )
 }
 
@@ -96,7 +96,7 @@ pub fn plot(step: Plot) -> Result<()> {
             &format!(
                 "For the degrees [0, 2, 5] and the errors {heights:?}, your `{name}` series has {{a}}."
             ),
-            "Each line has the degrees themselves across, and its own errors up. `.log_y()` changes the axis, so the numbers stay as they are.",
+            "Each line has the degrees as its x values, and its own errors as its y values. `.log_y()` changes the axis, so the numbers stay as they are.",
         )?;
     }
     let marker = series(&figure, Role::named("chosen degree"))?;
@@ -104,6 +104,6 @@ pub fn plot(step: Plot) -> Result<()> {
         marker.x.contains(&2.0),
         &marker,
         "For the degrees [0, 2, 5] and `best` = 2, your \"chosen degree\" series has {a}.",
-        "`best` is a degree already, and not a place in the list. It is marked by a vertical line at that x.",
+        "`best` is already a degree, and not an index into the list. It is marked by a vertical line at that x.",
     )
 }

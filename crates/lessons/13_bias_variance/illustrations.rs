@@ -14,7 +14,7 @@ type ManyFits = fn(&[Dataset], usize, &Tensor) -> Result<Tensor>;
 pub fn bias_and_variance(many_fits: ManyFits, samples: &[Dataset], degree: usize) -> Result<()> {
     let title = "Bias: the lines agree, and all are wrong";
     draw_fits(many_fits, samples, 1, title)?.save("13_bias")?;
-    let title = "Variance: how far the fits stray from their average";
+    let title = "Variance: how far the fits are from their average";
     draw_fits(many_fits, samples, degree, title)?.save("13_variance")
 }
 

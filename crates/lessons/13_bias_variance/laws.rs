@@ -22,7 +22,7 @@ pub fn many_fits(step: fn(&[Dataset], usize, &Tensor) -> Result<Tensor>) -> Resu
     same(
         &values(&fits.narrow(1, 1, 1)?)?,
         &values(&step(&[falling], 1, &x)?)?,
-        "Your column for the second sample is {a}, but that sample alone gives your predictions {b}.",
+        "Your column for the second sample is {a}, but when that sample is the only one, your predictions are {b}.",
         "Column j holds the predictions of a fit to sample j alone. Each fit's predictions run down its column, and the columns stand side by side.",
     )?;
     same(
@@ -60,31 +60,31 @@ pub fn bias_and_error(step: BiasAndError) -> Result<()> {
         &bias,
         &run(&FITS, &truth, &[0.0, 9.0])?.0,
         "Your first number changes from {a} to {b} when only the noisy `y` changes.",
-        "The first number is bias². It measures the average fit against `truth`, and the noisy observations have no part in it.",
+        "The first number is bias². It measures the average fit against `truth`, and does not use the noisy observations.",
     )?;
     same(
         &error,
         &run(&FITS, &[0.0, 9.0], &y)?.1,
         "Your second number changes from {a} to {b} when only `truth` changes.",
-        "The second number is the test error. It is measured directly, from each fit's misses on the noisy `y`, and the true curve has no part in it.",
+        "The second number is the test error. It is measured directly, from each fit's residuals on the noisy `y`, and does not use the true curve.",
     )?;
     same(
         &bias,
         &run(&[&[2.0; 3], &[6.0; 3]], &truth, &y)?.0,
         "The rows [1, 1, 4] and [12, 3, 3] give your bias² {a}. The rows [2, 2, 2] and [6, 6, 6] have the same average fit, but give {b}.",
-        "The bias belongs to the average fit. The fits are averaged first, along each row, and only that average is compared with the truth.",
+        "The bias belongs to the average fit. The fits are averaged first, along each row, and only that average is compared with the true curve.",
     )?;
     same(
         &bias,
         &5.0,
-        "At two x, the average fit is [2, 6] and the truth is [3, 3]. The squared distances are 1 and 9, so bias² is {b}. Yours is {a}.",
-        "At each x, the distance from the average fit to the truth is squared. Bias² is the mean of these squares over the x.",
+        "At two x, the average fit is [2, 6] and the true curve is [3, 3]. The squared distances are 1 and 9, so bias² is {b}. Yours is {a}.",
+        "At each x, the distance from the average fit to the true curve is squared. Bias² is the mean of these squares over the x.",
     )?;
     same(
         &error,
         &12.5,
         "For y = [1, 4], the three fits [1, 12], [1, 3] and [4, 3] have the mean squared errors 32, 0.5 and 5. Their mean is {b}, and your test error is {a}.",
-        "Every single fit is scored by its own mean squared error on `y`, without averaging the fits first. The test error is the mean of these scores, with nothing added.",
+        "Each single fit has its own mean squared error on `y`, so the fits are not averaged first. The test error is the mean of these errors, with nothing added.",
     )
 }
 
@@ -100,7 +100,7 @@ pub fn plot(step: Plot) -> Result<()> {
             &format!(
                 "For the degrees [3, 7] and the {name} {heights:?}, your \"{name}\" series has {{a}}."
             ),
-            "Bias² and the variance are each drawn by itself, over the degrees. Both are squares already, so they are drawn as they are given.",
+            "Bias² and the variance each have their own line over the degrees. Both are already squares, so they are drawn as they are given.",
         )?;
     }
     same(

@@ -17,7 +17,7 @@ pub fn derived_features(step: fn(&Tensor) -> Result<Tensor>) -> Result<()> {
             step(&column(&x)?).is_err(),
             &x,
             "For x = {a}, your step returns features, and it should return an error.",
-            "A negative number has no square root. If even one x is negative, the step refuses the whole input with an error, and does not replace that x or leave it out.",
+            "A negative number has no square root. If even one x is negative, the step returns an error. It does not replace that x or leave it out.",
         )?;
     }
     Ok(())
@@ -46,7 +46,7 @@ pub fn fit_and_predict(step: fn(&Dataset, &Tensor) -> Result<(Tensor, Tensor)>) 
         &values(&prediction)?,
         &[8.13629005, 1.0, 10.60294475, 5.52441295, 2.72959251],
         "Your weights [1, 2, 3] are right. At `new_x` = [16, 0, 25, 1, 4] they give {b}, but your prediction is {a}.",
-        "Each new x goes through the same derived features as a training x. Its prediction is the sum of those features, each times its weight.",
+        "A new x gets the same derived features as a training x. Its prediction is the sum of those features, each times its weight.",
     )
 }
 
@@ -90,8 +90,8 @@ pub fn inside_and_outside(
     same(
         &in_order,
         &(5.0, 8.0),
-        "Two inside rows miss by 1 and -3, and three outside rows by 2, -2 and 4. The errors should be (1 + 9) / 2 = 5 and (4 + 4 + 16) / 3 = 8, and yours are {a}.",
-        "Each error is the mean squared error of one group: its squared misses are added, and divided by the number of rows in that group.",
+        "Two inside rows have the residuals -1 and 3, and three outside rows have -2, 2 and -4. The errors should be (1 + 9) / 2 = 5 and (4 + 4 + 16) / 3 = 8, and yours are {a}.",
+        "Each error is the mean squared error of one group: its squared residuals are added, and divided by the number of rows in that group.",
     )
 }
 
@@ -104,18 +104,18 @@ pub fn plot(step: fn(&Dataset, &Tensor, &Tensor, &Polynomial) -> Result<Figure>)
         &series(&figure, Role::Data)?,
         &(x, y),
         "For training rows with x = [1, 2, 4] and y = [3, 7, 5], your points are {a}.",
-        "The points are the training rows as they are given, with x across and y up.",
+        "The points are the training rows as they are given, with x on the horizontal axis and y on the vertical axis.",
     )?;
     same(
         &series(&figure, Role::named("derived features"))?,
         &(grid, derived),
         "For `grid` = [0, 5, 9] and `derived` = [2, 6, 8], your line of the derived features is {a}.",
-        "`derived` already holds the fit's values over `grid`, so its line has `grid` across and `derived` up.",
+        "`derived` already holds the fit's values over `grid`, so its line has `grid` as its x values and `derived` as its y values.",
     )?;
     same(
         &series(&figure, Role::Fit(1))?,
         &(grid, [1.0, 11.0, 19.0]),
-        "Over `grid` = [0, 5, 9], the rival 1 + 2x has the values [1, 11, 19], but your line for it is {a}.",
+        "Over `grid` = [0, 5, 9], the polynomial 1 + 2x has the values [1, 11, 19], but your line for it is {a}.",
         "The polynomial's line shows what `rival` predicts at each x of `grid`, also beyond the training rows.",
     )
 }

@@ -23,7 +23,7 @@ pub fn checkpoint(step: fn(&Var, f64, f64) -> Result<Option<Tensor>>) -> Result<
             &format!(
                 "For `loss` = {loss} and `lowest` = {lowest}, your step returns `{returned}`, and it should return `{expected}`."
             ),
-            "The weights are saved exactly when `loss` is strictly below `lowest`, by any amount. A tie, a higher loss and NaN all give `None`.",
+            "The weights are saved exactly when `loss` is strictly below `lowest`, by any amount. An equal loss, a higher loss and NaN all give `None`.",
         )?;
     }
     let saved = step(&weights, 2.0, 4.0)?.context("nothing is saved")?;
@@ -38,7 +38,7 @@ pub fn checkpoint(step: fn(&Var, f64, f64) -> Result<Option<Tensor>>) -> Result<
         &values(&saved)?,
         &[5.0, -7.0],
         "Your checkpoint held {b}. Then the weights were set to zero, and now your checkpoint holds {a}.",
-        "A checkpoint needs numbers of its own. In candle, `clone`, `detach` and most other handles share the numbers of the `Var`, so they change when training goes on.",
+        "A checkpoint needs its own copy of the numbers. In candle, the results of `clone` and `detach` share their numbers with the `Var`, so they change when training continues.",
     )
 }
 
@@ -62,13 +62,13 @@ pub fn train(
         &falling,
         &[361.0, 121.0, 49.0],
         "Descent on the training rows takes a weight from -16 to -8 and then to -4. With every validation y at 3, three epochs should record {b}, and yours record {a}.",
-        "Each of the `epochs` records one loss, and then makes one update on `training` alone. The new numbers must be stored in `weights`, so that the next epoch goes on from them.",
+        "Each of the `epochs` records one loss, and then makes one update on `training` alone. The new numbers must be stored in `weights`, so that the next epoch starts from them.",
     )?;
     same(
         &run(0.75, 9, 2)?.0,
         &[361.0, 25.0, 49.0, 1.0, 16.0, 6.25],
         "For the losses {b}, the epochs waited are 0, 0, 1, 0, 1 and 2, so a patience of 2 ends training with exactly these six. Your losses are {a}.",
-        "Count the epochs since the lowest loss so far, and start again from 0 at each new lowest. Training stops when that count reaches the patience, and every loss up to then is returned.",
+        "Count the epochs since the lowest loss so far, and start again from 0 at each new lowest loss. Training stops when that count reaches the patience, and every loss up to then is returned.",
     )?;
     for (rate, epochs, patience, best) in [(0.75, 9, 2, 2.0), (0.75, 5, 9, 2.0), (0.25, 3, 9, -4.0)]
     {
@@ -79,7 +79,7 @@ pub fn train(
             &format!(
                 "With {epochs} epochs and a patience of {patience}, your losses are {losses:?}. The lowest belongs to the weights {{b}}, but afterwards `weights` holds {{a}}."
             ),
-            "However training ends, the weights with the lowest recorded loss are put back into `weights`. They must be saved as a copy, before the update that follows that loss.",
+            "Whichever way training stops, the weights with the lowest recorded loss are put back into `weights`. They must be saved as a copy, before the update that follows that loss.",
         )?;
     }
     Ok(())
@@ -103,7 +103,7 @@ pub fn elbow(step: fn(&[f64]) -> Result<usize>) -> Result<()> {
         &step(&[109.0, 105.0, 103.125, 102.0, 101.0])?,
         &1_usize,
         "For the losses [109, 105, 103.125, 102, 101], the line is [109, 107, 105, 103, 101], so the gaps are [0, 2, 1.875, 1, 0]. The largest is at epoch 1, and your elbow is {a}.",
-        "The line passes exactly through the first loss and the last, and each gap is a plain difference. The last epoch T is one less than the number of losses.",
+        "The line passes exactly through the first loss and the last, and each gap is the line's height minus the loss. The last epoch T is one less than the number of losses.",
     )?;
     same(
         &step(&[9.0, 4.0, 2.0, 1.5, 1.0])?,
@@ -137,7 +137,7 @@ pub fn plot(step: fn(&[f64], &[f64], usize) -> Result<Figure>) -> Result<()> {
     same(
         &series(&figure, Role::named("best epoch"))?.x,
         &[3.0],
-        "For `best` = 2, your marker is at x = {a}, and it should be at 3.",
-        "The marker is a vertical line at the best epoch. Like the two lines, it is drawn at epoch + 1.",
+        "For `best` = 2, your vertical line is at x = {a}, and it should be at 3.",
+        "The vertical line marks the best epoch. Like the losses, it is drawn at epoch + 1.",
     )
 }

@@ -1,4 +1,4 @@
-//! Lesson 15: stop before the noise is learnt. Read `exercises/15_early_stopping.md` first.
+//! Lesson 15: stop before the noise is fitted. Read `exercises/15_early_stopping.md` first.
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor, Var};
@@ -6,9 +6,9 @@ use figure::{Figure, Role, Series, slider};
 use lessons::l15_early_stopping::illustrations::{self, DEGREE, with_features};
 use polyreg::{DATA_A, Dataset, Recipe, gradient_descent, gradient_descent_from, mse, values};
 
-/// If `loss` is strictly below `lowest`, the numbers that `weights` holds now, and else `None`.
+/// The numbers that `weights` holds now, if `loss` is strictly below `lowest`. Otherwise `None`.
 ///
-/// Training goes on after this call, and must not change what you return.
+/// Training continues after this call, and that must not change the tensor that you return.
 pub fn checkpoint(weights: &Var, loss: f64, lowest: f64) -> Result<Option<Tensor>> {
     todo!("step `checkpoint`: on a new lowest loss, save the weights")
 }
@@ -16,10 +16,10 @@ pub fn checkpoint(weights: &Var, loss: f64, lowest: f64) -> Result<Option<Tensor
 /// Gradient descent on `training`, from the `(p, 1)` numbers in `weights`. In both data sets, `x`
 /// is already the feature matrix.
 ///
-/// Each epoch records the loss on `validation` *before* its update. Training stops when the last
-/// `patience` (1 or more) losses have all failed to be a new lowest, or after `epochs` losses.
+/// Each epoch records the loss on `validation` *before* its update. Training stops after `epochs`
+/// losses, or when `patience` (1 or more) epochs in a row have brought no new lowest loss.
 ///
-/// Returns those losses. However it stops, it leaves in `weights` the ones with the lowest of them.
+/// Returns the recorded losses. In both cases, `weights` ends with the weights of the lowest loss.
 pub fn train(
     weights: &Var,
     training: &Dataset,
@@ -28,20 +28,21 @@ pub fn train(
     epochs: usize,
     patience: usize,
 ) -> Result<Vec<f64>> {
-    todo!("step `train`: each epoch, score, save or wait, and update; then restore the best")
+    todo!("step `train`: record, save and update in each epoch, then restore the best")
 }
 
-/// The epoch, from 0, at which the losses lie farthest below the straight line from the first to
-/// the last, on linear axes. In a tie it is the earliest. At least one lies below that line.
+/// The epoch, counted from 0, whose loss lies farthest below the straight line from the first loss
+/// to the last, on linear axes. In a tie, returns the earliest epoch. At least one loss lies below
+/// that line.
 pub fn elbow(losses: &[f64]) -> Result<usize> {
-    todo!("step `elbow`: find the line's slope, then the loss that is farthest under it")
+    todo!("step `elbow`: find the line's slope, and then the epoch with the largest gap")
 }
 
 /// Both losses against epoch + 1, as lines with `Role::TrainingError` and `Role::ValidationError`,
 /// and a vertical line with `Role::named("best epoch")` at `best` + 1. The two lists are equally
 /// long. The x axis is logarithmic, and the y axis linear. Label both.
 pub fn plot(training: &[f64], validation: &[f64], best: usize) -> Result<Figure> {
-    todo!("step `plot`: two lines and a marker, all moved right by one")
+    todo!("step `plot`: draw both losses and a vertical line, all at epoch + 1")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.
@@ -66,7 +67,7 @@ fn main() -> Result<()> {
     let (early, until_stop) = run(patience)?;
     let best = illustrations::lowest(&until_stop)?;
 
-    // For comparison, train to the end: this much patience never runs out.
+    // For comparison, train to the end. With a patience of `epochs`, training never stops early.
     let (_, losses) = run(epochs)?;
     let full = gradient_descent(&training.x, &training.y, rate, epochs)?;
     let moments = [elbow(&full.losses)?, best, until_stop.len() - 1];

@@ -40,7 +40,7 @@ pub fn bias_and_variance(
     ))
 }
 
-/// The [`bias_and_variance`] at each λ, of fits at the x of `few` that are judged at the x of
+/// The [`bias_and_variance`] at each λ, of fits at the x of `few` that are evaluated at the x of
 /// `many`.
 pub fn parts_of_the_error(
     ridge: Ridge,
@@ -102,7 +102,7 @@ pub fn three_fits(
         curve_of(Role::named(name), x, &grid.x.matmul(&weights)?)
     };
     let unpenalised = Polynomial::fit(&data.x, &data.y, degree)?.predict(x)?;
-    Figure::new(format!("Degree {degree}, three times"))
+    Figure::new(format!("Degree {degree}, with three values of λ"))
         .x_label("x")
         .y_label("y")
         .y_range(-10.0, 30.0)

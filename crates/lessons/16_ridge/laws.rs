@@ -21,27 +21,27 @@ pub fn ridge(step: fn(&Tensor, &Tensor, f64) -> Result<Tensor>) -> Result<()> {
         &fit(&x, &y, 0.0)?,
         &[1.0, 2.0],
         "For three points on the line y = 1 + 2x and λ = 0, your weights are {a}, and they should be {b}.",
-        "With λ = 0 there is no penalty, and what is left are the normal equations XᵀX w = Xᵀy. They use all the columns and y as they are given, with no centring or scaling.",
+        "With λ = 0 there is no penalty, and what is left are the normal equations XᵀX w = Xᵀy. They use all the columns and y as they are given, without standardising them.",
     )?;
     let weights = fit(&x, &y, 2.0)?;
     same(
         &weights.last(),
         &fit(&x, &y.map(|y| y + 100.0), 2.0)?.last(),
         "For a line with λ = 2, your slope is {a}. After 100 is added to every y, it is {b}, but only the intercept should change.",
-        "The intercept is not penalised. The penalty goes only on the diagonal of XᵀX, and it leaves out the first cell of that diagonal.",
+        "The intercept is not penalised. The penalty goes only on the diagonal of XᵀX, and it leaves out the first entry of that diagonal.",
     )?;
     same(
         &weights,
         &fit(&x.repeat(2), &y.repeat(2), 2.0)?,
         "For three points and λ = 2, your weights are {a}. With every point given twice they are {b}, but they should not change.",
-        "λ is weighed against the mean squared error, while XᵀX is a sum over the rows. So the penalty in the equations is λ times the number of rows n.",
+        "The penalty is added to the mean squared error, but XᵀX is a sum over the rows. So the penalty in the equations is λ times the number of rows n.",
     )?;
     let features = rows(&[&[1.0, 0.0, 0.0], &[1.0, 1.0, 0.0], &[1.0, 0.0, 1.0]])?;
     same(
         &values(&step(&features, &column(&[-14.0, 11.0, 18.0])?, 2.0)?)?,
         &[4.0, 1.0, 2.0],
         "Three rows give XᵀX = [[3, 1, 1], [1, 1, 0], [1, 0, 1]] and Xᵀy = [15, 11, 18]. With λ = 2 the diagonal becomes [3, 7, 7], so the weights should be {b}. Yours are {a}.",
-        "Ridge adds nλ to each cell on the diagonal of XᵀX except the first, and then solves the equations. The penalty is part of those equations, so nothing is done to the weights afterwards.",
+        "Ridge adds nλ to each entry on the diagonal of XᵀX except the first, and then solves the equations. The penalty is part of those equations, so nothing is done to the weights afterwards.",
     )
 }
 
@@ -61,20 +61,20 @@ pub fn path(step: fn(&Dataset, &Dataset, &[f64]) -> Result<Vec<(f64, f64)>>) -> 
         &errors(&[3.0, 1.0, 7.0])?,
         &[at_three.clone(), errors(&[1.0])?, errors(&[7.0])?].concat(),
         "For the λ values [3, 1, 7], your errors are {a}. For the same values one at a time, they are {b}.",
-        "Each λ gets a fit of its own and one pair of errors, in the order given. Nothing carries over from one λ to the next.",
+        "Each λ gets a fit of its own and one pair of errors, in the order given. No fit uses anything from the fit before it.",
     )?;
     let flat = line_data(&[-1.0, 1.0], &[0.0, 0.0])?;
     same(
         &step(&flat, &line_data(&[2.0], &[1.0])?, &[3.0])?,
         &[(0.0, 1.0)],
         "With every training y at 0, the fit predicts 0 everywhere. For one validation row with y = 1 the errors should then be {b}, and yours are {a}.",
-        "The weights that were fitted to `training` are scored on `validation` too, against its own y. No fit learns from the validation rows.",
+        "The weights that were fitted to `training` also make the predictions for `validation`, which are compared with the validation y. The validation rows are never fitted.",
     )?;
     same(
         &at_three,
         &[(9.0, 5.0)],
-        "For the training points (-1, -4) and (1, 4) with λ = 3, ridge gives the line y = x. It misses both by 3, and it misses the validation points (0, 1) and (2, 5) by 1 and 3. So the errors should be {b}, and yours are {a}.",
-        "For each λ, fit ridge to `training` with that λ as it is given, and report the plain mean squared error on each data set. The penalty steers the fit, and is no part of either error.",
+        "For the training points (-1, -4) and (1, 4) with λ = 3, ridge gives the line y = x. Its residuals are -3 and 3 there, and 1 and 3 at the validation points (0, 1) and (2, 5). So the errors should be {b}, and yours are {a}.",
+        "For each λ, fit ridge to `training` with that λ as it is given, and report the mean squared error on each data set. The penalty is used only to find the weights, and is not included in either error.",
     )
 }
 
@@ -104,7 +104,7 @@ pub fn plot(step: fn(&[f64], &[(f64, f64)]) -> Result<Figure>) -> Result<()> {
     same(
         &series(&figure, Role::named("best"))?.x,
         &[10.0],
-        "For the λ values [0.1, 10, 50, 1000] and the validation errors [6, 5, 9, 8], your marker is at x = {a}, and it should be at 10.",
-        "The marker is a vertical line at the value of λ whose validation error is the lowest of all.",
+        "For the λ values [0.1, 10, 50, 1000] and the validation errors [6, 5, 9, 8], your vertical line is at x = {a}, and it should be at 10.",
+        "The vertical line is at the value of λ whose validation error is the lowest of all.",
     )
 }

@@ -1,4 +1,4 @@
-//! Lesson 16: make large weights cost something. Read `exercises/16_ridge.md` first.
+//! Lesson 16: a penalty on large weights. Read `exercises/16_ridge.md` first.
 
 use anyhow::{Context, Result};
 use candle_core::{DType, Device, Tensor};
@@ -16,14 +16,14 @@ pub fn ridge(features: &Tensor, y: &Tensor, lambda: f64) -> Result<Tensor> {
 /// For each λ in turn, the mean squared errors `(on training, on validation)` of the ridge fit to
 /// `training`. In both data sets, `x` is already the feature matrix.
 pub fn path(training: &Dataset, validation: &Dataset, lambdas: &[f64]) -> Result<Vec<(f64, f64)>> {
-    todo!("step `path`: one fit for each λ, scored twice")
+    todo!("step `path`: fit once for each λ, and compute both errors")
 }
 
 /// The errors from `path` against the rising `lambdas`, as lines with `Role::TrainingError` and
 /// `Role::ValidationError`, and a vertical line with `Role::named("best")` at the λ whose
 /// validation error is lowest (there is no tie). Both axes are logarithmic, and labelled.
 pub fn plot(lambdas: &[f64], errors: &[(f64, f64)]) -> Result<Figure> {
-    todo!("step `plot`: two lines, and a marker at the best λ")
+    todo!("step `plot`: draw both errors, and a vertical line at the best λ")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.

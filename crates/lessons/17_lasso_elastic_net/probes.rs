@@ -22,7 +22,7 @@ fn many_points(probe: &mut Probe) -> Result<Dataset> {
     Ok(Dataset { x, y: data.y })
 }
 
-/// Columns that are these multiples of one x, so that their pulls are in the same proportion.
+/// Columns that are these multiples of one x, so that their zⱼ are in the same proportion.
 fn multiples(probe: &mut Probe, factors: &[f64], size_of_y: f64) -> Result<Dataset> {
     let Dataset { x, y } = awkward_data(probe)?;
     let x = with_ones(&x.broadcast_mul(&matrix(factors, 1, factors.len())?)?)?;
@@ -117,12 +117,12 @@ pub fn zeroing_lambda(
         ),
         ("Data A", many_points(probe)?, 1.0),
         (
-            "the strongest pull is in the middle, and y is mostly negative",
+            "the largest |z| is in the middle, and y is mostly negative",
             multiples(probe, &[2.0, -4.0, 1.0, 9.0, -3.0, 5.0], -1.0)?,
             probe.number(0.6),
         ),
         (
-            "every pull is negative and tiny",
+            "every z is negative and tiny",
             multiples(probe, &[-3.0, -8.0], 1e-7)?,
             1.0,
         ),

@@ -8,7 +8,7 @@ use polyreg::{DATA_A, Interval, chebyshev, column, matrix, values};
 
 /// `z` moved towards zero by `threshold`, but never past it. `threshold` is zero or more.
 pub fn soft_threshold(z: f64, threshold: f64) -> Result<f64> {
-    todo!("step `soft_threshold`: shrink, and stop at zero")
+    todo!("step `soft_threshold`: move z towards zero, and stop at zero")
 }
 
 /// One sweep of coordinate descent on MSE + λ (ρ Σ |wⱼ| + (1 − ρ) Σ wⱼ²), where ρ is `l1_share` and
@@ -23,19 +23,19 @@ pub fn sweep(
     lambda: f64,
     l1_share: f64,
 ) -> Result<Tensor> {
-    todo!("step `sweep`: for each column, fit its weight to what the other columns leave over")
+    todo!("step `sweep`: for each column, find the partial residual and update the weight")
 }
 
-/// The smallest λ at which the best weights are all zero, but for the intercept. `features` is as
+/// The smallest λ at which the best weights are all zero, except the intercept. `features` is as
 /// in `sweep`, and `l1_share` is more than zero.
 pub fn zeroing_lambda(features: &Tensor, y: &Tensor, l1_share: f64) -> Result<f64> {
-    todo!("step `zeroing_lambda`: find the strongest pull after the intercept")
+    todo!("step `zeroing_lambda`: compute each column's z from y minus its mean")
 }
 
-/// Each weight but the intercept against `lambdas`, as a line with `Role::numbered("weight", j)`.
+/// Each weight except the intercept against `lambdas`, as a line with `Role::numbered("weight", j)`.
 /// `path[i][j]` is wⱼ at `lambdas[i]`. The x axis is logarithmic. Label both axes.
 pub fn plot(lambdas: &[f64], path: &[Vec<f64>]) -> Result<Figure> {
-    todo!("step `plot`: one line for each weight, through its value at every λ")
+    todo!("step `plot`: draw one line for each weight, through its value at every λ")
 }
 
 // The steps end here. `main` runs them, and you may change it as you like.
@@ -57,7 +57,7 @@ fn main() -> Result<()> {
 
     // `fit_each` calls your `sweep` 25 times at each λ, starting from the previous fit.
     let path = fit_each(sweep, &features, &data.y, &lambdas, share)?;
-    // The slider's λ starts from zero weights, so it is fitted three times. `[2]` is the last fit.
+    // The fit at the slider's λ starts from zero, so it needs 3 × 25 sweeps. `[2]` is the result.
     let at_chosen = &fit_each(sweep, &features, &data.y, &[chosen; 3], share)?[2];
     let figure = plot(&lambdas, &path)?;
     illustrations::save_path(figure, &features, &lambdas, &path, (chosen, at_chosen))?;

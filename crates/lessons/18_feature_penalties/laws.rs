@@ -15,7 +15,7 @@ fn ones_and(x: [f64; 5]) -> Result<Tensor> {
 pub fn penalty(step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>) -> Result<()> {
     let cost = |x, weight, q| step(&ones_and(x)?, &column(&[7.0, weight])?, 0.5, q);
     let three = rows(&[&[1.0, 0.0, 4.0], &[1.0, 1.0, 0.0], &[1.0, 5.0, 2.0]])?;
-    for (q, sizes, mean) in [(2.0, "squares", 36.0), (1.0, "sizes", 4.8)] {
+    for (q, sizes, mean) in [(2.0, "squares", 36.0), (1.0, "absolute values", 4.8)] {
         let plain = cost(X, -3.0, q)?;
         same(
             &plain,
@@ -23,7 +23,7 @@ pub fn penalty(step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>) -> Result<()
             &format!(
                 "For q = {q} and the column [0, 0, 0, 0, 5], your penalty is {{a}}. After 10 is added to that whole column it is {{b}}, but it should not change."
             ),
-            "Each column is centred first: its own mean over the rows is taken off. So only a term's ups and downs cost anything.",
+            "Each column is centred first: its own mean over the rows is subtracted. So only a term's variation around its mean is penalised.",
         )?;
         same(
             &plain,
@@ -40,7 +40,7 @@ pub fn penalty(step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>) -> Result<()
             &format!(
                 "For q = {q}, your penalty for two terms together is {{a}}, but your penalties for each alone add up to {{b}}."
             ),
-            "Each term is measured by itself: the size of its own contribution is raised to q and averaged over the rows. Only after that are the terms added up.",
+            "Each term is measured separately: the absolute value of its own contribution is raised to q and averaged over the rows. Only after that are the terms added up.",
         )?;
         same(
             &plain,
@@ -48,7 +48,7 @@ pub fn penalty(step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>) -> Result<()
             &format!(
                 "Beside the ones, the column [0, 0, 0, 0, 5] with weight -3 has the centred contributions [3, 3, 3, 3, -12]. Their {sizes} have the mean {mean}, so for q = {q} and λ = 0.5 the penalty should be {{b}}. Yours is {{a}}."
             ),
-            "Raise the absolute value of each centred contribution to q, take the mean over the rows, add up the terms, and multiply by λ. No root is taken, and the intercept costs nothing.",
+            "Raise the absolute value of each centred contribution to q, take the mean over the rows, add up the terms, and multiply by λ. No root is taken, and the intercept is not penalised.",
         )?;
     }
     Ok(())
@@ -57,7 +57,7 @@ pub fn penalty(step: fn(&Tensor, &Tensor, f64, f64) -> Result<f64>) -> Result<()
 pub fn spreads(step: fn(&Tensor, f64) -> Result<Vec<f64>>) -> Result<()> {
     for (q, working, spread) in [
         (2.0, "squares have the mean 4", 2.0),
-        (1.0, "sizes have the mean 1.6", 1.6),
+        (1.0, "absolute values have the mean 1.6", 1.6),
     ] {
         let of = |x| step(&ones_and(x)?, q);
         let plain = of(X)?;
@@ -65,7 +65,7 @@ pub fn spreads(step: fn(&Tensor, f64) -> Result<Vec<f64>>) -> Result<()> {
             plain.len() == 2,
             &plain,
             "For features with five rows and two columns, there should be two spreads, and yours are {a}.",
-            "Each column has one spread, which is a mean down its rows. The column of ones has one too, and it is 0.",
+            "Each column has one spread, which is a mean over its rows. The column of ones has one too, and it is 0.",
         )?;
         same(
             &plain[1],
@@ -73,7 +73,7 @@ pub fn spreads(step: fn(&Tensor, f64) -> Result<Vec<f64>>) -> Result<()> {
             &format!(
                 "For q = {q}, your spread of the column [0, 0, 0, 0, 5] is {{a}}. After 10 is added to that whole column it is {{b}}, but it should not change."
             ),
-            "A spread is measured from the column's own mean, so that mean is taken off first.",
+            "A spread is measured from the column's own mean, so that mean is subtracted first.",
         )?;
         same(
             &(10.0 * plain[1]),
@@ -81,13 +81,13 @@ pub fn spreads(step: fn(&Tensor, f64) -> Result<Vec<f64>>) -> Result<()> {
             &format!(
                 "For q = {q}, multiplying a column by 10 should multiply its spread by 10. That would make yours {{a}}, but it becomes {{b}}."
             ),
-            "A spread has the units of its column. The sizes are raised to q before the mean, and the mean is raised to 1 / q afterwards.",
+            "A spread has the units of its column. The absolute values are raised to q before the mean, and the mean is raised to 1 / q afterwards.",
         )?;
         same(
             &plain,
             &[0.0, spread],
             &format!(
-                "Centred, the ones are all 0, and the column [0, 0, 0, 0, 5] is [-1, -1, -1, -1, 4], whose {working}. So for q = {q} the spreads should be {{b}}, and yours are {{a}}."
+                "After centring, the column of ones is all 0, and the column [0, 0, 0, 0, 5] is [-1, -1, -1, -1, 4], whose {working}. So for q = {q} the spreads should be {{b}}, and yours are {{a}}."
             ),
             "Centre the column, raise each absolute value to q, take the mean over the n rows, and only then take the root. This gives 0 for the ones, and it gives the population standard deviation only when q is 2.",
         )?;
@@ -118,7 +118,7 @@ pub fn fit(step: fn(&Tensor, &Tensor, f64, f64) -> Result<Tensor>) -> Result<()>
             &format!(
                 "For points on the line y = 3 + 8x, q = {q} and a λ of almost 0, your weights are {{a}}, and they should be {{b}}."
             ),
-            "The result is the weights for `features` as they were given. Whatever is done to the columns for the fit must be undone in the weights: a column that was divided by its spread has its weight divided by it too, and the ones stay as they are.",
+            "The result is the weights for `features` as they were given. If a column was divided by its spread for the fit, its fitted weight must be divided by that spread too. The column of ones and its weight stay as they are.",
         )?;
         let weights = run(X, lambda)?;
         same(
