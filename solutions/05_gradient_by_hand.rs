@@ -33,9 +33,8 @@ pub fn finite_difference(
 pub fn gradient(features: &Tensor, y: &Tensor, weights: &Tensor) -> Result<Tensor> {
     // Step: multiply the transposed features by Xw − y, and then by 2/n
     let n = features.dim(0)? as f64;
-    // This is ŷ − y, so the residuals have their signs reversed.
-    let residuals = (features.matmul(weights)? - y)?;
-    Ok((features.t()?.matmul(&residuals)? * (2.0 / n))?)
+    let differences = (features.matmul(weights)? - y)?;
+    Ok((features.t()?.matmul(&differences)? * (2.0 / n))?)
 }
 
 /// Gradient descent from the `(p, 1)` weights `start`, for `epochs` updates, with your `gradient`.

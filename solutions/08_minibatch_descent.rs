@@ -23,9 +23,8 @@ pub fn epoch(batches: &[Dataset], start: &Tensor, rate: f64) -> Result<Tensor> {
     let mut weights = start.clone();
     for batch in batches {
         let m = batch.x.dim(0)? as f64;
-        // This is ŷ − y, so the residuals have their signs reversed.
-        let residuals = (batch.x.matmul(&weights)? - &batch.y)?;
-        let sums = batch.x.t()?.matmul(&residuals)?;
+        let differences = (batch.x.matmul(&weights)? - &batch.y)?;
+        let sums = batch.x.t()?.matmul(&differences)?;
         weights = (&weights - (sums * (rate * 2.0 / m))?)?;
     }
     Ok(weights)

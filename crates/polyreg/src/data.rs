@@ -15,7 +15,7 @@ pub const DATA_A: Recipe = Recipe {
     sigma: 1.2,
 };
 
-/// The data of the worked examples: y = 2 + 0.5x − x² + 0.4x³.
+/// The data of the example programs: y = 2 + 0.5x − x² + 0.4x³.
 pub const DATA_B: Recipe = Recipe {
     coefficients: &[2.0, 0.5, -1.0, 0.4],
     start: -3.0,

@@ -21,7 +21,7 @@ pub const HANDOUT_SETTINGS: &str = "handout.toml";
 pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
 /// In a handout, the blank files of written answers, which go to `exercises/` on its first use.
 pub const QUESTIONS: &str = "crates/lessons/questions";
-/// The worked examples. Each one's name starts with its lesson's number.
+/// The example programs. Each one's name starts with its lesson's number.
 pub const EXAMPLES: &str = "crates/lessons/examples";
 /// The folder with a crate for each program.
 pub const PROGRAMS: &str = "crates/programs";

@@ -14,10 +14,19 @@ pub struct Choice {
     pub explanation: String,
 }
 
+/// A question that was only reworded keeps its answers by a comment such as `<!-- id 0123456789ab -->`.
+pub fn given_id(html: &str) -> Option<&str> {
+    let (id, _) = html.split_once("<!-- id ")?.1.split_once(" -->")?;
+    id.bytes().all(|it| it.is_ascii_hexdigit()).then_some(id)
+}
+
 impl Question {
-    /// From its choices, so that an answer is not carried over to a question that was rewritten.
-    /// Only the prompt's letters count, since its links and pictures are made anew.
+    /// Unless the page gives one, it is made from the text, so that an answer is not carried over to
+    /// another question. Only the prompt's letters count, since its links and pictures are made anew.
     pub fn id(&self) -> String {
+        if let Some(id) = given_id(&self.prompt) {
+            return id.into();
+        }
         let mut digest = Digest::default();
         let words = self
             .prompt

@@ -78,7 +78,7 @@ impl Package {
         for tests in ["test", "bench", "example"] {
             manifest.remove(tests);
         }
-        // The worked examples may use theirs.
+        // The example programs may use theirs.
         if folder != layout::LESSONS {
             manifest.remove("dev-dependencies");
         }

@@ -13,7 +13,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html::pu
 use super::maths::mathml;
 use crate::{
     frame::{Place, address, appendix_address},
-    question::Choice,
+    question::{Choice, given_id},
 };
 
 const OPEN: &str = "<details><summary>";
@@ -102,6 +102,7 @@ pub fn chunks(
                 inside.pop();
                 Event::Html(CLOSE.into())
             }
+            Event::InlineHtml(ref html) if given_id(html).is_some() => event,
             Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
             other => other,
         };

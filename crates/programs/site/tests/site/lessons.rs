@@ -220,3 +220,31 @@ fn the_report_lays_a_wrong_plot_over_its_target_and_stands_alone() {
         assert!(!page.contains(outside), "{outside}");
     }
 }
+
+/// The questions of format version 2, except eleven predictions that were replaced by other questions.
+const RELEASED_QUESTIONS: &str = "\
+    47d48b53017c afe77f6b5d8e 9aa50c947b8a 7a27e24ab39c 053f3745a9b3 6280def54ada cd542125d606 \
+    9711b324fbe0 da7141bdcf73 7cee558fbc71 41f5bca43cc6 f950d0a78449 f372f9c136d8 f2e00c34d63f \
+    28ad33d96a9a 884794723e98 26b2686f4c27 dc1c1e788eed 0ebfd0b75dc1 64f3a2a03fe0 4e11015f6950 \
+    fb86685985bc 5aa9fd5df5fb 7c796d2e2cf7 1b1e5ce8ce92 ad7daa28d85e 58108e88a272 42bc10c4830b \
+    95bee0144c73 d22a2a092072 49421f19b5e9 6b04a2c665cf 752f530f78e5 f7308f04eada fd17a1f0bb4f \
+    a01ccb5256b1 5e747506f110 9bbcb6e161a2 73c3788e2dca 04b473ff59dc 7aa463cc2047 007e68efc4d5 \
+    3d32934dbe21 17487e7fb952 c40810c7a973 96a37ef5b059 321cb9af6bc3 be6f54c1f2a0 e6764a569182 \
+    1847f78c6902 8f643b7d452e 8826a4e1c0c0 602be1cfd10b 3a3cbe21f597 6240aa2178c9 13b096bac58a \
+    c4b6c0d5e502 d14242e62cbe 836ecfd0aa79 46349c85c7fc c75c079d0256 7ca5cc7f70a0 b7ad7cf7ea87 \
+    2e33813c0676 bcbc73243ea1 e623ca9b4057 8be4334e88e1";
+
+#[test]
+fn answers_to_released_questions_still_belong_to_a_question() {
+    let course = TestCourse::new(usize::MAX);
+    let site = Site::start(course.command(PROGRAM), &["--port", "0"]);
+    let pages = String::from_iter((1..=26).map(|number| site.get(&format!("/lessons/{number}"))));
+    for id in RELEASED_QUESTIONS.split(' ') {
+        assert_eq!(
+            pages.matches(&format!("data-question=\"{id}\"")).count(),
+            1,
+            "{id}"
+        );
+    }
+    assert!(!pages.contains("&lt;!-- id"));
+}
