@@ -41,7 +41,7 @@ fn compare(should_agree: bool, a: Value, b: Value, seen: &str, idea: &str) -> Re
     ensure!(is_finite, "a result is not finite");
     let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= TOLERANCE * (1.0 + b.abs());
     let agree = match left.is_empty() {
-        true => a.preview_within(usize::MAX / 10) == b.preview_within(usize::MAX / 10),
+        true => format!("{a:?}") == format!("{b:?}"),
         false => left.len() == right.len() && left.iter().zip(&right).all(is_near),
     };
     let seen = seen.replace("{b}", &b.preview());

@@ -65,6 +65,7 @@ fn the_mended_line_for_a_compile_error_passes() {
             "no `@`",
         ),
         ("features.dim(1)?", "features.shape[1]", "`dim(1)`"),
+        ("x.powf(k as f64)?", "x.pow(k)?", "`powf` for a power"),
         (
             UPDATE,
             "weights -= (gradient * rate)?;",
@@ -88,6 +89,11 @@ fn the_mended_line_for_a_compile_error_passes() {
 #[test]
 fn the_mended_line_for_an_error_of_candle_passes() {
     assert_mended(&[
+        (
+            "features.matmul(&weights)?",
+            "features.dot(\n&weights,\n)?",
+            "Delete this line",
+        ),
         (
             "features.matmul(&weights)?",
             "(features * weights.as_tensor())?",
@@ -192,6 +198,37 @@ fn any_forgotten_mark_is_put_back() {
             assert_eq!(verdict(&course, id)["status"], "passed", "{first:#}");
         }
     }
+}
+
+#[test]
+fn advice_is_not_given_where_it_would_be_false() {
+    let course = TestCourse::new(2);
+    let signature = edited(
+        &course,
+        CUBIC,
+        &[("features(x: &Tensor", "features(x: Tensor")],
+    );
+    assert_eq!(texts(&signature), "");
+    let no_autograd =
+        "let all = values(y)?; let first = all.get(99).context(\"none\")?; Ok((y * *first)?)";
+    assert!(!texts(&edited(&course, CUBIC, &[(MSE, no_autograd)])).contains("gradient"));
+    assert!(
+        !texts(&edited(&course, CUBIC, &[(MSE, "mse_loss(prediction, y)")]))
+            .contains("polyreg::mse")
+    );
+
+    edited(
+        &course,
+        CUBIC,
+        &[
+            ("as f64)?);\n    }", "as f64)?);"),
+            ("y)?.sqr()", "y).sqr()"),
+        ],
+    );
+    assert_says(
+        &xtask(&course, "check 2").out,
+        &["might not be properly closed", "brackets do not pair up"],
+    );
 }
 
 #[test]

@@ -78,6 +78,10 @@ impl Findings {
         let advice = || self.advice.iter().filter(|it| it.is_for_compile_error);
         let mut rows = Vec::from_iter(verdict.errors.iter().map(|it| (it.line, it.brief.clone())));
         rows.sort_by_key(|row| row.0);
+        // If the advice mends everything, the errors without any only follow from the others.
+        if advice().any(|it| it.leaves_no_error) {
+            rows.retain(|row| row.0.is_none() || advice().any(|it| it.line == row.0));
+        }
         rows.extend(advice().flat_map(|it| it.line).map(|line| {
             (
                 Some(line),

@@ -105,7 +105,7 @@ fn with_more(checker: &Checker, lesson: &Lesson, more: usize) -> Result<Option<H
     hints.truncate(given);
     Ok(Some(Hints {
         step: step.name.clone(),
-        advice: findings.advice_on(&step.name).map(Advice::text).collect(),
+        advice: findings.advice_on(&step.name).map(with_line).collect(),
         shown: hints,
         in_all,
     }))
@@ -126,6 +126,14 @@ fn is_followed(hint: &str, code: &str) -> bool {
         .filter(|it| it.len() > 1 && it.ends_with('('))
         .peekable();
     calls.peek().is_some() && calls.all(|call| code.contains(call))
+}
+
+/// Other advice names its line itself.
+fn with_line(advice: &Advice) -> String {
+    match advice.line.filter(|_| advice.is_for_compile_error) {
+        Some(line) => format!("Line {line} does not compile. {}", advice.text()),
+        None => advice.text(),
+    }
 }
 
 fn closer_look(suspect: &Suspect) -> String {

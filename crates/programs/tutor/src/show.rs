@@ -115,7 +115,7 @@ pub fn full_errors_notice(verdict: &Verdict, how: &str) -> String {
     match verdict.errors.iter().filter(|it| it.line.is_some()).count() {
         0 => String::new(),
         1 => format!("{FAINT}{how} shows rustc's full text.{FAINT:#}"),
-        count => format!("{FAINT}{how} shows rustc's full text, with all {count} errors.{FAINT:#}"),
+        count => format!("{FAINT}{how} shows rustc's full text of the {count} errors.{FAINT:#}"),
     }
 }
 

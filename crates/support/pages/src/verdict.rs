@@ -47,7 +47,12 @@ fn advice(text: &str) -> String {
 fn compile_errors(verdict: &Verdict, findings: &Findings) -> String {
     let mut html = String::new();
     for (error, text) in findings.compile_errors(verdict) {
-        html += &preformatted(&error);
+        let (sentence, code) = error.split_once('\n').unwrap_or((&error, ""));
+        html += &format!(
+            "<p class=\"mistake\">{}</p>{}",
+            prose(sentence),
+            preformatted(code)
+        );
         html.extend((!text.is_empty()).then(|| advice(&text)));
     }
     if verdict.errors.iter().any(|it| it.line.is_some()) {

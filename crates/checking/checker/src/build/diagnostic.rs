@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use plumbing::text::{abridged, printable, printable_in_colour};
+use plumbing::text::{abridged, printable, printable_in_colour, without_colour};
 use serde::{Deserialize, Serialize};
 
 pub(super) const MOST_SHOWN: usize = 10;
@@ -123,6 +123,13 @@ impl Diagnostic {
             "^".repeat(marked.chars().count().max(1)),
             label.unwrap_or_default()
         );
+        // Only rustc's further marks show which bracket is at fault.
+        if self.message.contains("delimiter") {
+            return CompileError {
+                line: Some(line),
+                ..without_colour(&self.rendered()).into()
+            };
+        }
         CompileError {
             line: Some(line),
             brief: printable(&abridged(

@@ -41,7 +41,7 @@ pub(super) fn advise(
 ) -> Result<Vec<Advice>> {
     let (mut source, mut stop) = (code.tree.source().to_owned(), stop.clone());
     let (mut with_mends, mut without_mends) = (Vec::new(), None);
-    let mut has_guess = false;
+    let mut must_pass = false;
     for _ in 0..MOST_ERRORS {
         let Some(code) = StepCode::new(code.lesson, &step.name, &source, harness.cancel()) else {
             break;
@@ -50,7 +50,7 @@ pub(super) fn advise(
             stop.line = line_of_stop(harness, &code, step)?;
         }
         let proposals = proposals(&code, &stop);
-        let sure = sure_advice(&proposals, &stop);
+        let sure = advice_without_mend(&proposals, &stop);
         without_mends.get_or_insert_with(|| sure.clone());
         let Some((proposal, edit, run, outcome)) =
             best_edit(harness, &code, (step, case), &stop, &proposals)?
@@ -69,17 +69,21 @@ pub(super) fn advise(
         one.add(&proposal.rule.says);
         one.note_change(&source, &mended);
         source = mended;
-        has_guess |= proposal.rule.needs == Needs::Mend;
+        must_pass |= proposal.rule.needs == Needs::Mend;
         let Ending::Stopped(next) = run.ending else {
-            if has_guess && outcome.progress < (case + 1) as f64 {
+            if must_pass && !outcome.is_right_up_to(case) {
                 break;
             }
-            with_mends
-                .iter_mut()
-                .for_each(|it| it.show_mend("This runs:", &source));
+            let heading = match with_mends.len() {
+                1 => "This runs:",
+                _ => "Together with the other changes, this runs:",
+            };
+            for one in &mut with_mends {
+                one.show_mend(heading, &source);
+            }
             return Ok(with_mends);
         };
-        // The switches have moved the lines.
+        // The program with the edits has other line numbers than the answer.
         stop = Stop { line: None, ..next };
     }
     Ok(Vec::from_iter(without_mends.flatten()))
@@ -122,10 +126,10 @@ fn best_edit<'a>(
                 trial[0] - 1,
                 Outcome::of(trial, &run, &expected[..=case], step.tolerance),
             );
-            let is_guess = owners[index].rule.needs == Needs::Mend;
+            let must_pass = owners[index].rule.needs == Needs::Mend;
             let is_useful = match &run.ending {
                 Ending::Stopped(next) => next.message != stop.message,
-                _ => outcome.progress >= (case + 1) as f64 || outcome.has_right_size && !is_guess,
+                _ => outcome.is_right_up_to(case) || outcome.has_right_size && !must_pass,
             };
             if is_useful {
                 useful.push((owners[index], edits[index].clone(), run, outcome));
@@ -138,16 +142,16 @@ fn best_edit<'a>(
         .min_by(|a, b| b.3.progress.total_cmp(&a.3.progress)))
 }
 
-/// The first rule that is no guess. It names the operands only if they cannot be any others.
-fn sure_advice(proposals: &[Proposal], stop: &Stop) -> Option<Advice> {
+/// From the first rule that needs no mend. It names the operands only if they cannot be any others.
+fn advice_without_mend(proposals: &[Proposal], stop: &Stop) -> Option<Advice> {
     let first = proposals.iter().find(|it| it.rule.needs != Needs::Mend)?;
     let mut advice = Advice {
         line: stop.line,
         ..Advice::default()
     };
-    let is_rival =
+    let is_other_place =
         |it: &Proposal| it.rule.says == first.rule.says && ![&*first.seen, ""].contains(&&*it.seen);
-    if !proposals.iter().any(is_rival) {
+    if !proposals.iter().any(is_other_place) {
         advice.observe(&first.seen);
     }
     advice.add(&first.rule.says);
@@ -163,7 +167,10 @@ pub(crate) fn edits(code: &StepCode, stop: &Stop) -> Vec<Edit> {
 }
 
 fn proposals(code: &StepCode, stop: &Stop) -> Vec<Proposal> {
-    let (source, message) = (code.tree.source(), described(&stop.message));
+    let (source, message) = (
+        code.tree.source(),
+        described(&stop.message, code.tree.source()),
+    );
     let (pieces, mut proposals) = (Pieces::of(source), Vec::new());
     for (rule, gaps) in CANDLE
         .iter()
@@ -226,8 +233,9 @@ fn replace_everywhere(code: &StepCode, pairs: &[[String; 2]]) -> Option<Edit> {
     Some(edit)
 }
 
-/// The message with its shapes as the lessons write them, and with how the first two are related.
-fn described(message: &str) -> String {
+/// The message with its shapes as the lessons write them. Then comes how the first two are related,
+/// and whether the step uses autograd.
+fn described(message: &str, source: &str) -> String {
     let sizes = |text: &str| {
         text.split(", ")
             .flat_map(str::parse)
@@ -238,6 +246,11 @@ fn described(message: &str) -> String {
         let mut pairs = small.iter().rev().zip(large.iter().rev());
         small.len() <= large.len() && pairs.all(|(&a, &b)| a == 1 || a == b)
     };
+    let autograd = if source.contains(".backward(") {
+        "with autograd"
+    } else {
+        ""
+    };
     let relation = match &shapes[..] {
         [a, b, ..] if message.contains("matmul") && a.len().min(b.len()) < 2 => "the ranks differ",
         [a, b, ..] if repeats_to(a, b) || repeats_to(b, a) => "one can be repeated",
@@ -247,7 +260,7 @@ fn described(message: &str) -> String {
         _ => "",
     };
     format!(
-        "{}; {relation}",
+        "{}; {relation}; {autograd}",
         message.replace('[', "(").replace(']', ")")
     )
 }

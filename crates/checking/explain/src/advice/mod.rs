@@ -26,6 +26,8 @@ pub struct Advice {
     pub steps: Vec<String>,
     pub line: Option<usize>,
     pub is_for_compile_error: bool,
+    /// Whether the answer compiles after the changes in this and the other advice.
+    pub(crate) leaves_no_error: bool,
     /// What was observed in this answer.
     seen: Vec<String>,
     /// The rules or the idea. They are the same words for everyone who makes this mistake.
@@ -79,12 +81,19 @@ impl Advice {
     }
 
     fn show_mend(&mut self, heading: &str, source: &str) {
-        let lines = (1..).zip(source.lines());
-        let shown = lines.filter(|(number, code)| {
-            self.changed_lines.contains(number) && !code.trim().is_empty()
-        });
-        let shown =
-            Vec::from_iter(shown.map(|(number, code)| format!("\n  {number:3} | {}", code.trim())));
+        let mut shown = Vec::new();
+        for (number, code) in (1..).zip(source.lines().map(str::trim)) {
+            let code = if code.is_empty() {
+                "// Delete this line."
+            } else {
+                code
+            };
+            shown.extend(
+                self.changed_lines
+                    .contains(&number)
+                    .then(|| format!("\n  {number:3} | {code}")),
+            );
+        }
         if (1..=MOST_MENDED_LINES).contains(&shown.len()) {
             self.mend = heading.to_owned() + &shown.concat();
         }
@@ -102,7 +111,8 @@ pub(crate) fn advise(
     if source.len() > LONGEST_SOURCE {
         return Ok(all);
     }
-    if verdict.errors.iter().any(|it| it.line.is_some()) {
+    // An error without a line, such as a changed signature, causes others that need no advice.
+    if !verdict.errors.is_empty() && verdict.errors.iter().all(|it| it.line.is_some()) {
         all = compiler::advise(harness, lesson, &as_text(source), verdict)?;
     }
     let source = verdict.compiling_source(source);

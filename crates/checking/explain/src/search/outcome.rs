@@ -19,6 +19,11 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
+    /// Whether it is right on the input with this index, and on those before it.
+    pub fn is_right_up_to(&self, case: usize) -> bool {
+        self.progress >= (case + 1) as f64
+    }
+
     pub fn of(trial: Trial, run: &Run, expected: &[Case], tolerance: Tolerance) -> Self {
         let (mut signature, mut has_right_size) = (DefaultHasher::new(), false);
         let progress = match compare::first_mismatch(expected, &run.cases, tolerance) {

@@ -174,7 +174,7 @@ impl<'a> Judge<'a> {
         }
         let mut judgement = tries.swap_remove(tries.len() - 1);
         if searches && is_worth_investigating(&judgement.verdict) {
-            let (entry, key) = self.entry(lesson, &mended, "findings")?;
+            let (entry, key) = self.entry(lesson, source, "findings")?;
             let (investigator, code, verdict) =
                 (&self.investigator, mended.as_bytes(), &judgement.verdict);
             let investigate = || {

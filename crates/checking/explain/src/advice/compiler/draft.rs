@@ -14,12 +14,11 @@ use super::{
 };
 use crate::advice::rules::{Rule, changed};
 
-/// How many changes one error may take, and how many unfinished drafts are followed at a time.
+/// How many changes one error may take.
 const LONGEST_CHAIN: usize = 3;
+/// How many unfinished drafts are followed at a time.
+const MOST_DRAFTS: usize = 3;
 const MOST_CHANGES_AT_ONCE: usize = 24;
-/// A right change can reveal these errors in its own text: another type, a move, or a missing `mut`.
-/// Any other error there, except one about a `Result`, shows that the change is wrong.
-const REVEALED: [&str; 5] = ["E0308", "E0382", "E0384", "E0507", "E0596"];
 
 /// The answer after some changes.
 #[derive(Clone, Default)]
@@ -41,8 +40,10 @@ impl Draft {
             for draft in std::mem::take(&mut drafts) {
                 drafts.extend(draft.try_changes(harness, lesson)?);
             }
-            drafts.sort_by_key(|it| (it.open.is_some(), it.errors.len()));
-            drafts.truncate(LONGEST_CHAIN);
+            // One error of type hides all errors of borrowing, so it counts for more.
+            let of_type = |it: &Self| it.errors.iter().filter(|it| !it.is_of_borrowing()).count();
+            drafts.sort_by_key(|it| (it.open.is_some(), of_type(it), it.errors.len()));
+            drafts.truncate(MOST_DRAFTS);
             if drafts.first().is_none_or(|best| best.open.is_none()) {
                 return Ok(drafts.into_iter().next());
             }
@@ -56,10 +57,10 @@ impl Draft {
             return Ok(Vec::new());
         };
         let mut tried: Vec<(&Rule, Change, String)> = Vec::new();
-        for proposal in proposals(&self.source, error) {
+        for proposal in proposals(lesson, &self.source, error) {
             for change in proposal.changes {
                 let source = changed(&self.source, &change);
-                if self.allows(lesson, &change) && tried.iter().all(|it| it.2 != source) {
+                if !self.is_undone_by(&change) && tried.iter().all(|it| it.2 != source) {
                     tried.push((proposal.rule, change, source));
                 }
             }
@@ -87,11 +88,9 @@ impl Draft {
         Ok(drafts)
     }
 
-    /// A change may not call what the lesson asks the learner to write, nor undo an earlier change.
-    fn allows(&self, lesson: &Lesson, (bytes, new): &Change) -> bool {
-        let mut forbidden = lesson.steps.iter().flat_map(|step| &step.forbids);
-        let undoes = !self.rules.is_empty() && self.source[bytes.clone()].contains(new);
-        !undoes && !forbidden.any(|name| new.contains(&format!("polyreg::{name}")))
+    /// Whether the change takes away what an earlier one for the same error has added.
+    fn is_undone_by(&self, (bytes, new): &Change) -> bool {
+        !self.rules.is_empty() && self.source[bytes.clone()].contains(new)
     }
 
     /// The first of the `errors` that is at the change or at `target`, and that is not another of ours.
@@ -111,7 +110,9 @@ impl Draft {
         None
     }
 
-    /// Whether an `error` of the changed `source` breaks its syntax, or is in text that the change brought.
+    /// Whether an `error` of the changed `source` shows that the change is wrong: it breaks the syntax,
+    /// or is in text that the change brought. A right change can reveal another type there, a missing
+    /// `?`, or an error of borrowing.
     fn is_caused_by(&self, (bytes, new): &Change, source: &str, error: &Error) -> bool {
         let place = &error.places[0];
         if error.is_of_syntax() && !self.errors.iter().any(Error::is_of_syntax) {
@@ -119,7 +120,8 @@ impl Draft {
         }
         contains(&(bytes.start..bytes.start + new.len()), place)
             && !self.source[bytes.clone()].contains(&source[place.clone()])
-            && !error.has_code(&REVEALED)
+            && !error.has_code(&["E0308"])
+            && !error.is_of_borrowing()
             && !error.message.contains("found for enum `Result<")
     }
 }

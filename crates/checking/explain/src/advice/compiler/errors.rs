@@ -97,8 +97,15 @@ impl Error {
         codes.iter().any(|code| self.message.starts_with(code))
     }
 
+    pub fn is_of_borrowing(&self) -> bool {
+        self.has_code(&[
+            "E038", "E0499", "E050", "E0515", "E0594", "E0596", "E0597", "E0716",
+        ])
+    }
+
+    /// Nearly all other errors have a code.
     pub fn is_of_syntax(&self) -> bool {
-        !self.has_code(&["E0", "negative integers"])
+        !self.has_code(&["E0", "negative integers", "cannot find macro"])
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {

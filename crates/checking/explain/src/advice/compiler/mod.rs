@@ -16,7 +16,6 @@ use errors::{Error, errors_of};
 use proposals::proposals;
 
 const MOST_ERRORS: usize = 12;
-const FOLLOWS: &str = "This error follows from another, and goes away when that is mended.";
 
 pub(super) fn advise(
     harness: &Harness,
@@ -31,7 +30,10 @@ pub(super) fn advise(
         (line <= line_at(source, found.whole.end)).then(|| found.name.clone())
     };
     let lines: Vec<usize> = verdict.errors.iter().flat_map(|it| it.line).collect();
-    let broken: Vec<String> = lines.iter().filter_map(function_at).collect();
+    let mut broken: Vec<String> = lines.iter().filter_map(function_at).collect();
+    // rustc reports a missing brace at the end of the file.
+    let unparsed = outline.functions.iter().filter(|it| !it.parses);
+    broken.extend(unparsed.map(|it| it.name.clone()));
     let (mut draft, mut advice) = (Draft::default(), Vec::new());
     draft.source = outline.with_only(source, &broken);
     match mend_all(harness, lesson, &lines, &mut draft, &mut advice) {
@@ -39,20 +41,11 @@ pub(super) fn advise(
         _ => {}
     }
     // An error that remains can hide others, so then less is certain.
-    let mut heading = "With this change, the error is gone:";
-    if draft.errors.is_empty() && !advice.is_empty() {
-        heading = "This compiles:";
-        for &line in &lines {
-            if advice.iter().all(|it| it.line != Some(line)) {
-                let (line, seen) = (Some(line), vec![FOLLOWS.into()]);
-                advice.push(Advice {
-                    line,
-                    seen,
-                    ..Advice::default()
-                });
-            }
-        }
-    }
+    let heading = match (draft.errors.is_empty(), advice.len()) {
+        (true, 1) => "This compiles:",
+        (true, _) => "Together with the other changes, this compiles:",
+        (false, _) => "With this change, the error is gone:",
+    };
     for one in &mut advice {
         let is_clean = |&line: &usize| draft.errors.iter().all(|it| it.line != line);
         if one.changed_lines.iter().chain(&one.line).all(is_clean) {
@@ -60,7 +53,7 @@ pub(super) fn advise(
         }
         let function = one.line.as_ref().and_then(function_at).unwrap_or_default();
         one.steps = steps_with(lesson, &outline, &function);
-        one.is_for_compile_error = true;
+        (one.is_for_compile_error, one.leaves_no_error) = (true, draft.errors.is_empty());
     }
     Ok(advice)
 }
@@ -93,7 +86,7 @@ fn mend_all(
             one.note_change(&draft.source, &mended.source);
             *draft = mended;
         } else {
-            if let Some(sure) = proposals(&draft.source, &error)
+            if let Some(sure) = proposals(lesson, &draft.source, &error)
                 .iter()
                 .find(|it| it.is_sure)
             {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use course::Lesson;
 use source::{Change, Pieces, line_at};
 
 use super::errors::Error;
@@ -14,11 +15,16 @@ pub(super) struct Proposal {
     pub changes: Vec<Change>,
 }
 
-pub(super) fn proposals(source: &str, error: &Error) -> Vec<Proposal> {
+pub(super) fn proposals(lesson: &Lesson, source: &str, error: &Error) -> Vec<Proposal> {
     let (pieces, mut all) = (Pieces::of(source), Vec::new());
+    // Advice must not send the learner to the function that they are asked to write.
+    let is_allowed = |text: &str| {
+        let mut forbidden = lesson.steps.iter().flat_map(|step| &step.forbids);
+        !forbidden.any(|name| text.contains(&format!("polyreg::{name}")))
+    };
     for rule in COMPILER
         .iter()
-        .filter(|it| it.fits(&error.message).is_some())
+        .filter(|it| it.fits(&error.message).is_some() && is_allowed(&it.says))
     {
         let (mut sites, mut changes) = (rule.sites(&pieces), Vec::new());
         sites.retain(|site| match rule.needs {
@@ -27,7 +33,7 @@ pub(super) fn proposals(source: &str, error: &Error) -> Vec<Proposal> {
         });
         let knows_the_code = rule.needs == Needs::Code && !sites.is_empty();
         for site in sites {
-            for new in site.replacements {
+            for new in site.replacements.into_iter().filter(|it| is_allowed(it)) {
                 changes.push((site.found.bytes.clone(), new));
             }
         }
