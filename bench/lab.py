@@ -128,7 +128,7 @@ def fits(folder: Path, rounds: int) -> None:
         mine, theirs = ([*it.result["coefficients"], it.result["train_mse"]] for it in (ours, peer))
         assert all(math.isclose(a, b, rel_tol=1e-6) for a, b in zip(mine, theirs, strict=True))
         assert len(ours.result["prediction_intervals"]) == 1000
-        report(f"{name}, {ours.megabytes:.0f} MB", ours.seconds, peer.seconds, 0.5)
+        report(f"{name}, {ours.megabytes:.0f} MB", ours.seconds, peer.seconds, 0.4)
 
 
 def main() -> None:

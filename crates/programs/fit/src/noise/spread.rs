@@ -13,9 +13,10 @@ use super::{
 use crate::solvers::{distinct, extent};
 
 const HIGHEST_DEGREE: usize = 6;
-const ROWS_PER_DEGREE: usize = 15;
+/// Degree k takes this many rows times k², or the fit would follow chance at the two ends.
+const ROWS_FOR_A_LINE: usize = 12;
 /// The chance of taking even noise for uneven, and then that of each needless further degree.
-const RISKS: [f64; 2] = [0.005, 0.1];
+const RISKS: [f64; 2] = [0.005, 0.05];
 /// If the deviation changes by less than this factor, intervals of one size cover well enough.
 const LEAST_FACTOR: f64 = 1.3;
 const ITERATIONS: usize = 30;
@@ -49,7 +50,7 @@ impl Spread {
         };
         let (places, squares): (Vec<_>, Vec<_>) =
             groups(residuals, MOST_GROUPS).map(summary).unzip();
-        let top = (distinct(&places, HIGHEST_DEGREE + 1) - 1).min(rows / ROWS_PER_DEGREE);
+        let top = (distinct(&places, HIGHEST_DEGREE + 1) - 1).min((rows / ROWS_FOR_A_LINE).isqrt());
         let column = |k| places.iter().map(|&rank| chebyshev(k, rank)).collect();
         let columns: Vec<Vec<f64>> = (0..=top).map(column).collect();
 

@@ -126,17 +126,12 @@ pub fn load(bytes: &[u8], query: &str) -> Result<Loaded> {
         _ => None,
     };
     let is_settled = asked("x").is_some() || columns.len() - first == 2;
-    let result = is_settled.then(|| {
-        read(
-            &text,
-            names,
-            Hints {
-                decimal,
-                gaps: &all("na"),
-                order: None,
-            },
-        )
-    });
+    let hints = Hints {
+        decimal,
+        gaps: &all("na"),
+        order: None,
+    };
+    let result = is_settled.then(|| read(&text, names, hints));
     let (read, problem) = match result.transpose() {
         Ok(read) => (read, None),
         Err(error) => (None, Some(format!("{error:#}"))),
