@@ -81,18 +81,16 @@ fn every_lesson_has_all_its_parts() {
             "The idea",
             "The maths",
             "The calls you need",
-            "Your task",
+            "A worked example",
             "Predict",
+            "Your task",
             "The target",
             "Questions",
             "Things to try",
         ];
-        for heading in headings {
-            assert!(
-                page.contains(&format!("\n## {heading}\n")),
-                "{id} lacks “{heading}”"
-            );
-        }
+        let found = page.lines().filter_map(|line| line.strip_prefix("## "));
+        let found = Vec::from_iter(found.filter(|heading| headings.contains(heading)));
+        assert_eq!(found, headings, "{id} needs these sections, in this order");
         let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
         assert!(
             (1..=3).contains(&solution.matches("slider(\"").count()),
