@@ -9,6 +9,14 @@ use crate::{Classroom, assert_has};
 
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/grader/released");
 
+/// The comments in an import file quote this mistake's message: as it was released, and as it is now.
+const REWORDED: (&str, &str) = (
+    "The last x falls short of `end`: the step looks like the range divided by n. Count the gaps \
+     between n points.",
+    "The last x does not reach `end`. It looks as if the distance from `start` to `end` is divided \
+     by n. Count how many gaps there are between n points.",
+);
+
 impl Classroom {
     /// Puts the folder in `out/`, and keeps the secret and the verdicts that are there.
     fn restore(&self, stored: &Path) {
@@ -30,7 +38,8 @@ impl Classroom {
             "folders" => "filled",
             _ => platform,
         };
-        files::read_text(&self.path(&format!("out/{name}.csv"))).ok()
+        let text = files::read_text(&self.path(&format!("out/{name}.csv"))).ok()?;
+        Some(text.replace(REWORDED.0, REWORDED.1))
     }
 }
 
