@@ -12,6 +12,7 @@ mod tutor;
 mod typos;
 #[cfg(unix)]
 mod updating;
+mod warm_up;
 mod watch;
 mod wrong_answers;
 

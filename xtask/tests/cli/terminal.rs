@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use super::{watch::PATIENCE, *};
+use super::{warm_up::MENDED_LINE, watch::PATIENCE, *};
 
 struct Screen {
     child: Child,
@@ -118,6 +118,20 @@ fn a_marked_lesson_can_be_skipped_and_the_last_one_leads_to_the_ending() {
     screen.press("n", "`features` is still to write");
     answer(&course, CUBIC, course.solution_with(CUBIC, &[]));
     screen.press("", "docs/ending.md");
+}
+
+#[test]
+fn a_newcomer_starts_at_the_warm_up_and_others_get_there_only_by_choice() {
+    let course = TestCourse::of(0..=2);
+    Screen::start(&course).press("", MENDED_LINE);
+
+    answer(&course, FIRST, course.solution_with(FIRST, &[]));
+    let mut screen = Screen::start(&course);
+    screen.press("", "`features` is still to write");
+    answer(&course, CUBIC, course.solution_with(CUBIC, &[]));
+    screen.press("", "That is the whole course");
+    screen.press("l/tens", "with: tens");
+    screen.press("\r", MENDED_LINE);
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn its_answers_still_pass_and_show_their_plots() {
         return;
     }
     let course = TestCourse::new(23);
-    for lesson in &real.lessons[..23] {
+    for lesson in real.select(&["1-23"]).unwrap() {
         let old = files::read(&clone.join(lesson.file(Side::Solutions))).unwrap();
         answer(&course, &lesson.id, old);
     }

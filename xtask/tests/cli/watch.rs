@@ -107,7 +107,7 @@ fn each_verdict_is_one_line() {
 #[test]
 fn a_verdict_waits_neither_for_main_nor_for_a_second_build() {
     let (course, scratch) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let (lesson, (sender, receiver)) = (&course.lessons[0], mpsc::channel());
+    let (lesson, (sender, receiver)) = (course.lesson("1").unwrap(), mpsc::channel());
     let harness = Harness::for_user(Kit::ready(&course).unwrap(), scratch.path());
     let early = |it: &Verdict| sender.send(it.clone()).unwrap();
     let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();

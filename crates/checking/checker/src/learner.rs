@@ -72,13 +72,27 @@ impl<'a> Checker<'a> {
         Ok(&self.harness)
     }
 
+    /// The [`listed_verdict`](Self::listed_verdict) of each.
     pub fn verdicts(&self, lessons: &[&Lesson]) -> Result<Vec<Verdict>> {
-        let verdicts = parallel_map(lessons, cores(), |lesson| self.verdict(lesson));
+        let verdicts = parallel_map(lessons, cores(), |lesson| self.listed_verdict(lesson));
         verdicts.into_iter().collect()
     }
 
     pub fn all_verdicts(&self) -> Result<Vec<Verdict>> {
         self.verdicts(&Vec::from_iter(&self.course.lessons))
+    }
+
+    /// The verdict for a list of lessons, in which every untouched starter is `todo` and needs no
+    /// build. It differs from [`verdict`](Self::verdict) only for the warm-up's starter.
+    pub fn listed_verdict(&self, lesson: &Lesson) -> Result<Verdict> {
+        if lesson.is_warm_up() {
+            let starter = lesson.read(Part::Starter)?;
+            let answer = fs::read(lesson.path(Part::Answer(self.side)));
+            if answer.is_ok_and(|source| source == starter.as_bytes()) {
+                return Ok(self.untouched(lesson, &starter));
+            }
+        }
+        self.verdict(lesson)
     }
 
     /// The verdict on a lesson's file as it is now.
@@ -182,7 +196,10 @@ impl<'a> Checker<'a> {
         let (lesson, starter) = (&answer.lesson, answer.lesson.read(Part::Starter)?);
         let verdict = match &answer.source {
             None => self.missing(lesson),
-            Some(source) if source == starter.as_bytes() => self.untouched(lesson, &starter),
+            // The warm-up's starter is built, because the learner is meant to see its error.
+            Some(source) if source == starter.as_bytes() && !lesson.is_warm_up() => {
+                self.untouched(lesson, &starter)
+            }
             Some(source) => {
                 let folder = self.state(lesson, "build");
                 // An exercise is edited again and again, and a solution is checked once.

@@ -176,6 +176,11 @@ impl Verdict {
         self.status == Status::Passed
     }
 
+    /// Whether `verdicts` has one for this lesson, and that one passes.
+    pub fn passed_among(verdicts: &[Self], lesson: &Lesson) -> bool {
+        verdicts.iter().any(|it| it.id == lesson.id && it.passed())
+    }
+
     /// False if a compile error outside the functions kept every step from being judged.
     pub fn has_steps_to_show(&self) -> bool {
         let is_unbuilt =

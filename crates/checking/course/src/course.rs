@@ -48,6 +48,17 @@ impl Course {
         })
     }
 
+    /// The lessons that a learner has still to do, in order. The warm-up is one of them only while
+    /// no lesson passes.
+    pub fn to_do(&self, passes: impl Fn(&Lesson) -> bool) -> impl Iterator<Item = &Lesson> {
+        self.lessons
+            .iter()
+            .filter(move |lesson| match lesson.is_warm_up() {
+                true => !self.lessons.iter().any(&passes),
+                false => !passes(lesson),
+            })
+    }
+
     /// Whether the last hint may show the edit that mends a step, and not only its line.
     pub fn hints_show_edits(&self) -> bool {
         self.handout.as_ref().is_none_or(|it| it.hints_show_edits)

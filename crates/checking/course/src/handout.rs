@@ -35,6 +35,9 @@ impl Course {
             manifest += &format!(
                 "\n[[bin]]\nname = \"{id}\"\npath = \"{id}.rs\"\ntest = false\ndoc = false\n"
             );
+            if layout::is_warm_up(id) {
+                manifest += &format!("required-features = [\"{}\"]\n", layout::WARM_UP_FEATURE);
+            }
         }
         files::write(&self.manifest(Side::Exercises), manifest)?;
         fs::remove_file(&waiting)?;

@@ -13,7 +13,7 @@ use std::path::Path;
 use plumbing::files;
 
 pub(crate) use parts::SETTINGS;
-pub use parts::{LESSONS, Part, Side};
+pub use parts::{LESSONS, Part, Side, is_warm_up};
 
 /// What the instructor chose for a handout. A clone has none.
 pub const HANDOUT_SETTINGS: &str = "handout.toml";
@@ -21,6 +21,9 @@ pub const HANDOUT_SETTINGS: &str = "handout.toml";
 pub const UNPACKED_MANIFEST: &str = "crates/lessons/unpacked.toml";
 /// In a handout, the blank files of written answers, which go to `exercises/` on its first use.
 pub const QUESTIONS: &str = "crates/lessons/questions";
+/// The feature of `exercises/` without which cargo leaves out the warm-up, so that its compile
+/// error does not stop a build of the workspace.
+pub const WARM_UP_FEATURE: &str = "warm-up";
 /// The example programs. Each one's name starts with its lesson's number.
 pub const EXAMPLES: &str = "crates/lessons/examples";
 /// The folder with a crate for each program.

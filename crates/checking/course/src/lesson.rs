@@ -7,7 +7,7 @@ use plumbing::files;
 use serde::Deserialize;
 
 use crate::{
-    layout::{Part, Side},
+    layout::{self, Part, Side},
     tolerance::Tolerance,
 };
 
@@ -25,6 +25,9 @@ pub struct Lesson {
     /// Whether lists of lessons say that a learner may leave this one out.
     #[serde(default)]
     pub can_be_skipped: bool,
+    /// Whether an assignment or a handout has this lesson only if the instructor names it.
+    #[serde(default)]
+    pub assigned_only_by_name: bool,
     /// Whether the plots of `main` show rounding error itself, and so differ between machines.
     #[serde(default)]
     pub plots_show_rounding: bool,
@@ -106,6 +109,11 @@ impl Lesson {
             true => " (can be skipped)",
             false => "",
         }
+    }
+
+    /// See [`layout::is_warm_up`].
+    pub fn is_warm_up(&self) -> bool {
+        layout::is_warm_up(&self.id)
     }
 
     pub fn has_step(&self, name: &str) -> bool {

@@ -28,6 +28,13 @@ impl Course {
         Ok(self.lessons.iter().filter(chosen).collect())
     }
 
+    /// The lessons of an assignment or a handout. No words means all but those that have to be named.
+    pub fn assigned(&self, words: &[impl AsRef<str>]) -> Result<Vec<&Lesson>> {
+        let mut lessons = self.select(words)?;
+        lessons.retain(|lesson| !(words.is_empty() && lesson.assigned_only_by_name));
+        Ok(lessons)
+    }
+
     /// The one lesson that `word` names.
     pub fn lesson(&self, word: &str) -> Result<&Lesson> {
         if let Some(lesson) = self.lookup(word) {

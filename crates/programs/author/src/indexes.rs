@@ -1,7 +1,7 @@
 //! The generated files that belong to no single lesson: cargo's lists of lessons, and the sheet.
 
 use anyhow::Result;
-use course::{Course, Lesson, Part, Side};
+use course::{Course, Part, Side, layout};
 use plumbing::files;
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
@@ -23,14 +23,19 @@ pub fn indexes(course: &Course) -> Result<Vec<Generated>> {
 /// With a binary for each of `parts` of each lesson, named with the suffix.
 fn manifest(course: &Course, side: Side, parts: &[(&str, Part)]) -> Result<Generated> {
     let mut binaries = Array::new();
-    for Lesson { id, .. } in &course.lessons {
+    for lesson in &course.lessons {
+        let id = &lesson.id;
         for (suffix, part) in parts {
-            let binary = InlineTable::from_iter([
+            let mut binary = InlineTable::from_iter([
                 ("name", Value::from(format!("{id}{suffix}"))),
                 ("path", part.of(id)[side.folder().len() + 1..].into()),
                 ("test", false.into()),
                 ("doc", false.into()),
             ]);
+            if side == Side::Exercises && lesson.is_warm_up() {
+                let features = Array::from_iter([layout::WARM_UP_FEATURE]);
+                binary.insert("required-features", features.into());
+            }
             binaries.push_formatted(Value::from(binary).decorated("\n    ", ""));
         }
     }

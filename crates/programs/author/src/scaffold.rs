@@ -41,10 +41,7 @@ pub fn new_lesson(course: Course, name: &str) -> Result<()> {
             && !name.contains("__"),
         "{name:?} cannot name a lesson: start with a letter, and use a to z, digits and single `_`"
     );
-    ensure!(
-        (1..100).contains(&number),
-        "lessons are numbered from 1 to 99"
-    );
+    ensure!(number < 100, "lessons are numbered from 0 to 99");
     for lesson in &course.lessons {
         ensure!(
             lesson.number() != number && lesson.name() != name,

@@ -93,6 +93,11 @@ impl Catalogue {
 }
 
 impl Mistake {
+    /// The mistake in the warm-up's starter does not compile, so it has no results to be known by.
+    pub fn compiles(&self, lesson: &Lesson) -> bool {
+        !(self.in_starter && lesson.is_warm_up())
+    }
+
     /// The solution with this mistake made in it.
     pub fn applied_to(&self, solution: &str) -> Result<String> {
         let bytes = Outline::of(solution)
@@ -170,7 +175,8 @@ pub(crate) fn fingerprints(
     solution: &str,
     references: &[Run],
 ) -> Result<Vec<Fingerprint>> {
-    let catalogue = Catalogue::load(lesson)?;
+    let mut catalogue = Catalogue::load(lesson)?;
+    catalogue.mistakes.retain(|it| it.compiles(lesson));
     let runs = runs(studio, lesson, solution, &catalogue.mistakes)?;
     let mut known: Vec<Fingerprint> = Vec::new();
     for (mistake, run) in catalogue.mistakes.iter().zip(runs) {

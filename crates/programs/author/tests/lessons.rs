@@ -441,7 +441,8 @@ fn every_step_of_a_starter_is_still_to_write_or_to_mend() {
         let catalogue = Catalogue::load(lesson).unwrap();
         for (step, judged) in lesson.steps.iter().zip(&verdict.steps) {
             let expected = match catalogue.in_starter(&step.name).unwrap() {
-                Some(_) => Status::Failed,
+                Some(mistake) if mistake.compiles(lesson) => Status::Failed,
+                Some(_) => Status::CompileError,
                 None => Status::Todo,
             };
             assert_eq!(judged.status, expected, "{verdict:#?}");
@@ -494,7 +495,8 @@ fn every_wrong_answer_fails_under_its_own_name() {
 fn check_wrong_answers(one_in: usize) {
     for lesson in lessons() {
         let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
-        let mistakes = Catalogue::load(lesson).unwrap().mistakes;
+        let mut mistakes = Catalogue::load(lesson).unwrap().mistakes;
+        mistakes.retain(|mistake| mistake.compiles(lesson));
         let chosen: Vec<_> = mistakes.into_iter().step_by(one_in).collect();
         plumbing::parallel_map(&chosen, plumbing::cores(), |mistake| {
             let mut only_its_step = lesson.clone();

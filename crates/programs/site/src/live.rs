@@ -70,7 +70,7 @@ impl<'a> Live<'a> {
     pub fn statuses(&self) -> Result<Vec<Status>> {
         let checker = Checker::new(self.course, self.side)?;
         // One core is left for the lesson that is open.
-        let status = |lesson: &Lesson| Ok(checker.verdict(lesson)?.status);
+        let status = |lesson: &Lesson| Ok(checker.listed_verdict(lesson)?.status);
         let statuses = parallel_map(&self.course.lessons, (cores() - 1).max(1), status);
         statuses.into_iter().collect()
     }

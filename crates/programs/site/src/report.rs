@@ -19,7 +19,8 @@ pub fn write(checker: &Checker) -> Result<PathBuf> {
     let course = checker.course;
     let verdicts = checker.all_verdicts()?;
     let rows: Vec<(&Lesson, &Verdict)> = course.lessons.iter().zip(&verdicts).collect();
-    let current = rows.iter().find(|row| !row.1.passed()).map(|row| row.0);
+    let passes = |lesson: &Lesson| Verdict::passed_among(&verdicts, lesson);
+    let current = course.to_do(passes).next();
     let (title, file) = match checker.side {
         Side::Exercises => ("Polylings: your progress", "report.html"),
         Side::Solutions => ("Polylings: the finished course", "solutions.html"),

@@ -16,20 +16,34 @@ pub fn run(checker: &Checker, words: &[String], json: bool, shows_rustc: bool) -
     let lessons = course.select(words)?;
     // Built now even if no lesson needs it yet: the learner can read the first page meanwhile.
     checker.kit().build(course)?;
-    let verdicts = checker.verdicts(&lessons)?;
-    let all_pass = verdicts.iter().all(Verdict::passed);
+    let mut verdicts = checker.verdicts(&lessons)?;
+    let passes = |lesson: &Lesson| Verdict::passed_among(&verdicts, lesson);
+    let to_do: Vec<&Lesson> = match words.is_empty() && checker.side == Side::Exercises {
+        true => course.to_do(passes).collect(),
+        false => lessons.iter().copied().filter(|it| !passes(it)).collect(),
+    };
+    let is_to_do = |lesson: &Lesson| to_do.iter().any(|it| it.id == lesson.id);
+    // A warm-up that the learner has skipped does not count, unless they wrote something wrong in it.
+    let has_no_fault = |it: &Verdict| matches!(it.status, Status::Passed | Status::Todo);
+    let all_pass = to_do.is_empty() && verdicts.iter().all(has_no_fault);
     if json {
-        let explained = |lesson: &&Lesson| Ok(as_json(explain(checker, lesson)?));
-        let lessons: Vec<_> = lessons.iter().map(explained).collect::<Result<_>>()?;
+        let explained = |(lesson, verdict): (&Lesson, Verdict)| match verdict.status {
+            Status::Todo if !is_to_do(lesson) => Ok(as_json((verdict, Findings::default()))),
+            _ => explain(checker, lesson).map(as_json),
+        };
+        let rows = lessons.into_iter().zip(verdicts);
+        let lessons: Vec<_> = rows.map(explained).collect::<Result<_>>()?;
         println!("{:#}", json!({ "lessons": lessons }));
         return Ok(all_pass);
     }
 
+    for (lesson, verdict) in lessons.iter().zip(&mut verdicts) {
+        if lesson.is_warm_up() && is_to_do(lesson) {
+            *verdict = checker.verdict(lesson)?;
+        }
+    }
     let rows: Vec<(&Lesson, &Verdict)> = lessons.into_iter().zip(&verdicts).collect();
-    let mut open = rows
-        .iter()
-        .filter(|(_, verdict)| !verdict.passed())
-        .peekable();
+    let mut open = rows.iter().filter(|row| is_to_do(row.0)).peekable();
     let first_open = open.peek().copied();
     let detailed: Vec<_> = match (rows.len(), words.is_empty()) {
         (1, _) => rows.iter().collect(),
@@ -164,12 +178,8 @@ fn after_passing(checker: &Checker, last: Option<&Lesson>) -> String {
         );
     }
     let is_later = |lesson: &&Lesson| last.is_some_and(|last| lesson.number() > last.number());
-    let (later, earlier): (Vec<_>, Vec<_>) = course.lessons.iter().partition(is_later);
-    match later
-        .into_iter()
-        .chain(earlier)
-        .find(|lesson| !checker.known_to_pass(lesson))
-    {
+    let to_do = || course.to_do(|lesson| checker.known_to_pass(lesson));
+    match to_do().find(is_later).or_else(|| to_do().next()) {
         Some(lesson) if last.is_some_and(|last| course.ends_with(last)) => format!(
             "that was the last lesson. {}\n      You can also go back to {}.",
             show::farewell(course),

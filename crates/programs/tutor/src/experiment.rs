@@ -4,12 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use checker::Checker;
-use course::Lesson;
+use course::{Lesson, layout};
 use figure::Slider;
 
 pub fn run(checker: &Checker, lesson: &Lesson, settings: &[(String, f64)]) -> Result<ExitCode> {
     let mut cargo = checker::cargo(checker.course);
     launcher::with_only_progress(cargo.args(["run", "--bin", &lesson.id]));
+    if lesson.is_warm_up() {
+        cargo.args(["--features", layout::WARM_UP_FEATURE]);
+    }
     if !settings.is_empty() {
         cargo.envs([environment(checker, lesson, settings)?]);
     }

@@ -60,7 +60,7 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
         Command::Solution { lesson, force } => {
             let lesson = course.lesson(&lesson)?;
             let reference = course.solution(lesson)?;
-            if !force && !checker(false)?.verdict(lesson)?.passed() {
+            if !force && !checker(false)?.listed_verdict(lesson)?.passed() {
                 let id = &lesson.id;
                 eprintln!(
                     "Your answer to {id} does not pass yet. Try `cargo xtask hint {id}` first, or \
@@ -75,19 +75,15 @@ pub fn run(course: &Course, command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The lesson named, or the first that does not pass, or the last.
+/// The lesson named, or the first that is still to do, or the last.
 fn named_or_current<'a>(checker: &Checker<'a>, word: Option<String>) -> Result<&'a Lesson> {
     if let Some(word) = word {
         return checker.course.lesson(&word);
     }
-    for lesson in &checker.course.lessons {
-        if !checker.verdict(lesson)?.passed() {
-            return Ok(lesson);
-        }
-    }
-    checker
-        .course
-        .lessons
-        .last()
+    // If a lesson cannot be checked, it is chosen, and the command then reports why.
+    let passes = |lesson: &Lesson| checker.listed_verdict(lesson).is_ok_and(|it| it.passed());
+    let first = checker.course.to_do(passes).next();
+    first
+        .or(checker.course.lessons.last())
         .context("this course has no lessons")
 }

@@ -13,7 +13,7 @@ pub enum Command {
         /// The zip to write
         #[arg(long, value_name = "FILE.zip")]
         out: PathBuf,
-        /// The lessons to hand out, such as 1-4 [default: all]
+        /// The lessons to hand out, such as 1-4 [default: all except 0 and 27]
         #[arg(long, value_name = "LESSONS")]
         lessons: Vec<String>,
         /// An assignment's folder, whose lessons and written questions are handed out
@@ -41,7 +41,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Assignment {
-    /// The lessons to grade, such as 1-4 [default: all]
+    /// The lessons to grade, such as 1-4 [default: all except 0 and 27]
     #[arg(long, value_name = "LESSONS")]
     pub lessons: Vec<String>,
     /// Points for every lesson (5), for some (2=7.5, 3-4=20) or for a step (26/plot=1). Can be

@@ -6,7 +6,7 @@ use clap::Subcommand;
 pub enum Command {
     /// Work through the course: checks your lesson each time you save it
     Watch {
-        /// The lesson to open at [default: the first that does not pass]
+        /// The lesson to open at [default: the first that is still to do]
         lesson: Option<String>,
         /// Look for changes on a timer, for file systems without events (Windows drives under WSL)
         #[arg(long)]
@@ -29,7 +29,7 @@ pub enum Command {
     },
     /// Run a lesson's experiment, as `cargo run --bin` does
     Run {
-        /// The lesson [default: the first that does not pass]
+        /// The lesson [default: the first that is still to do]
         lesson: Option<String>,
         /// Set one of the sliders of its `main`; give this once for each
         #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
@@ -39,12 +39,12 @@ pub enum Command {
     List,
     /// Give a hint for the step that fails now, and one more each time
     Hint {
-        /// The lesson [default: the first that does not pass]
+        /// The lesson [default: the first that is still to do]
         lesson: Option<String>,
     },
     /// Show the values inside a step, line by line, on the first input that it fails on
     Trace {
-        /// The lesson [default: the first that does not pass]
+        /// The lesson [default: the first that is still to do]
         lesson: Option<String>,
         /// The step [default: the one that fails now, or else the first]
         step: Option<String>,

@@ -2,22 +2,22 @@
 
 use std::{fs, io, path::Path};
 
-use crate::parts::{LESSONS, Part, Side};
+use crate::parts::{LESSONS, Part, Side, is_warm_up};
 
-/// The start of the first lesson's page, and what to do next.
+/// The start of the page of the lesson to begin with, and what to do next.
 pub fn first_lesson(root: &Path) -> io::Result<String> {
     let folders = fs::read_dir(root.join(LESSONS))?.flatten();
     let ids = folders.filter_map(|folder| folder.file_name().into_string().ok());
-    let first = ids
-        .filter(|id| root.join(Part::Settings.of(id)).is_file())
-        .min();
-    let id = first.ok_or_else(|| io::Error::other("this course has no lessons"))?;
-    let (page, answer) = (Part::Page.of(&id), Part::Answer(Side::Exercises).of(&id));
+    let mut ids = Vec::from_iter(ids.filter(|id| root.join(Part::Settings.of(id)).is_file()));
+    ids.sort();
+    let id = where_to_begin(root, &ids);
+    let id = id.ok_or_else(|| io::Error::other("this course has no lessons"))?;
+    let (page, answer) = (Part::Page.of(id), Part::Answer(Side::Exercises).of(id));
     // In a handout, `xtask` writes the answer files, but it takes minutes to build.
     if root.join(&answer).symlink_metadata().is_err() {
         fs::write(
             root.join(&answer),
-            fs::read(root.join(Part::Starter.of(&id)))?,
+            fs::read(root.join(Part::Starter.of(id)))?,
         )?;
     }
     let text = fs::read_to_string(root.join(&page)).unwrap_or_default();
@@ -26,6 +26,20 @@ pub fn first_lesson(root: &Path) -> io::Result<String> {
          built, which takes a\nminute or two, and only this once.\n",
         opening(&text)
     ))
+}
+
+/// The first lesson for a newcomer. Nothing can be checked yet, so someone who has edited a lesson
+/// after the warm-up gets the first such lesson that they have not edited.
+fn where_to_begin<'a>(root: &Path, ids: &'a [String]) -> Option<&'a String> {
+    let is_edited = |id: &&String| {
+        let read = |part: Part| fs::read(root.join(part.of(id))).ok();
+        read(Part::Answer(Side::Exercises)).is_some_and(|it| Some(it) != read(Part::Starter))
+    };
+    let mut later = ids.iter().filter(|id| !is_warm_up(id));
+    match later.clone().any(|id| is_edited(&id)) {
+        true => later.find(|id| !is_edited(id)).or(ids.last()),
+        false => ids.first(),
+    }
 }
 
 /// A page's title and its first section, in lines that fit a terminal.
@@ -74,5 +88,27 @@ mod tests {
         fs::write(&answer, "mine").unwrap();
         first_lesson(folder.path()).unwrap();
         assert_eq!(fs::read(answer).unwrap(), b"mine");
+    }
+
+    #[test]
+    fn only_a_newcomer_begins_with_the_warm_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |part: Part, id: &str, text: &str| {
+            let path = folder.path().join(part.of(id));
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        };
+        let ids = ["00_a", "01_b", "02_c"].map(String::from);
+        ids.iter().for_each(|id| write(Part::Starter, id, "todo"));
+        for (id, answer, shown) in [
+            ("01_b", "todo", "00_a"),
+            ("00_a", "mine", "00_a"),
+            ("00_a", "todo", "00_a"),
+            ("01_b", "mine", "02_c"),
+            ("02_c", "mine", "02_c"),
+        ] {
+            write(Part::Answer(Side::Exercises), id, answer);
+            assert_eq!(where_to_begin(folder.path(), &ids).unwrap(), shown);
+        }
     }
 }

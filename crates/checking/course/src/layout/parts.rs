@@ -3,6 +3,12 @@
 pub const LESSONS: &str = "crates/lessons";
 pub(crate) const SETTINGS: &str = "lesson.toml";
 
+/// Whether the lesson with this id is the warm-up, which is lesson 00. Its starter has a compile
+/// error on purpose, and a learner who is further on does not have to take it.
+pub fn is_warm_up(id: &str) -> bool {
+    id.starts_with("00_")
+}
+
 /// Whose answers are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {

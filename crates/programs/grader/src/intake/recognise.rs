@@ -152,7 +152,9 @@ mod tests {
                 );
             }
         }
-        let second = course.lessons[1]
+        let second = course
+            .lesson("2")
+            .unwrap()
             .read(Part::Answer(Side::Solutions))
             .unwrap();
         assert_eq!(

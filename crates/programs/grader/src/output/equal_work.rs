@@ -110,7 +110,7 @@ mod tests {
         let course = course::Course::find().unwrap();
         let steps = "pub fn grid() { gap(1).map(2) } fn gap() { half(gap()) } fn half() { 1 }";
         let given = "fn main() { map(grid()) } fn map() { 2 }";
-        let prints = |source: &str| super::code(&course.lessons[0], source);
+        let prints = |source: &str| super::code(course.lesson("1").unwrap(), source);
         assert_eq!(prints(steps).len(), 3);
         assert_eq!(prints(&format!("{given} {steps}")), prints(steps));
     }

@@ -41,14 +41,18 @@ struct Settings {
 }
 
 fn tasks<'a>(course: &'a Course, lessons: &[String], points: &[String]) -> Result<Vec<Task<'a>>> {
-    let mut tasks: Vec<Task> = course.select(lessons)?.into_iter().map(Task::new).collect();
+    let mut tasks: Vec<Task> = course
+        .assigned(lessons)?
+        .into_iter()
+        .map(Task::new)
+        .collect();
     Task::apply_options(&mut tasks, course, points)?;
     Ok(tasks)
 }
 
 pub fn bundle(course: &Course, assignment: &Assignment, out: &Path) -> Result<()> {
     ensure_replaceable(out, KIND)?;
-    let lessons = course.select(&assignment.lessons)?;
+    let lessons = course.assigned(&assignment.lessons)?;
     let tasks = tasks(course, &assignment.lessons, &assignment.points)?;
     let secret = assignment
         .secret
@@ -106,7 +110,7 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
 
     let settings: Settings = serde_json::from_str(&files::read_text(&source.join(SETTINGS))?)?;
     let tasks = tasks(course, &settings.lessons, &settings.points)?;
-    let lessons = course.select(&settings.lessons)?;
+    let lessons = course.assigned(&settings.lessons)?;
     let workshop = Workshop::hosted(course, &[&source, &submission, &results])?;
     let scratch = tempfile::tempdir_in(workshop.build_folder()?)?;
     let (secret, cache) = (

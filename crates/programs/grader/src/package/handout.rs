@@ -43,9 +43,10 @@ pub fn handout(
     let settings = assignment
         .map(|path| Settings::of_folder(course, path))
         .transpose()?;
+    let is_default = lessons.is_empty() && assignment.is_none();
     let lessons = match settings.as_ref().map(Settings::lessons) {
         Some(set) if lessons.is_empty() && !set.is_empty() => set,
-        _ => course.select(lessons)?,
+        _ => course.assigned(lessons)?,
     };
     let mut package = Package::workspace(course, &lessons, &MEMBERS)?;
     let examples = files::below(&course.root.join(layout::EXAMPLES))?;
@@ -96,5 +97,11 @@ pub fn handout(
         out.display(),
         counted(lessons.len(), "lesson")
     );
+    for lesson in &course.lessons {
+        if is_default && lesson.assigned_only_by_name {
+            let id = &lesson.id;
+            println!("{id} is left out. To hand it out, include it in `--lessons`.");
+        }
+    }
     Ok(())
 }

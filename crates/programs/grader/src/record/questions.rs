@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
-use course::Course;
+use course::{Course, Lesson};
 use plumbing::text::printable;
 use serde::{Deserialize, Serialize};
 
+use super::tasks::Task;
 use crate::base::{points::Points, text::line};
 
 const INSTRUCTIONS: &str = "Write each answer below its question, and keep the headings. Hand in this file with your code.";
@@ -21,7 +22,7 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn check_all(questions: &[Self], course: &Course) -> Result<()> {
+    pub fn check_all(questions: &[Self], course: &Course, tasks: &[Task]) -> Result<()> {
         let mut seen = BTreeSet::from(["total".to_string()]);
         for Self { id, points, .. } in questions {
             ensure!(
@@ -37,8 +38,10 @@ impl Question {
                 "the question's id `{}` has to be one short word, such as `q1`",
                 line(id)
             );
+            // Only this assignment's lessons count, since the course may gain a lesson of any name.
+            let is_assigned = |lesson: &Lesson| tasks.iter().any(|it| it.lesson.id == lesson.id);
             ensure!(
-                seen.insert(id.to_lowercase()) && course.lesson(id).is_err(),
+                seen.insert(id.to_lowercase()) && !course.lesson(id).is_ok_and(is_assigned),
                 "the question's id `{id}` already names something else"
             );
         }

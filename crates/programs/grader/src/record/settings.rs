@@ -164,7 +164,7 @@ impl<'a> Settings<'a> {
             deadline.is_some() || stored.penalty_per_day == 0.0,
             "`penalty_per_day` needs a `due` time"
         );
-        Question::check_all(&stored.question, course)?;
+        Question::check_all(&stored.question, course, &tasks)?;
         Ok(Self {
             course,
             extensions: each("extensions", &stored.extensions, |until| {
@@ -194,12 +194,13 @@ impl<'a> Settings<'a> {
         let course = self.course;
         let lessons = match options.assignment.lessons.is_empty() && !self.tasks.is_empty() {
             true => self.lessons(),
-            false => course.select(&options.assignment.lessons)?,
+            false => course.assigned(&options.assignment.lessons)?,
         };
         let so_far =
             |lesson: &'a Lesson| self.task(&lesson.id).cloned().unwrap_or(Task::new(lesson));
         self.tasks = lessons.into_iter().map(so_far).collect();
         Task::apply_options(&mut self.tasks, course, &options.assignment.points)?;
+        Question::check_all(&self.questions, course, &self.tasks)?;
         self.title = options.title.clone().unwrap_or(self.title.clone());
         self.grade_column = options.grade_column.clone().or(self.grade_column.take());
         Ok(())

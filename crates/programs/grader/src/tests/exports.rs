@@ -3,7 +3,7 @@
 use course::Part;
 use plumbing::files;
 
-use super::world::{COURSE, Run, World, answer, assert_has, zip_of};
+use super::world::{COURSE, Run, World, answer, assert_has, numbered, zip_of};
 use crate::intake::{Recogniser, read_export, read_one_student};
 
 /// Checks the export zipped, unpacked, and zipped with a folder around it. Each student is expected
@@ -51,7 +51,7 @@ fn work(lesson: usize, word: &str) -> Vec<u8> {
 }
 
 fn starter(lesson: usize) -> Vec<u8> {
-    let text = COURSE.lessons[lesson - 1].read(Part::Starter).unwrap();
+    let text = numbered(lesson).read(Part::Starter).unwrap();
     format!("// Jane Doe\n{text}// starter").into()
 }
 

@@ -29,9 +29,13 @@ thread_local! {
 /// Each day after 20 September costs a tenth.
 pub const DEADLINE: &str = "due = \"2024-09-20 23:59 UTC\"\npenalty_per_day = 10\n";
 
+pub fn numbered(lesson: usize) -> &'static Lesson {
+    COURSE.lesson(&lesson.to_string()).unwrap()
+}
+
 /// An answer to a lesson. `pattern` starts with a 1 for each right step and a 0 for each wrong one.
 pub fn answer(lesson: usize, pattern: &str) -> String {
-    let steps = COURSE.lessons[lesson - 1].steps.iter().zip(pattern.chars());
+    let steps = numbered(lesson).steps.iter().zip(pattern.chars());
     let steps = steps.map(|(step, is_right)| format!("pub fn {}() {{ {is_right} }}\n", step.name));
     steps.collect::<String>() + "// " + pattern
 }

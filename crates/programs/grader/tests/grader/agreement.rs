@@ -39,14 +39,20 @@ fn grading_harness(course: &Course, kit: Kit, scratch: &Path) -> Harness {
 /// `source` is an answer to the first lesson.
 pub fn program_of(harness: &Harness, course: &Course, source: &str) -> Program {
     let answer = (Side::Exercises, source.as_bytes());
-    let build = build(harness, &course.lessons[0], answer, Profile::Full, &drop);
+    let build = build(
+        harness,
+        course.lesson("1").unwrap(),
+        answer,
+        Profile::Full,
+        &drop,
+    );
     build.unwrap().whole().unwrap()
 }
 
 #[test]
 fn what_passes_a_check_is_graded_and_the_rest_is_refused_in_the_same_words() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let (lesson, kit) = (&course.lessons[0], Kit::ready(&course).unwrap());
+    let (lesson, kit) = (course.lesson("1").unwrap(), Kit::ready(&course).unwrap());
     let deeds = [&HARMLESS[..], &REFUSED].concat();
     let arms = deeds.iter().enumerate();
     let arms: String = arms
@@ -106,7 +112,7 @@ fn a_step_is_marked_as_it_would_be_without_its_neighbours() {
 #[test]
 fn every_linker_makes_a_program_that_runs() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let lesson = &course.lessons[0];
+    let lesson = course.lesson("1").unwrap();
     let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
     // A configured linker outside the system's folders, which has the last word on the kind.
     let configured = folder.path().join("my cc");

@@ -45,6 +45,10 @@ fn handout(folder: &Path, options: &str) -> Course {
     course
 }
 
+fn every_lesson(course: &Course) -> String {
+    format!("--lessons 0-{}", course.lessons.last().unwrap().number())
+}
+
 fn answer(course: &Course, id: &str) -> PathBuf {
     course.root.join(Part::Answer(Side::Exercises).of(id))
 }
@@ -99,7 +103,7 @@ fn without_space(text: &str) -> String {
 #[test]
 fn it_holds_no_answers_and_its_links_lead_somewhere() {
     let (real, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let handout = handout(folder.path(), "");
+    let handout = handout(folder.path(), &every_lesson(&real));
     let mut answers = Vec::new();
     for lesson in &real.lessons {
         let solution = lesson.read(Part::Answer(Side::Solutions)).unwrap();
@@ -146,7 +150,11 @@ fn a_part_of_the_course_has_its_examples_and_still_names_mistakes() {
     let examples = targets(&handout, "lessons", "example");
     assert!(!examples.is_empty() && named.eq(examples.iter().map(|(name, _)| name)));
 
-    let solution = real.lessons[1].read(Part::Answer(Side::Solutions)).unwrap();
+    let solution = real
+        .lesson(L2)
+        .unwrap()
+        .read(Part::Answer(Side::Solutions))
+        .unwrap();
     let harness = Harness::for_user(Kit::ready(&real).unwrap(), &folder.path().join("scratch"));
     let wrong = solution.replace("mean_all", "sum_all");
     let answer = (Side::Exercises, wrong.as_bytes());
@@ -161,6 +169,19 @@ fn a_part_of_the_course_has_its_examples_and_still_names_mistakes() {
     assert_eq!(
         checked.verdict.steps[1].mistake(),
         Some("sum_instead_of_mean")
+    );
+}
+
+#[test]
+fn cargo_builds_the_warm_up_only_when_it_is_asked_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let handout = handout(folder.path(), "--lessons 0-1");
+    assert_cargo_finds(&handout, 2);
+    let mut run = cargo(&handout);
+    run.args(["run", "--offline", "--bin", "00_tensors"]);
+    assert_has(
+        &printed(run.output().unwrap(), 101),
+        "requires the features: `warm-up`",
     );
 }
 
@@ -347,17 +368,17 @@ fn a_students_commands_work_in_it() {
             .all(|noise| !list.contains(noise)),
         "{list}"
     );
-    solve(&real.lessons[1], ("mean_all", "sum_all"));
+    solve(real.lesson(L2).unwrap(), ("mean_all", "sum_all"));
     assert_has(&run("xtask check 2 --json", 1), "sum_instead_of_mean");
     assert_has(&run("xtask solution 2 --force", 2), "not available");
     assert_has(&run("xtask grade . --out out", 2), "not available");
     run("xtask reset 2", 0);
     assert_eq!(
         files::read_text(&answer(&first, L2)).unwrap(),
-        real.lessons[1].read(Part::Starter).unwrap()
+        real.lesson(L2).unwrap().read(Part::Starter).unwrap()
     );
 
-    let whole = unpack(folder.path(), "");
+    let whole = unpack(folder.path(), &every_lesson(&real));
     real.lessons.iter().for_each(|it| solve(it, ("", "")));
     for mut named in commands_named_in(&whole) {
         let words: Vec<&str> = named.split(' ').collect();
@@ -387,7 +408,8 @@ fn a_students_commands_work_in_it() {
         };
     }
     assert_eq!(candles(), candles_before);
-    // What rust-analyzer runs.
+    // What rust-analyzer runs. The warm-up's compile error must not stop it.
+    run("xtask reset 0", 0);
     printed(
         command("check --workspace --all-targets").output().unwrap(),
         0,

@@ -71,7 +71,9 @@ fn harness(course: &Course, scratch: &Path, isolation: Option<Isolation>) -> Har
 #[test]
 fn a_running_program_is_kept_in() {
     let (course, folder) = (Course::find().unwrap(), tempfile::tempdir().unwrap());
-    let (lesson, path) = (&course.lessons[0], |name: &str| folder.path().join(name));
+    let (lesson, path) = (course.lesson("1").unwrap(), |name: &str| {
+        folder.path().join(name)
+    });
     for name in ["private", "spare"] {
         files::write(&path(name), "the instructor's").unwrap();
     }
@@ -207,7 +209,7 @@ fn the_oldest_landlock_still_explains_a_changed_signature() {
     let harness = harness(&course, folder.path(), Some(Isolation::Landlock(1)));
     let failure = build(
         &harness,
-        &course.lessons[0],
+        course.lesson("1").unwrap(),
         (Side::Exercises, b""),
         Profile::Fast,
         &drop,
@@ -345,7 +347,7 @@ fn a_process_that_is_killed_from_outside_gets_another_try() {
         .push(format!("-Clinker={}", linker.display()));
     let harness = Harness::for_grading(&course, kit, folder.path(), None).unwrap();
 
-    let lesson = &course.lessons[0];
+    let lesson = course.lesson("1").unwrap();
     let killed = format!(
         "unsafe extern \"C\" {{ safe fn raise(signal: i32); }} if std::fs::create_dir({ran:?}).is_ok() {{ raise(9); }} let gap"
     );

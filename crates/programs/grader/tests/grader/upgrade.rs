@@ -3,9 +3,10 @@
 
 use std::path::Path;
 
+use fixture::TestCourse;
 use plumbing::files;
 
-use crate::{Classroom, assert_has};
+use crate::{Classroom, L1, assert_has};
 
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/grader/released");
 
@@ -45,7 +46,8 @@ impl Classroom {
 
 #[test]
 fn each_opens_with_the_same_grades_and_import_file() {
-    let (room, folders) = (Classroom::new(), files::entries(RELEASED.as_ref()).unwrap());
+    let room = Classroom(TestCourse::of(0..=4));
+    let folders = files::entries(RELEASED.as_ref()).unwrap();
     assert_eq!(folders.len(), 10);
     for stored in folders {
         room.restore(&stored);
@@ -72,6 +74,35 @@ fn each_opens_with_the_same_grades_and_import_file() {
                 .all(|(path, text)| now[path] == *text)
         );
     }
+}
+
+#[test]
+fn the_warm_up_changes_no_command_that_does_not_name_it() {
+    let results = |room: &Classroom| {
+        room.hand_in("ada", "00_tensors", &[]);
+        room.hand_in("ada", L1, &[]);
+        // This question's id has since become the name of a lesson.
+        let question = "[[question]]\nid = \"tensors\"\ntext = \"Why?\"\npoints = 5";
+        room.set("out", "", question);
+        room.run("grade class --out out", 0);
+        let bundle = room.run("gradescope --out bundle.zip", 0);
+        let handout = room.run("handout --out handout.zip", 0);
+        let handout = handout.lines().next().unwrap().to_owned();
+        let ada = room.student("ada");
+        let lessons = crate::each(&ada["lessons"], "id");
+        (lessons, ada["max"].clone(), room.totals(), bundle, handout)
+    };
+    let room = Classroom(TestCourse::of(0..=2));
+    assert_eq!(results(&room), results(&Classroom(TestCourse::new(2))));
+    assert_eq!(room.student("ada")["max"], 25.0);
+
+    room.0.write(
+        "class/bo/00_tensors.rs",
+        room.0.read("exercises/00_tensors.rs"),
+    );
+    std::fs::remove_dir_all(room.path("out")).unwrap();
+    room.run("grade class --out out --lessons 0-1 --points 0=7", 0);
+    assert_eq!(room.totals(), "ada=17 bo=0");
 }
 
 #[test]

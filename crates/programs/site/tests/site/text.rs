@@ -10,7 +10,7 @@ use crate::running::assert_says;
 
 fn html(markdown: &str, place: Place) -> String {
     let course = Course::find().unwrap();
-    let text = Text::parse(&course, &course.lessons[0], markdown, place).unwrap();
+    let text = Text::parse(&course, course.lesson("1").unwrap(), markdown, place).unwrap();
     text.html(&Default::default())
 }
 

@@ -259,9 +259,11 @@ impl Interface {
 }
 
 fn next_open(progress: &Progress) -> Option<usize> {
-    let count = progress.verdicts.len();
-    let mut onward = (1..count).map(|ahead| (progress.current + ahead) % count);
-    onward.find(|&i| !progress.verdicts[i].passed())
+    let (course, verdicts) = (progress.course, &progress.verdicts);
+    let to_do = || course.to_do(|lesson| Verdict::passed_among(verdicts, lesson));
+    let later = to_do().find(|lesson| lesson.id > progress.lesson().id);
+    let next = later.or_else(|| to_do().next())?;
+    verdicts.iter().position(|verdict| verdict.id == next.id)
 }
 
 fn lesson_heading(progress: &Progress) -> String {

@@ -47,6 +47,9 @@ struct Session<'scope, 'a> {
     site: Option<ProcessGroup>,
     /// Lessons to check, the most urgent last.
     waiting: Vec<usize>,
+    /// The lesson that was last opened. Opening a lesson checks it, because its verdict may be only
+    /// the one for a list.
+    opened: Option<usize>,
     /// The lesson that is being checked.
     checking: Option<(usize, Cancel)>,
     /// Cancels the search, the hints and the traces that were started for the present verdict.
@@ -63,8 +66,9 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
     let checker = Checker::new(course, Side::Exercises)?;
     checker.kit().build(course)?;
     let verdicts = checker.all_verdicts()?;
-    let opens_at =
-        |verdict: &Verdict| start.map_or(!verdict.passed(), |lesson| lesson.id == verdict.id);
+    let passes = |lesson: &Lesson| Verdict::passed_among(&verdicts, lesson);
+    let start = start.or_else(|| course.to_do(passes).next());
+    let opens_at = |verdict: &Verdict| start.is_some_and(|lesson| lesson.id == verdict.id);
     let current = verdicts
         .iter()
         .position(opens_at)
@@ -91,7 +95,8 @@ pub fn run(course: &Course, start: Option<&Lesson>, poll: bool) -> Result<()> {
             interface,
             sender,
             site: None,
-            waiting: vec![current],
+            waiting: Vec::new(),
+            opened: None,
             checking: None,
             explaining: Cancel::default(),
             searched: None,
@@ -156,6 +161,9 @@ impl<'a> Session<'_, 'a> {
 
     fn start_next_work(&mut self) {
         let current = self.progress.current;
+        if self.opened.replace(current) != Some(current) {
+            self.enqueue([current].into_iter());
+        }
         let is_check_due = self.checking.is_none() && !self.waiting.is_empty();
         if is_check_due || self.searched.is_some_and(|lesson| lesson != current) {
             std::mem::take(&mut self.explaining).set();
