@@ -161,7 +161,7 @@ fn a_hint_goes_when_its_step_passes_even_after_a_compile_error() {
         FIRST,
         course.solution_with(FIRST, &[("0.0, sigma", "0.0, 1.0")]),
     );
-    let seen = screen.press("", "whatever");
+    let seen = screen.press("", "always has");
     let (_, frame) = seen.rsplit_once("Generate data: failed").unwrap();
     assert!(!frame.contains("Hint"), "{frame}");
 }
