@@ -9,6 +9,8 @@ use csv::{Position, Reader, ReaderBuilder, StringRecord};
 
 /// What spreadsheets put in a cell that has no value. A row that starts with one is no comment.
 const ERRORS: &str = "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!";
+/// How far down a file is searched for a number outside its comments.
+const BYTES_SEARCHED: usize = 1 << 20;
 
 /// Steps through the rows in a stretch of the text.
 pub struct Records<'a> {
@@ -17,6 +19,9 @@ pub struct Records<'a> {
     text: &'a str,
     offset: usize,
     delimiter: u8,
+    comment_mark: &'static str,
+    /// Those that have been skipped so far.
+    pub comments: Vec<&'a str>,
     pub cells: StringRecord,
     /// Where the row is in the text, with any line breaks before it.
     pub span: Range<usize>,
@@ -33,6 +38,8 @@ impl<'a> Records<'a> {
             text: &text[..span.end],
             offset: span.start,
             delimiter,
+            comment_mark: comment_mark(text),
+            comments: Vec::new(),
             cells: StringRecord::new(),
             span: span.start..span.start,
         }
@@ -54,9 +61,10 @@ impl<'a> Records<'a> {
         loop {
             // A tab is left, since it may end an empty first cell.
             let rest = self.text[self.span.end..].trim_start_matches(['\r', '\n', ' ']);
-            if is_comment(rest) {
+            if is_comment(rest) && rest.starts_with(self.comment_mark) {
                 // It is not read as a row, because a quote in it need not be closed.
                 let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
+                self.comments.push(&rest[..length]);
                 self.skip_to(self.text.len() - rest.len() + length);
             } else if !self.next_row() {
                 return false;
@@ -71,6 +79,17 @@ impl<'a> Records<'a> {
         position.set_byte(byte);
         (self.reader.seek_raw(SeekFrom::Start(byte), position)).expect("the text is in memory");
         self.span = place..place;
+    }
+}
+
+/// If only lines that start with `#` have numbers, the rows have labels such as `#1` or `#ff0000`.
+fn comment_mark(text: &str) -> &'static str {
+    let lines = text[..text.floor_char_boundary(BYTES_SEARCHED)].split(['\r', '\n']);
+    let plain = lines.filter(|line| !is_comment(line.trim_start()));
+    let mut words = plain.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    match words.any(|word| word.starts_with(char::is_numeric)) {
+        true => "#",
+        false => "# ",
     }
 }
 

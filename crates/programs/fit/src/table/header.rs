@@ -13,6 +13,7 @@ const DELIMITERS: [u8; 4] = *b";\t,|";
 /// How far down the header may be.
 const ROWS_SEARCHED: usize = 200;
 const MOST_ROWS_OF_UNITS: usize = 2;
+const UNIT_STARTS: [&str; 2] = ["1/", "10^"];
 const BYTES_SEARCHED: usize = 1 << 20;
 /// For the first column, which pandas and R leave without a name.
 pub const INDEX: &str = "index";
@@ -134,8 +135,11 @@ impl Header {
             self.delimiter,
             MOST_ROWS_OF_UNITS + 1,
         );
-        // `5 kg` is a mistake in the data, but `1/s` is a unit.
-        let is_amount = |cell: &String| cell.trim_start_matches("1/").starts_with(char::is_numeric);
+        // `5 kg` and `<0.1` are mistakes in the data, but `1/s` and `10^3 m` are units.
+        let is_amount = |cell: &String| {
+            let number = cell.trim_start_matches(|c| "<>≤≥=~≈+-−. ".contains(c));
+            number.starts_with(char::is_numeric) && !UNIT_STARTS.iter().any(|s| cell.starts_with(s))
+        };
         let is_units = |row: &&Self| {
             row.values() == 0
                 && !row.names.iter().any(is_amount)
@@ -161,6 +165,21 @@ impl Header {
 
     fn values(&self) -> usize {
         self.names.iter().filter(|name| is_value(name)).count()
+    }
+
+    /// In a row of data, also counts the 5 of a label such as `Room 5`. Otherwise it would seem
+    /// better to cut that row at its spaces.
+    fn numbers(&self) -> usize {
+        let is_label = |cell: &&String| cell.contains(char::is_alphabetic) && !is_value(cell);
+        let words = self
+            .names
+            .iter()
+            .filter(is_label)
+            .flat_map(|it| it.split(' '));
+        match self.values() {
+            few @ 0..2 => few,
+            values => values + words.filter(|word| is_value(word)).count(),
+        }
     }
 
     /// Whether each row `below` starts with a name of its own that has no cell here, as R writes.
@@ -265,16 +284,17 @@ fn made_up(text: &str) -> Option<Header> {
     let delimiters = DELIMITERS.into_iter().chain([b' ']).rev();
     let tables = delimiters.map(|it| rows(text, 0..text.len(), it, ROWS_SEARCHED));
     let rows = tables.max_by_key(|rows| {
-        let (values, cells) = (
-            rows.iter().map(Header::values),
-            rows.iter().map(|row| row.names.len()),
-        );
-        (values.sum::<usize>(), Reverse(cells.sum::<usize>()))
+        let numbers: usize = rows.iter().map(Header::numbers).sum();
+        let cells: usize = rows.iter().map(|row| row.names.len()).sum();
+        (numbers, Reverse(cells))
     })?;
     let count = rows.iter().max_by_key(|row| row.values())?.names.len();
-    let first = rows
-        .iter()
-        .find(|row| row.values() > 0 && row.names.len() == count)?;
+    // A row of numbers with the wrong width is a mistake to report, and not a title to skip.
+    let is_data = |row: &&Header| match row.names.len() {
+        width if width == count => row.values() > 0,
+        width => row.values() >= width.min(2),
+    };
+    let first = rows.iter().find(is_data)?;
     Some(Header {
         names: (0..count).map(name_for).collect(),
         end: first.start,

@@ -19,6 +19,8 @@ pub const MAX_SIZE: f64 = 1e100;
 const NOT_A_NUMBER: &str =
     "is not a number, or a date like 2024-01-31. If it marks a gap, name it with --na";
 const NOT_UTF_8: &str = "is not a number in UTF-8: save the file as \"CSV UTF-8\"";
+const COMMENT_OR_ROW: &str = "could be a comment or a row. Put a space after the # of a comment, \
+                              or put the first cell of a row in quotes";
 
 /// What is known of a file beforehand.
 #[derive(Clone, Copy, Default)]
@@ -94,7 +96,19 @@ impl Rows<'_> {
             }
             labels.push(row.cells.iter().find_map(Label::of));
         }
+        if let Some(line) = row.comments.iter().find(|it| self.could_be_a_row(it)) {
+            bail!("the line {} {COMMENT_OR_ROW}", quoted(line));
+        }
         Ok((columns, labels))
+    }
+
+    /// Whether the `#` may be part of a label, as in `#MeToo,1,2`.
+    fn could_be_a_row(&self, comment: &str) -> bool {
+        let mut row = Records::new(comment, 1..comment.len(), self.header.delimiter);
+        comment[1..].starts_with(char::is_alphabetic)
+            && row.next_row()
+            && row.cells.len() == self.header.names.len()
+            && self.places.iter().all(|&place| is_value(&row.cells[place]))
     }
 
     fn misshapen(&self, cells: &StringRecord, has_quotes: bool) -> Option<String> {
@@ -106,9 +120,11 @@ impl Rows<'_> {
         // Between spaces, an empty cell would move the rest along.
         if found != width && (between == ' ' || !cells.iter().skip(width).all(is_blank)) {
             let advice = format!("A cell with {between:?} in it needs quotes, and a gap can be NA");
-            return Some(format!(
-                "has {found} cells, but the header has {width}. {advice}"
-            ));
+            let others = match self.header.is_made_up {
+                true => "other rows have",
+                false => "the header has",
+            };
+            return Some(format!("has {found} cells, but {others} {width}. {advice}"));
         } else if has_quotes && inner_lines.any(is_row) {
             return Some("opens a quote that takes in the rows below it: close it".into());
         }

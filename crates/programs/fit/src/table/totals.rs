@@ -11,6 +11,8 @@ const ROUNDING: f64 = 0.005;
 pub enum Label {
     Sum,
     Mean,
+    /// Such as `Total sales`, which may also be the name of something.
+    Phrase,
 }
 
 impl Label {
@@ -19,7 +21,9 @@ impl Label {
         let word = cell.trim().trim_end_matches(':');
         let is_in = |words: &str| words.split(',').any(|w| word.eq_ignore_ascii_case(w));
         let mean = is_in(MEANS).then_some(Self::Mean);
-        is_in(SUMS).then_some(Self::Sum).or(mean)
+        let has_total = word.split(' ').any(|w| w.eq_ignore_ascii_case("total"));
+        let phrase = has_total.then_some(Self::Phrase);
+        is_in(SUMS).then_some(Self::Sum).or(mean).or(phrase)
     }
 }
 
@@ -39,6 +43,7 @@ pub fn find(columns: &[Vec<f64>], labels: &[Option<Label>]) -> Option<usize> {
         };
         match label {
             Label::Sum => columns.iter().any(fits),
+            Label::Phrase => columns.iter().all(fits),
             // "Average" is often a category, so a mean has to be outside the data, and fit every column.
             Label::Mean => {
                 let is_outside = !labels[..row].contains(&None) || !labels[row..].contains(&None);
@@ -46,7 +51,8 @@ pub fn find(columns: &[Vec<f64>], labels: &[Option<Label>]) -> Option<usize> {
             }
         }
     };
-    [Label::Sum, Label::Mean].into_iter().find_map(|label| {
+    let kinds = [Label::Sum, Label::Mean, Label::Phrase];
+    kinds.into_iter().find_map(|label| {
         let next = |from: usize| (from..labels.len()).find(|&i| labels[i] == Some(label));
         let row = next(0).filter(|&row| columns.iter().all(|c| !c[row].is_nan()))?;
         let group = row..next(row + 1).unwrap_or(row);

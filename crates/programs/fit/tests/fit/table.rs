@@ -26,6 +26,7 @@ fn data_that_happens_to_add_up_is_not_taken_for_totals() {
     for rows in [
         "Poor,1,2\nGood,3,6\nAverage,2,4\nBest,4,8",
         "Poor,1,2\nGood,3,6\nAverage,2,5",
+        "Ghost,1,217\nHome Alone,2,143\nTotal Recall,3,119",
     ] {
         assert_eq!(
             read(format!("kind,x,y\n{rows}")).unwrap().rows(),
@@ -68,6 +69,10 @@ fn every_way_of_saving_gives_the_same_numbers() {
         "#,x,y\n1,1,1234.5\n2,-2.5,4\n",
         "note,x,y\n\"a\n#b\",1,1234.5\n\"#c\",-2.5,4\n",
         "note,x,y\n#N/A,1,1234.5\n#REF!,-2.5,4\n",
+        "# colours\nc,x,y\n#ff0000,1,1234.5\n# green\n#00ff00,-2.5,4\n",
+        "#,x,y\n#1,1,1234.5\n#2,-2.5,4\n",
+        "year,x,y\n2001,1,1234.5\n#2002,7,7\n# b,7,7\n#note\n2003,-2.5,4\n",
+        "x,y\n1/s,10^3 m\n1,1234.5\n-2.5,4\n",
         "x,y\ns,m\n1,1234.5\n-2.5,4\n",
         "x;y;z\n[1/s];%;\nSmp;Avg;\n1;1234,5;\n-2,5;4;\n",
         "x y\n(s) (m)\n1 1234.5\n-2.5 4\n",
@@ -174,6 +179,11 @@ fn anything_else_is_refused_with_its_place() {
         ("x,y\n5 kg,3 m\n1,2\n", "row 2, column \"x\""),
         ("# a\nx,y\n# b\n1,2\n# c\r\ns,m\n3,4", "row 6, column \"x\""),
         ("id,x,y\nTotal,3,7\na,1,2\nb,2,5\n", "row 2 sums up"),
+        ("id,x,y\nTotal sales,3,7\na,1,2\nb,2,5\n", "row 2 sums up"),
+        ("id,x,y\na,1,2\nb,2,5\nUK total,3,7\n", "row 4 sums up"),
+        ("x,y\n<0.1,~2\n1,2\n", "row 2, column \"x\""),
+        ("x,y\n-5 kg,.3 m\n1,2\n", "row 2, column \"x\""),
+        ("id,x,y\na,1,2\n#MeToo,3,4\n", "could be a comment or a row"),
         ("id,x,y\nMean,1.5,3.5\na,1,2\nb,2,5\n", "row 2 sums up"),
         (
             "id,x,y\nTotal,3,7\na,1,2\nb,2,5\nTotal,8,2\nc,4,1\nd,4,1",
@@ -324,6 +334,31 @@ fn columns_are_found_by_number_and_no_row_is_lost() {
     }
     let table = Table::parse("5,6,a\n2,1,b\n7,8,c\n", &["1", "2"], Hints::default());
     assert_eq!(table.unwrap().columns[0], [5.0, 2.0, 7.0]);
+}
+
+#[test]
+fn a_number_in_a_label_is_not_a_column() {
+    for file in [
+        "Room 5\t1\t2\nRoom 6\t3\t4\n",
+        "Room 5, 1, 2\nRoom 6, 3, 4\n",
+        "5 May ; 1 ; 2\n6 May ; 3 ; 4\n",
+        "a 1,0 2,0\nb 3,0 4,0\n",
+    ] {
+        let table = Table::parse(file, &["2", "3"], Hints::default()).expect(file);
+        assert_eq!(table.columns, [[1.0, 3.0], [2.0, 4.0]], "{file}");
+    }
+}
+
+#[test]
+fn a_faulty_first_row_is_not_taken_for_a_title() {
+    for (file, wanted) in [
+        ("New York 1 2\nb 3 4\nc 5 6\n", ["2", "3"]),
+        ("1,2,note\n3,4\n5,6\n", ["1", "2"]),
+        ("1\n3 4\n5 6\n", ["1", "2"]),
+    ] {
+        let error = Table::parse(file, &wanted, Hints::default()).expect_err(file);
+        assert!(error.to_string().starts_with("row 1 "), "{file}: {error}");
+    }
 }
 
 /// A spreadsheet shows 2024-01-13 as 45304.

@@ -143,11 +143,12 @@ fn intervals_cover_each_fifth_of_the_rows_however_the_spread_changes() {
         |x| 2.0 - x,
         |x| (x - 0.5).abs() + 0.1,
         |x| if x > 0.7 { 4.0 } else { 1.0 },
-        // Multiplicative noise on a cubic.
+        // As multiplicative noise on a cubic would be.
         |x| (x + 0.2).powi(3),
     ];
     for rows in [200, 1000] {
-        for (shape, degree) in shapes.into_iter().zip([1, 1, 1, 1, 1, 3]) {
+        let lines = shapes.map(|shape| (shape, 1));
+        for (shape, degree) in lines.into_iter().chain([(shapes[5], 3)]) {
             let (covered, _) = coverage(rows, degree, shape, 0.0);
             let is_right = |share| (0.90..=0.99).contains(share);
             assert!(covered.iter().all(is_right), "{rows}: {covered:.3?}");
