@@ -23,7 +23,8 @@ fn typed_in(course: &TestCourse, id: &str, verdict: &Value) -> String {
 
 /// Each case has an edit of lesson 02's solution, and words of its advice.
 fn assert_mended(cases: &[(&str, &str, &str)]) {
-    let course = TestCourse::new(2);
+    // This also gives the advice as long as a busy machine needs.
+    let course = TestCourse::new(2).searching();
     for &(old, new, words) in cases {
         let first = edited(&course, CUBIC, &[(old, new)]);
         assert_ne!(first["status"], "passed", "{new}");
@@ -66,6 +67,16 @@ fn the_mended_line_for_a_compile_error_passes() {
         ),
         ("features.dim(1)?", "features.shape[1]", "`dim(1)`"),
         ("x.powf(k as f64)?", "x.pow(k)?", "`powf` for a power"),
+        (
+            "features.matmul(&weights)?",
+            "features.t()?.T.dot(weights)",
+            "`dot` is only for",
+        ),
+        (
+            MSE,
+            "let mut d = y; d = (prediction - d)?; Ok(d.sqr()?.mean_all()?)",
+            "began as a borrowed tensor",
+        ),
         (
             UPDATE,
             "weights -= (gradient * rate)?;",
@@ -161,7 +172,7 @@ fn a_line_is_shown_only_if_it_was_seen_to_help() {
         (
             "features.dim(1)?",
             "features.dim(0)?",
-            "`features`, of shape (5, 3), and `weights`, of shape (5, 1)",
+            "`features`, of shape (5, 3), and `weights`, of shape (5, 1). `weights` comes from line",
         ),
         (
             "matmul(&weights)",
@@ -178,7 +189,7 @@ fn a_line_is_shown_only_if_it_was_seen_to_help() {
 /// Whichever of these marks a learner forgets, the advice is on its step and restores a right answer.
 #[test]
 fn any_forgotten_mark_is_put_back() {
-    let course = TestCourse::new(7);
+    let course = TestCourse::new(7).searching();
     for (index, id) in [FIRST, CUBIC, "05_gradient_by_hand", "07_feature_scaling"]
         .into_iter()
         .enumerate()
@@ -233,7 +244,7 @@ fn advice_is_not_given_where_it_would_be_false() {
 
 #[test]
 fn the_terminal_leads_with_the_first_error_and_keeps_rustcs_text_aside() {
-    let course = TestCourse::new(2);
+    let course = TestCourse::new(2).searching();
     let attempt = "let mut total = y.zeros_like()?;\n    total += 2.0 * prediction.powf(2.0);\n    Ok(total.len())";
     let json = edited(&course, CUBIC, &[(MSE, attempt)]);
     assert_eq!(json["advice"][0]["line"], MSE_LINE + 1);

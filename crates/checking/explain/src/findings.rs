@@ -26,7 +26,7 @@ pub struct StepFindings {
     pub suspects: Vec<Suspect>,
     /// Whether the search was stopped by its time limit before it had found any.
     pub ran_out_of_time: bool,
-    /// It is made if there is neither advice nor a suspect.
+    /// It is made if there is no suspect, no broken law and no mended line.
     pub trace: Option<Trace>,
 }
 

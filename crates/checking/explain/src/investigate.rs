@@ -19,7 +19,7 @@ use course::{Lesson, Step, Suspects};
 use sandbox::Cancelled;
 
 use crate::{
-    advice,
+    advice::{self, Advice},
     findings::{Findings, StepFindings, Suspect},
     search::{Search, locked},
     step_code::StepCode,
@@ -127,7 +127,9 @@ impl Investigator {
         for (done, &step) in wrong.iter().enumerate() {
             let code = StepCode::new(lesson, &step.0.name, &source, limited.cancel());
             let share = end.saturating_duration_since(Instant::now()) / (wrong.len() - done) as u32;
-            let is_unexplained = findings.advice_on(&step.0.name).next().is_none();
+            let is_unexplained = findings
+                .advice_on(&step.0.name)
+                .all(Advice::leaves_cause_open);
             let wants_trace = is_unexplained && lesson.suspects == Suspects::Shown;
             findings.steps.push(match code {
                 Some(code) => self.investigate_step(&limited, &code, step, share, wants_trace)?,

@@ -11,7 +11,7 @@ use checker::{
 };
 use course::{Side, Step};
 use record::{Request, Stop};
-use source::{Edit, Outline, Pieces, Slip, line_at};
+use source::{Edit, Match, Outline, Pieces, Slip, line_at};
 
 use super::{
     Advice,
@@ -29,6 +29,8 @@ const MOST_ERRORS: usize = 4;
 struct Proposal {
     rule: &'static Rule,
     seen: String,
+    /// Sentences on where the operands come from.
+    origins: String,
     edits: Vec<Edit>,
 }
 
@@ -152,7 +154,7 @@ fn advice_without_mend(proposals: &[Proposal], stop: &Stop) -> Option<Advice> {
     let is_other_place =
         |it: &Proposal| it.rule.says == first.rule.says && ![&*first.seen, ""].contains(&&*it.seen);
     if !proposals.iter().any(is_other_place) {
-        advice.observe(&first.seen);
+        advice.observe(&(first.seen.clone() + &first.origins));
     }
     advice.add(&first.rule.says);
     Some(advice)
@@ -188,19 +190,21 @@ fn proposals(code: &StepCode, stop: &Stop) -> Vec<Proposal> {
             for (digit, gap) in (1..).zip(&gaps) {
                 seen = seen.replace(&format!("${digit}"), gap);
             }
+            let mut origins = String::new();
             for (letter, piece) in &site.found.variables {
-                let words = source[piece.clone()]
-                    .trim_start_matches('&')
-                    .split_whitespace();
-                seen = seen.replace(
-                    &format!("${letter}"),
-                    &Vec::from_iter(words).join(" ").replace(" .", "."),
-                );
+                let words: Vec<&str> = source[piece.clone()].split_whitespace().collect();
+                let operand = words.join(" ").replace(" .", ".");
+                let operand = operand.trim_start_matches('&');
+                if rule.seen.contains(&format!("${letter}")) {
+                    seen = seen.replace(&format!("${letter}"), operand);
+                    origins.extend(origin(&pieces, operand, bytes.start));
+                }
             }
             let edit = |new| Edit::new((bytes.clone(), new), Slip::Tensors);
             proposals.push(Proposal {
                 rule,
                 seen,
+                origins,
                 edits: site.replacements.into_iter().map(edit).collect(),
             });
         }
@@ -209,11 +213,22 @@ fn proposals(code: &StepCode, stop: &Stop) -> Vec<Proposal> {
             proposals.push(Proposal {
                 rule,
                 seen: String::new(),
+                origins: String::new(),
                 edits,
             });
         }
     }
     proposals
+}
+
+/// Where the variable `name` was last declared before this byte.
+fn origin(pieces: &Pieces, name: &str, before: usize) -> Option<String> {
+    let mut lets = pieces.find("let $v = $a;").into_iter();
+    let declared = |it: &Match| it.variable('v').map(|it| &pieces.source[it]);
+    let is_it = |it: &Match| declared(it).is_some_and(|it| it.trim_start_matches("mut ") == name);
+    let found = lets.rfind(|it| it.bytes.end <= before && is_it(it))?;
+    let line = line_at(pieces.source, found.bytes.start);
+    Some(format!(" `{name}` comes from line {line}."))
 }
 
 /// It replaces the step's whole body, since a type has to change in all places at once.

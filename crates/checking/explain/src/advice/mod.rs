@@ -48,6 +48,11 @@ impl Advice {
         )
     }
 
+    /// Whether it has only the rule that an error breaks, which the step's values can add to.
+    pub(crate) fn leaves_cause_open(&self) -> bool {
+        self.line.is_some() && self.mend.is_empty()
+    }
+
     /// The one of `all` that is for this line. It is added if there is none.
     fn at(all: &mut Vec<Self>, line: usize) -> &mut Self {
         let index = all

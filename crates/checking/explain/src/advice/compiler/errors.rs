@@ -18,7 +18,8 @@ const SHORTEST_SIMILAR_NAME: usize = 5;
 
 #[derive(Clone)]
 pub(super) struct Error {
-    /// rustc's code, message, labels and notes, for the rules to match.
+    /// rustc's code, message, labels and notes, for the rules to match. If the code at fault is the
+    /// value of an assignment, "is assigned" follows.
     pub message: String,
     pub line: usize,
     /// The main one first.
@@ -84,6 +85,13 @@ impl Error {
             }
             texts.extend(part.spans.iter().flat_map(|it| it.label.as_deref()));
         }
+        let before = source[..places[0].start]
+            .rsplit(['\n', ';', '{'])
+            .next()?
+            .trim();
+        texts.extend(
+            (before.ends_with(" =") && !before.starts_with("let ")).then_some("is assigned"),
+        );
         let message = texts.join("; ").replace("candle_core::", "");
         Some(Self {
             message,
