@@ -1,46 +1,45 @@
-//! A second answer to lesson 00, which works on plain numbers and with methods, not operators.
+//! A second answer to lesson 00, written from its page alone.
 
 use anyhow::Result;
 use candle_core::{Device, Tensor};
 
 pub fn midpoint(a: &Tensor, b: &Tensor) -> Result<Tensor> {
-    let half_the_gap = b.sub(a)?.affine(0.5, 0.0)?;
-    Ok(a.add(&half_the_gap)?)
+    let sum = (a + b)?;
+    Ok((sum / 2.0)?)
 }
 
 pub fn squared_sum(a: &Tensor, b: &Tensor) -> Result<Tensor> {
-    Ok(a.add(b)?.sqr()?)
+    let sum = (a + b)?;
+    Ok((&sum * &sum)?)
 }
 
 pub fn table(numbers: &[f64], columns: usize) -> Result<Tensor> {
-    let rows: Vec<&[f64]> = numbers.chunks(columns).collect();
-    Ok(Tensor::new(rows, &Device::Cpu)?)
+    let rows = numbers.len() / columns;
+    let tensor = Tensor::from_vec(numbers.to_vec(), (rows, columns), &Device::Cpu)?;
+    Ok(tensor)
 }
 
 pub fn income(cups: &Tensor, prices: &Tensor) -> Result<Tensor> {
-    let repeated = prices.repeat((cups.dim(0)?, 1))?;
-    Ok(repeated.mul(cups)?)
+    Ok(cups.broadcast_mul(prices)?)
 }
 
 pub fn income_by_day(cups: &Tensor, prices: &Tensor) -> Result<Tensor> {
-    Ok(income(cups, prices)?.sum_keepdim(1)?)
+    let column = prices.t()?;
+    Ok(cups.matmul(&column)?)
 }
 
 pub fn total(numbers: &Tensor) -> Result<f64> {
-    let mut sum = 0.0;
-    for number in polyreg::values(numbers)? {
-        sum += number;
-    }
-    Ok(sum)
+    let sum = numbers.sum_all()?;
+    Ok(sum.to_scalar::<f64>()?)
 }
 
 pub fn future_prices(prices: &Tensor, factor: f64, years: usize) -> Result<Tensor> {
-    let mut so_far = prices.clone();
+    let mut rows = vec![prices.clone()];
     for year in 1..years {
-        let later = prices.affine(factor.powi(year as i32), 0.0)?;
-        so_far = Tensor::cat(&[so_far, later], 0)?;
+        let next = (&rows[year - 1] * factor)?;
+        rows.push(next);
     }
-    Ok(so_far)
+    Ok(Tensor::cat(&rows, 0)?)
 }
 
 fn main() {}
