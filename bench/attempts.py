@@ -2,13 +2,13 @@
 
     python bench/attempts.py [SET] [--kinds idea,slip] [--lessons 1,5] [--out FOLDER] [--verbose]
 
-A set, in `bench/attempts/`, has several attempts at the steps of each lesson. Language models wrote
-them from the pages and starters alone, without a compiler. The advice was developed on `development`,
-and `held_out` is only for measuring. An attempt replaces one step of the solution.
+A set, in `bench/attempts/`, has several attempts at the steps of each lesson. Language models
+wrote them from the pages and starters alone, without a compiler. The advice was developed on
+`development`, and `held_out` is only for measuring. An attempt replaces one step of the solution.
 
-This counts the attempts that get a cause or a line. Whether that is the real fault is for a reader to
-judge: `--out` writes each attempt with what `check` printed. With `--rustlings PATH`, it also times
-the advice beside `rustlings run`. It takes about five minutes.
+This counts the attempts that get a cause or a line. Whether that is the real fault is for a reader
+to judge: `--out` writes each attempt with what `check` printed. With `--rustlings PATH`, it also
+times the advice beside `rustlings run`. It takes about five minutes.
 """
 
 import argparse
