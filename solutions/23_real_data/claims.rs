@@ -38,7 +38,7 @@ fn validated(today: f64) -> Result<(usize, f64)> {
 fn gaps_are_left_out_because_zeros_ruin_the_fit() -> Result<()> {
     let weeks = CO2_CSV.lines().count() - 1;
     let gaps = weeks - lesson::parse(CO2_CSV)?.x.dim(0)?;
-    page_says(PAGE, &format!("its {weeks} weeks, {gaps} have no reading"));
+    page_says(PAGE, &format!("the {weeks} weeks, {gaps} have no reading"));
     let zeros = lesson::parse(&CO2_CSV.replace(",\n", ",0\n"))?;
     let (past, _) = lesson::split(&zeros, 1990.0)?;
     assert!(illustrations::rmse(lesson::forecast, &past, 3, &past)? > 50.0);
