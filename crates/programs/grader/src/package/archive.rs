@@ -73,13 +73,18 @@ pub fn ensure_replaceable(path: &Path, kind: &str) -> Result<()> {
         is_zip,
         "`--out` names the zip to write, so it has to end in `.zip`"
     );
-    let old = File::open(path)
-        .ok()
-        .and_then(|file| ZipArchive::new(file).ok());
     ensure!(
-        !path.exists() || old.is_some_and(|zip| zip.comment() == kind.as_bytes()),
+        !path.exists() || is_of_kind(path, kind),
         "{} is not a {kind}, so it stays as it is: choose another `--out`",
         path.display()
     );
     Ok(())
+}
+
+/// Whether `path` is a zip that [`Package::write_zip`] wrote with this `kind`.
+pub fn is_of_kind(path: &Path, kind: &str) -> bool {
+    let zip = File::open(path)
+        .ok()
+        .and_then(|it| ZipArchive::new(it).ok());
+    zip.is_some_and(|zip| zip.comment() == kind.as_bytes())
 }

@@ -28,7 +28,7 @@ use crate::{
     score::lesson_grade,
 };
 
-const KIND: &str = "Polylings autograder";
+pub(super) const KIND: &str = "Polylings autograder";
 const SETUP: &str = include_str!("../../assets/setup.sh");
 const SETTINGS: &str = "assignment.json";
 /// No search for a suspect line starts after this, since a time-out would score 0.

@@ -8,8 +8,11 @@ use percent_encoding::percent_decode_str;
 use plumbing::{files, text::printable};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use super::archive::Package;
-use crate::base::text::ends_with;
+use super::{
+    archive::{Package, is_of_kind},
+    gradescope,
+};
+use crate::{base::text::ends_with, record::Secret};
 
 /// Adds the files that the package's pages link to. A link to a file that has to stay out becomes
 /// text. Returns a warning for each of those that the author of a lesson would not expect.
@@ -18,9 +21,8 @@ pub fn follow_links(course: &Course, package: &mut Package) -> Result<Vec<String
     let pages: Vec<String> = package.0.keys().filter(is_page).cloned().collect();
     let mut warnings = Vec::new();
     for page in pages {
-        let mut text = package.text(&page);
-        // From the end, so that a change does not move the links that are still to come.
-        for (path, bytes) in links(&page, &text).into_iter().rev() {
+        let (text, mut markup) = (package.text(&page), Vec::new());
+        for (path, bytes) in links(&page, &text) {
             if package.0.contains_key(&path) {
                 continue;
             }
@@ -28,8 +30,10 @@ pub fn follow_links(course: &Course, package: &mut Package) -> Result<Vec<String
                 package.copy(course, &course.root.join(&path))?;
                 continue;
             };
-            if let Some((label, _)) = text[bytes.clone()].rsplit_once("](") {
-                text.replace_range(bytes, &label.replacen('[', "", 1));
+            let link = &text[bytes.clone()];
+            if let (Some(open), Some(close)) = (link.find('['), link.rfind("](")) {
+                markup.push(bytes.start..bytes.start + open + 1);
+                markup.push(bytes.start + close..bytes.end);
             }
             if course.lessons.iter().any(|it| it.page() == page) && !is_expected(course, &path) {
                 warnings.push(printable(&format!(
@@ -37,7 +41,10 @@ pub fn follow_links(course: &Course, package: &mut Package) -> Result<Vec<String
                 )));
             }
         }
-        package.put(&page, text);
+        // Removed all at once, because a picture can be inside a link.
+        let is_kept = |(at, _): &(usize, char)| !markup.iter().any(|bytes| bytes.contains(at));
+        let kept = text.char_indices().filter(is_kept).map(|(_, it)| it);
+        package.put(&page, String::from_iter(kept));
     }
     Ok(warnings)
 }
@@ -50,10 +57,17 @@ fn why_left_out(course: &Course, path: &str) -> Option<&'static str> {
         return Some("there is no such file");
     };
     let is_in = |folder| real(folder).is_some_and(|folder| file.starts_with(folder));
+    let mut folders = file
+        .ancestors()
+        .take_while(|it| Some(*it) != real(".").as_deref());
     if path.starts_with("..") || !is_in(".") {
         Some("it is outside the course's folder")
     } else if is_in(Side::Solutions.folder()) {
         Some("it is among the solutions")
+    } else if folders.any(|folder| folder.join(Secret::FILE).is_file()) {
+        Some("it is in an assignment's folder, which holds the secret and students' grades")
+    } else if is_of_kind(&file, gradescope::KIND) {
+        Some("a Gradescope bundle holds the solutions and the secret")
     } else if ends_with(&file.to_string_lossy(), &[".md", ".rs"]) {
         Some(
             "a page or a Rust file may hold answers. To hand it out, move it into the lesson's folder in crates/lessons",

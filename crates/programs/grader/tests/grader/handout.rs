@@ -300,15 +300,20 @@ fn a_linked_file_goes_in_unless_it_is_private_and_then_the_instructor_is_told() 
         "solutions/key.png",
         "exercises/exam.md",
         "../marks.csv",
+        "set-1/secret",
+        "set-1/marks/mine.csv",
     ];
     for file in included.iter().chain(&private) {
         room.0.write(file, b"%PDF \xff");
     }
     let mut page =
         "[paper](../docs/a%20paper.pdf#page=2) [notes][1] [next](02_fit_cubic.md)".to_owned();
+    room.run("gradescope --lessons 1 --out bundle.zip", 0);
+    room.0
+        .write("bundle.zip", fs::read(room.path("bundle.zip")).unwrap());
     let left_out = private
         .iter()
-        .chain(&["docs/missing.pdf", "docs/example-class"]);
+        .chain(&["docs/missing.pdf", "docs/example-class", "bundle.zip"]);
     page.extend(left_out.clone().map(|file| format!(" [gone](../{file})")));
     room.0
         .write(&Part::Page.of(L1), page + "\n\n[1]: notes.xlsx\n");
@@ -332,6 +337,17 @@ fn a_linked_file_goes_in_unless_it_is_private_and_then_the_instructor_is_told() 
         &page,
         "(../docs/a%20paper.pdf#page=2) [notes][1] next gone gone",
     );
+}
+
+#[test]
+fn a_picture_inside_a_link_becomes_text_and_nothing_after_it_is_lost() {
+    let room = Classroom::new();
+    let page = "See [![the café](../solutions/key.png)](../solutions/key.pdf) now.";
+    room.0.write(&Part::Page.of(L1), page);
+    room.run("handout --out handout.zip --lessons 1", 0);
+    unzip(&room.path("handout.zip"), &room.path("unpacked"));
+    let page = room.path("unpacked/polylings").join(Part::Page.of(L1));
+    assert_eq!(fs::read_to_string(page).unwrap(), "See the café now.");
 }
 
 #[test]
