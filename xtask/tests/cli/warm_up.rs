@@ -65,5 +65,7 @@ fn someone_who_has_passed_a_later_lesson_is_not_sent_back() {
 
     let wrong = course.solution_with(WARM_UP, &[("sum_all", "mean_all")]);
     answer(&course, WARM_UP, wrong);
-    assert_eq!(xtask(&course, "check").code, 1);
+    let outcome = xtask(&course, "check");
+    assert_eq!(outcome.code, 1);
+    assert_says(&outcome.out, &["mend `total` in exercises/00_tensors.rs"]);
 }

@@ -18,14 +18,18 @@ pub fn run(checker: &Checker, words: &[String], json: bool, shows_rustc: bool) -
     checker.kit().build(course)?;
     let mut verdicts = checker.verdicts(&lessons)?;
     let passes = |lesson: &Lesson| Verdict::passed_among(&verdicts, lesson);
-    let to_do: Vec<&Lesson> = match words.is_empty() && checker.side == Side::Exercises {
+    let mut to_do: Vec<&Lesson> = match words.is_empty() && checker.side == Side::Exercises {
         true => course.to_do(passes).collect(),
         false => lessons.iter().copied().filter(|it| !passes(it)).collect(),
     };
-    let is_to_do = |lesson: &Lesson| to_do.iter().any(|it| it.id == lesson.id);
     // A warm-up that the learner has skipped does not count, unless they wrote something wrong in it.
-    let has_no_fault = |it: &Verdict| matches!(it.status, Status::Passed | Status::Todo);
-    let all_pass = to_do.is_empty() && verdicts.iter().all(has_no_fault);
+    if to_do.is_empty() {
+        let has_fault = |it: &Verdict| !matches!(it.status, Status::Passed | Status::Todo);
+        let rows = lessons.iter().zip(&verdicts);
+        to_do.extend(rows.filter(|row| has_fault(row.1)).map(|row| *row.0));
+    }
+    let is_to_do = |lesson: &Lesson| to_do.iter().any(|it| it.id == lesson.id);
+    let all_pass = to_do.is_empty();
     if json {
         let explained = |(lesson, verdict): (&Lesson, Verdict)| match verdict.status {
             Status::Todo if !is_to_do(lesson) => Ok(as_json((verdict, Findings::default()))),
