@@ -102,7 +102,9 @@ pub fn chunks(
                 inside.pop();
                 Event::Html(CLOSE.into())
             }
-            Event::InlineHtml(ref html) if given_id(html).is_some() => event,
+            Event::InlineHtml(ref html) if html.starts_with("<!--") && given_id(html).is_some() => {
+                event
+            }
             Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
             other => other,
         };

@@ -110,6 +110,10 @@ fn only_folds_stay_markup_and_they_always_close() {
         ),
         ("</details>", "&lt;/details&gt;"),
         (
+            "a <b title='<!-- id 12 -->'>",
+            "<p>a &lt;b title='&lt;!-- id 12 --&gt;'&gt;</p>",
+        ),
+        (
             "<details><summary><b>&lt;</summary>\n\nc",
             "<details><summary>&lt;b&gt;&lt;</summary><p>c</p></details>",
         ),
