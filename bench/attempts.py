@@ -8,7 +8,7 @@ wrote them from the pages and starters alone, without a compiler. The advice was
 
 This counts the attempts that get a cause or a line. Whether that is the real fault is for a reader
 to judge: `--out` writes each attempt with what `check` printed. With `--rustlings PATH`, it also
-times the advice beside `rustlings run`. It takes about five minutes.
+times the advice beside `rustlings run`. It takes a few minutes.
 """
 
 import argparse

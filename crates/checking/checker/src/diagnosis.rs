@@ -159,7 +159,7 @@ impl Diagnosis {
                 wrong_anyway,
             } => {
                 let callee = callees.first().map_or("", String::as_str);
-                let anyway = format!(" Given a right `{callee}`, it still does not pass.");
+                let anyway = format!(" It also fails with a correct `{callee}`.");
                 let anyway = if *wrong_anyway { &anyway } else { "" };
                 format!("It calls `{callee}`, which has to pass first.{anyway}")
             }
@@ -220,7 +220,7 @@ fn delegated(step: &str, function: &str) -> String {
     };
     format!(
         "`{step}` hands its job to `{owner}::{function}`, directly or through another function. \
-         That is the very thing that this step asks you to write yourself, so take the call out. \
+         This step asks you to write that function yourself, so remove the call. \
          You may still use it from `main`, to compare."
     )
 }

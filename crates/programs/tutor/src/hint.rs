@@ -13,7 +13,7 @@ pub fn next(checker: &Checker, lesson: &Lesson) -> Result<String> {
     let Some(hints) = hints::next(checker, lesson)? else {
         let (verdict, findings) = advise(checker, lesson)?;
         return Ok(match verdict.passed() {
-            true => format!("{id} passes, so there is nothing left to hint at."),
+            true => format!("{id} passes, so it needs no more hints."),
             false => format!(
                 "{id} does not compile. Start with this:\n\n{}",
                 show::joined(show::problems(&verdict, &findings))
@@ -44,7 +44,7 @@ pub fn next(checker: &Checker, lesson: &Lesson) -> Result<String> {
     }
     if shown == all && checker.course.has_solutions() {
         text += &format!(
-            "\nThat was the last. `cargo xtask solution {} --force` shows the answer.",
+            "\nThat was the last hint. `cargo xtask solution {} --force` shows the answer.",
             lesson.number()
         );
     }

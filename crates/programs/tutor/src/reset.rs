@@ -27,7 +27,9 @@ pub fn run(course: &Course, lesson: &Lesson) -> Result<String> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(error).with_context(|| format!("could not read {file}")),
         Ok(answer) if answer == starter.as_bytes() => {
-            return Ok(format!("{file} is the starter already."));
+            return Ok(format!(
+                "{file} is unchanged, so there is nothing to reset."
+            ));
         }
         Ok(answer) => {
             let backup =

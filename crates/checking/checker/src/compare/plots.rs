@@ -77,7 +77,7 @@ fn wrong_roles(wanted: &[&Series], got: &[&Series]) -> Option<Difference> {
         ),
         None => {
             let role = surplus(got, wanted)?;
-            let advice = "Give additions of your own `Role::Note`.";
+            let advice = "For an extra series of your own, use `Role::Note`.";
             (
                 format!("the plot has one `{role}` too many. {advice}"),
                 None,
@@ -236,7 +236,10 @@ fn series_difference(
         pattern = found.as_ref().and_then(|found| found.pattern.clone());
         (
             None,
-            found.map_or(format!("{name} has other points."), |found| found.summary),
+            found.map_or(
+                format!("the points of {name} are not the expected ones."),
+                |found| found.summary,
+            ),
         )
     };
     let mut pairs = expected.iter().zip(&actual);

@@ -217,7 +217,7 @@ impl Interface {
             KeyCode::Char('t') => return Ok(Some(Request::Trace)),
             KeyCode::Char('s') if passed || !course.has_solutions() => self.tell(course.solution(progress.lesson())?),
             KeyCode::Char('s') => self.tell(format!(
-                "The solution opens once the lesson passes. Before that: `cargo xtask solution {} --force`.",
+                "This key shows the solution once the lesson passes. To see it now, run `cargo xtask solution {} --force`.",
                 progress.lesson().number()
             )),
             KeyCode::Char('l') => {
