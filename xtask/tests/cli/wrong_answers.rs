@@ -101,9 +101,9 @@ fn handing_a_step_to_the_core_is_said_plainly() {
 fn autograd_does_not_pass_for_a_gradient_by_hand() {
     let autograd = "let w = candle_core::Var::from_tensor(weights)?;
         let loss = (features.matmul(&w)? - y)?.sqr()?.mean_all()?;
-        let _ = (n, residuals);
+        let _ = (n, differences);
         Ok(Tensor::backward(&loss)?.get(&w).unwrap().detach())";
-    let by_hand = "Ok((features.t()?.matmul(&residuals)? * (2.0 / n))?)";
+    let by_hand = "Ok((features.t()?.matmul(&differences)? * (2.0 / n))?)";
     let verdict = edited(
         &TestCourse::new(5),
         "05_gradient_by_hand",
