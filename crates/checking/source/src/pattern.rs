@@ -155,7 +155,7 @@ fn first_token(code: &str) -> &str {
     &code[..word.unwrap_or(code.len()).max(code.ceil_char_boundary(1))]
 }
 
-/// `code`, in parentheses if an operator in it could otherwise take from the text around it.
+/// `code`, in parentheses if the text around it could otherwise change how its operators group.
 fn parenthesised(before: &str, code: &str, after: &str) -> String {
     let is_open = |c: char| !"+-*/&!<".contains(c);
     let stands_alone = before.trim_end().chars().last().is_none_or(is_open)
@@ -170,7 +170,7 @@ fn parenthesised(before: &str, code: &str, after: &str) -> String {
     }
 }
 
-/// Whether there is one outside all brackets.
+/// Whether `code` has an operator outside all brackets.
 fn has_operator(code: &str) -> bool {
     let (mut depth, mut outside) = (0, code.to_owned());
     outside.retain(|c| {

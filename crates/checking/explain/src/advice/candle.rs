@@ -9,7 +9,7 @@ use checker::{
     build::{Profile, link},
     run, snapshot,
 };
-use course::{Side, Step};
+use course::{Lesson, Side, Step};
 use record::{Request, Stop};
 use source::{Edit, Match, Outline, Pieces, Slip, line_at};
 
@@ -37,15 +37,16 @@ struct Proposal {
 /// `step` stopped on the input with the index `case`.
 pub(super) fn advise(
     harness: &Harness,
-    code: &StepCode,
+    lesson: &Lesson,
+    source: &str,
     (step, case): (&Step, usize),
     stop: &Stop,
 ) -> Result<Vec<Advice>> {
-    let (mut source, mut stop) = (code.tree.source().to_owned(), stop.clone());
+    let (mut source, mut stop) = (source.to_owned(), stop.clone());
     let (mut with_mends, mut without_mends) = (Vec::new(), None);
     let mut must_pass = false;
     for _ in 0..MOST_ERRORS {
-        let Some(code) = StepCode::new(code.lesson, &step.name, &source, harness.cancel()) else {
+        let Some(code) = StepCode::new(lesson, &step.name, &source, harness.cancel()) else {
             break;
         };
         if stop.line.is_none() {
@@ -69,7 +70,7 @@ pub(super) fn advise(
             false => one.observe(&proposal.seen),
         }
         one.add(&proposal.rule.says);
-        one.note_change(&source, &mended);
+        one.note_change(code.tree.source(), &mended);
         source = mended;
         must_pass |= proposal.rule.needs == Needs::Mend;
         let Ending::Stopped(next) = run.ending else {

@@ -13,8 +13,16 @@ use super::Advice;
 use crate::step_code::StepCode;
 
 /// The first law that the step breaks.
-pub(super) fn advise(harness: &Harness, code: &StepCode, step: &str) -> Result<Vec<Advice>> {
-    let runs = try_laws(harness, code.lesson, code.tree.source(), &[step])?;
+pub(super) fn advise(
+    harness: &Harness,
+    lesson: &Lesson,
+    source: &str,
+    step: &str,
+) -> Result<Vec<Advice>> {
+    let Some(code) = StepCode::new(lesson, step, source, harness.cancel()) else {
+        return Ok(Vec::new());
+    };
+    let runs = try_laws(harness, lesson, code.tree.source(), &[step])?;
     let broken = runs
         .into_iter()
         .filter_map(|run| run.broken_law)

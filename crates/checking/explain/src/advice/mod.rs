@@ -14,10 +14,10 @@ use plumbing::text::printable;
 use sandbox::Cancelled;
 use serde::{Deserialize, Serialize};
 
-use crate::step_code::StepCode;
-
 /// In bytes. Matching patterns cannot be interrupted, so this bounds its time.
 const LONGEST_SOURCE: usize = 100_000;
+/// A law's sentences come from the answer's process, and so can be of any length.
+const LONGEST_SENTENCE: usize = 1500;
 const MOST_MENDED_LINES: usize = 16;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -70,12 +70,13 @@ impl Advice {
 
     fn observe(&mut self, seen: &str) {
         self.seen
-            .extend((!seen.is_empty()).then(|| seen.chars().take(1500).collect()));
+            .extend((!seen.is_empty()).then(|| seen.chars().take(LONGEST_SENTENCE).collect()));
     }
 
     fn add(&mut self, rule: &str) {
         if self.rules.iter().all(|known| known != rule) {
-            self.rules.push(rule.chars().take(1500).collect());
+            self.rules
+                .push(rule.chars().take(LONGEST_SENTENCE).collect());
         }
     }
 
@@ -145,13 +146,12 @@ fn advise_on_step(
     step: &Step,
     judged: &StepVerdict,
 ) -> Result<Vec<Advice>> {
-    let code = StepCode::new(lesson, &step.name, source, harness.cancel());
-    let (Some(code), Some(diagnosis)) = (code, &judged.diagnosis) else {
+    let Some(diagnosis) = &judged.diagnosis else {
         return Ok(Vec::new());
     };
     let on_error = match &diagnosis.cause {
         Cause::Stopped(stop) if !stop.returned_ok => {
-            candle::advise(harness, &code, (step, judged.failing_case()), stop)?
+            candle::advise(harness, lesson, source, (step, judged.failing_case()), stop)?
         }
         Cause::Stopped(_) | Cause::Differs(_) => Vec::new(),
         _ => return Ok(Vec::new()),
@@ -160,7 +160,7 @@ fn advise_on_step(
     let is_explained = diagnosis.known.is_some() && lesson.suspects != Suspects::Never;
     // Random results would break laws that have nothing to do with their cause.
     match on_error.is_empty() && !is_explained && !diagnosis.varies {
-        true => laws::advise(harness, &code, &step.name),
+        true => laws::advise(harness, lesson, source, &step.name),
         false => Ok(on_error),
     }
 }

@@ -93,7 +93,7 @@ impl Draft {
         !self.rules.is_empty() && self.source[bytes.clone()].contains(new)
     }
 
-    /// The first of the `errors` that is at the change or at `target`, and that is not another of ours.
+    /// The first of the `errors` that is at the change or at `target`, and that this draft did not have.
     fn new_error(&self, target: &Error, (bytes, new): &Change, errors: &[Error]) -> Option<Error> {
         let main = &target.places[0];
         let before = bytes.start.min(main.start)..bytes.end.max(main.end);

@@ -111,7 +111,7 @@ impl Error {
         ])
     }
 
-    /// Nearly all other errors have a code.
+    /// rustc gives a code to nearly every error that is not one of syntax.
     pub fn is_of_syntax(&self) -> bool {
         !self.has_code(&["E0", "negative integers", "cannot find macro"])
     }
