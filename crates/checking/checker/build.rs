@@ -1,7 +1,7 @@
 //! Computes `CHECKER_VERSION`, a hash of the checking code and of the data files beside it. Cached
 //! results depend on it, since another version may judge or explain differently.
 //!
-//! It also passes on the configured linker and flags, which cargo tells only to a build script.
+//! It also passes on the configured linker, flags and target, which cargo tells only to a build script.
 
 #[path = "../../support/launcher/src/sources.rs"]
 mod sources;
@@ -31,6 +31,10 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-env=CONFIGURED_RUSTFLAGS={flags}");
     if let Ok(linker) = env::var("RUSTC_LINKER") {
         println!("cargo::rustc-env=CONFIGURED_LINKER={linker}");
+    }
+    for name in ["HOST", "TARGET"] {
+        let system = env::var(name).unwrap_or_default();
+        println!("cargo::rustc-env=CONFIGURED_{name}={system}");
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-// Part of the kit's shared library, and never called.
+// Part of the kit's own library, and never called.
 //
 // rustc compiles a generic function again in each program, unless a library holds that very
 // instance. These are the ones that most answers need, and having them here saves a good part of

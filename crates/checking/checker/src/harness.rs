@@ -7,12 +7,11 @@ use std::{
     sync::OnceLock,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use course::Course;
-use plumbing::{cores, files};
+use plumbing::{Scratch, cores};
 use record::EVENTS_FILE;
 use sandbox::{Cancel, Ended, Isolation, Limits, Phase, Policy};
-use tempfile::TempDir;
 
 use crate::{kit::Kit, private::PrivatePaths};
 
@@ -157,14 +156,12 @@ impl Harness {
         }
     }
 
-    pub(crate) fn new_folder(&self, process: Process) -> Result<TempDir> {
+    pub(crate) fn new_folder(&self, process: Process) -> Result<Scratch> {
         let parent = match &self.grading {
             Some(grading) if process != Process::Compiler => &grading.run_scratch,
             _ => &self.scratch,
         };
-        files::create_folder(parent)?;
-        let folder = tempfile::Builder::new().prefix("run-").tempdir_in(parent);
-        folder.with_context(|| format!("could not write in {}", parent.display()))
+        Scratch::new_in(parent)
     }
 
     pub(crate) fn execute(

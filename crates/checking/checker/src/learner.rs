@@ -252,10 +252,7 @@ impl<'a> Checker<'a> {
     /// Replaces the lesson's earlier plots, and returns the new files.
     fn draw(&self, lesson: &Lesson, pictures: &[Picture]) -> Result<Vec<PathBuf>> {
         let folder = self.state(lesson, "");
-        if folder.exists() {
-            fs::remove_dir_all(&folder)
-                .with_context(|| format!("could not clear {}", folder.display()))?;
-        }
+        files::remove(&folder)?;
         let mut paths = Vec::new();
         for picture in pictures {
             if let Some(figure) = &picture.yours {

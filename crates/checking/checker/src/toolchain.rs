@@ -4,17 +4,31 @@ pub(crate) mod flags;
 
 use std::{
     env,
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, ensure};
 use course::Course;
 
-/// Cargo, set to run in the course's folder.
+/// The system that cargo builds for. It is not rustc's own if cargo's `build.target` says so.
+const TARGET: &str = env!("CONFIGURED_TARGET");
+/// Cargo takes a relative path in these variables to start at the folder that it runs in.
+const FOLDER_VARIABLES: [&str; 3] = [
+    "CARGO_TARGET_DIR",
+    "CARGO_BUILD_TARGET_DIR",
+    "CARGO_BUILD_BUILD_DIR",
+];
+
+/// Cargo, set to run in the course's folder, and to build where the cargo that started us did.
 pub fn cargo(course: &Course) -> Command {
     let mut command = Command::new(launcher::cargo());
     command.current_dir(&course.root);
+    for name in FOLDER_VARIABLES {
+        if let Some(folder) = env::var_os(name).and_then(|it| path::absolute(it).ok()) {
+            command.env(name, folder);
+        }
+    }
     command
 }
 
@@ -22,8 +36,8 @@ pub fn cargo(course: &Course) -> Command {
 pub struct Toolchain {
     /// The compiler itself: going through rustup's proxy would slow every check.
     pub rustc: PathBuf,
-    /// The compiler's path, size and date, and its flags. For a compiler that `$RUSTC` names, its
-    /// version takes the place of the first three.
+    /// The compiler's path, size and date, its target and its flags. For a compiler that `$RUSTC`
+    /// names, its version takes the place of the first three.
     pub(crate) identity: String,
     /// Those of cargo's flags that a program needs, to be linked as the libraries were.
     pub link_flags: Vec<String>,
@@ -31,8 +45,22 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn find(course: &Course) -> Result<Self> {
+        let mut toolchain = Self::installed(course)?;
+        // A wrapper in `$RUSTC` may name the target itself, and rustc accepts only one.
+        if TARGET != env!("CONFIGURED_HOST") && !toolchain.compiles_for_target(course)? {
+            toolchain.link_flags.push(format!("--target={TARGET}"));
+        }
+        Ok(toolchain)
+    }
+
+    fn compiles_for_target(&self, course: &Course) -> Result<bool> {
+        let standard_library = self.folder(course, "target-libdir")?;
+        Ok(standard_library.ends_with(Path::new(TARGET).join("lib")))
+    }
+
+    fn installed(course: &Course) -> Result<Self> {
         if let Some(rustc) = env::var_os("RUSTC").map(PathBuf::from) {
-            let identity = ask(course, &rustc, "-vV")?;
+            let identity = ask(course, Command::new(&rustc).arg("-vV"))?;
             return Ok(Self::new(rustc, identity));
         }
         // Starting rustc to ask for its folder takes longer than a whole check with a cached verdict.
@@ -41,7 +69,7 @@ impl Toolchain {
         if let Some(toolchain) = around_cargo {
             return Ok(toolchain);
         }
-        let sysroot = ask(course, Path::new("rustc"), "--print=sysroot")?;
+        let sysroot = ask(course, Command::new("rustc").arg("--print=sysroot"))?;
         Self::in_sysroot(Path::new(&sysroot))
             .with_context(|| format!("there is no rustc in {sysroot}"))
     }
@@ -52,7 +80,7 @@ impl Toolchain {
             .into_iter()
             .chain(flags::for_answers(flags::CONFIGURED))
             .collect();
-        let identity = format!("{identity} {} {link_flags:?}", flags::CONFIGURED);
+        let identity = format!("{identity} {TARGET} {} {link_flags:?}", flags::CONFIGURED);
         Self {
             rustc,
             identity,
@@ -82,16 +110,15 @@ impl Toolchain {
 
     /// A folder that rustc knows: `sysroot`, or `target-libdir` for the standard library.
     pub fn folder(&self, course: &Course, name: &str) -> Result<PathBuf> {
-        Ok(ask(course, &self.rustc, &format!("--print={name}"))?.into())
+        let mut rustc = Command::new(&self.rustc);
+        rustc.args(&self.link_flags).arg(format!("--print={name}"));
+        Ok(ask(course, &mut rustc)?.into())
     }
 }
 
-fn ask(course: &Course, rustc: &Path, question: &str) -> Result<String> {
-    let output = Command::new(rustc)
-        .arg(question)
-        .current_dir(&course.root)
-        .output();
-    let rustc = rustc.display();
+fn ask(course: &Course, rustc: &mut Command) -> Result<String> {
+    let output = rustc.current_dir(&course.root).output();
+    let rustc = rustc.get_program().display();
     let output = output.with_context(|| format!("could not run `{rustc}`: is Rust installed?"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "`{rustc}` failed: {complaint}");

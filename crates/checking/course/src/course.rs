@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -92,10 +92,10 @@ impl Course {
         ]
     }
 
-    /// Where cargo builds.
+    /// Where cargo builds. As in cargo, a relative `CARGO_TARGET_DIR` starts at the current folder.
     pub fn target_folder(&self) -> PathBuf {
-        self.root
-            .join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+        let configured = env::var_os("CARGO_TARGET_DIR").and_then(|it| path::absolute(it).ok());
+        configured.unwrap_or(self.root.join("target"))
     }
 
     /// The folder for files that can be made again: verdicts, plots and the report.

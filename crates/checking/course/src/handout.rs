@@ -40,7 +40,7 @@ impl Course {
             }
         }
         files::write(&self.manifest(Side::Exercises), manifest)?;
-        fs::remove_file(&waiting)?;
+        files::remove(&waiting)?;
         ids.retain(|id| self.lessons.iter().all(|lesson| lesson.id != *id));
         Ok(ids)
     }

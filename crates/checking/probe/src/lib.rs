@@ -3,6 +3,7 @@
 //! It calls one step on the checker's inputs and writes down what comes back. It holds no
 //! expected value and reaches no verdict.
 
+mod clock;
 mod events;
 #[doc(hidden)]
 pub mod notes;

@@ -1,50 +1,39 @@
 //! Limits the time of one call, since an edit can make a loop endless.
 
-use std::{ffi::c_long, process, sync::Mutex, thread, time::Duration};
+use std::{process, sync::Mutex, thread, time::Duration};
 
 use record::Event;
 
-use crate::events::emit;
+use crate::{clock::Stopwatch, events::emit};
 
-/// What `clock` counts in.
-const TICK: Duration = Duration::from_micros(if cfg!(windows) { 1000 } else { 1 });
+/// The call that is running, with its limit, if it has one.
+static LIMITED: Mutex<Option<(Stopwatch, Duration)>> = Mutex::new(None);
 
-static DEADLINE: Mutex<Duration> = Mutex::new(Duration::MAX);
-
-unsafe extern "C" {
-    /// The process's CPU time, so that a busy machine fails no edit.
-    safe fn clock() -> c_long;
-}
-
-fn now() -> Duration {
-    TICK * clock() as u32
-}
-
-fn set_deadline(time: Duration) {
-    if let Ok(mut deadline) = DEADLINE.lock() {
-        *deadline = time;
+fn set_limited(call: Option<(Stopwatch, Duration)>) {
+    if let Ok(mut limited) = LIMITED.lock() {
+        *limited = call;
     }
 }
 
 /// The result of `call`, and the time that it took.
 pub(crate) fn timed<T>(limit: Option<Duration>, call: impl FnOnce() -> T) -> (T, Duration) {
-    let start = now();
-    set_deadline(limit.map_or(Duration::MAX, |limit| start + limit));
+    let stopwatch = Stopwatch::start();
+    set_limited(limit.map(|limit| (stopwatch, limit)));
     let result = call();
-    set_deadline(Duration::MAX);
-    (result, now().saturating_sub(start))
+    set_limited(None);
+    (result, stopwatch.used())
 }
 
 /// From now on, a call that exceeds its limit ends the process.
 pub(crate) fn enforce_limits() {
     thread::spawn(|| {
-        while let Ok(deadline) = DEADLINE.lock() {
+        while let Ok(limited) = LIMITED.lock() {
             // The lock is held, so the next run cannot begin and get this event.
-            if now() > *deadline {
+            if limited.is_some_and(|(stopwatch, limit)| stopwatch.used() > limit) {
                 let _ = emit(&Event::OutOfTime);
                 process::exit(1);
             }
-            drop(deadline);
+            drop(limited);
             thread::sleep(Duration::from_millis(10));
         }
     });

@@ -24,8 +24,7 @@ pub mod text;
 mod views;
 
 use std::{
-    ffi::OsStr,
-    io::ErrorKind,
+    io::{self, ErrorKind},
     net::{Ipv4Addr, TcpListener},
 };
 
@@ -50,7 +49,7 @@ pub fn play(course: &Course, options: &Play) -> Result<()> {
     let path = lesson.map_or("/".into(), |it| frame::address(it, Place::Site));
     println!("The site is at {origin}{path}");
     if !options.no_open {
-        open_in_browser(format!("{origin}{path}"));
+        tell_if_unopened(open_site(&format!("{origin}{path}")));
     }
     println!("Press Ctrl+C to stop it.");
     server::serve(&live, listener)
@@ -60,13 +59,22 @@ pub fn report(course: &Course, solutions: bool, open: bool) -> Result<()> {
     let path = report::write(&Checker::new(course, Side::of(solutions))?)?;
     println!("{}", path.display());
     if open {
-        open_in_browser(&path);
+        tell_if_unopened(open::that_detached(&path));
     }
     Ok(())
 }
 
-fn open_in_browser(address: impl AsRef<OsStr>) {
-    if open::that_detached(address).is_err() {
+/// On Windows, a browser that we start joins the jobs of cargo and `watch`, and ends with them.
+/// Explorer has the desktop start it instead. It splits at `=` and `,`, which our addresses lack.
+fn open_site(address: &str) -> io::Result<()> {
+    match cfg!(windows) {
+        true => open::with_detached(address, "explorer.exe"),
+        false => open::that_detached(address),
+    }
+}
+
+fn tell_if_unopened(opening: io::Result<()>) {
+    if opening.is_err() {
         eprintln!("Could not start a browser. Open it yourself.");
     }
 }

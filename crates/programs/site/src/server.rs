@@ -4,9 +4,10 @@ use std::{
     io::{self, Read},
     net::TcpListener,
     thread,
+    time::Duration,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use sandbox::Cancelled;
 use tiny_http::{Header, Method, Request, Response, Server};
 
@@ -41,18 +42,32 @@ impl Reply {
 
 pub fn serve(live: &Live, listener: TcpListener) -> Result<()> {
     let port = listener.local_addr()?.port();
-    let server = Server::from_listener(listener, None).map_err(|error| anyhow!(error))?;
-    // A thread each, so that no number of slow checks can hold up a page.
+    handle_requests(&listener, &|mut request| {
+        let reply = answer(live, &mut request, port);
+        // It fails only if the page has gone.
+        let _ = send(request, reply);
+    })
+}
+
+/// tiny_http accepts no more connections once it has failed to accept one, as when a browser resets
+/// one on Windows. A new server then takes over, and the old one keeps those that are open.
+fn handle_requests(listener: &TcpListener, handle: &(dyn Fn(Request) + Sync)) -> ! {
     thread::scope(|scope| {
-        for mut request in server.incoming_requests() {
-            scope.spawn(move || {
-                let reply = answer(live, &mut request, port);
-                // It fails only if the page has gone.
-                let _ = send(request, reply);
-            });
+        // A thread each, so that no number of slow checks can hold up a page.
+        let until_failure = move |server: &Server| {
+            for request in server.incoming_requests() {
+                scope.spawn(move || handle(request));
+            }
+        };
+        loop {
+            let listener = listener.try_clone().ok();
+            if let Some(server) = listener.and_then(|it| Server::from_listener(it, None).ok()) {
+                until_failure(&server);
+                scope.spawn(move || until_failure(&server));
+            }
+            thread::sleep(Duration::from_millis(100));
         }
-    });
-    Err(anyhow!("the server stopped"))
+    })
 }
 
 fn answer(live: &Live, request: &mut Request, port: u16) -> Reply {
@@ -132,4 +147,43 @@ fn send(request: Request, reply: Reply) -> io::Result<()> {
     response.raw_print(&mut bytes, request.http_version().clone(), &[], false, None)?;
     let mut writer = request.into_writer();
     writer.write_all(&bytes).and_then(|()| writer.flush())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{io::Write, net::TcpStream};
+
+    use super::*;
+
+    #[test]
+    fn old_and_new_connections_are_served_after_one_could_not_be_accepted() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let ours = listener.try_clone().unwrap();
+        thread::spawn(move || {
+            handle_requests(&listener, &|it| drop(it.respond(Response::empty(204))))
+        });
+        let connect = || TcpStream::connect(ours.local_addr().unwrap()).unwrap();
+        let ask = |mut stream: &TcpStream| {
+            let mut reply = Vec::new();
+            stream
+                .set_read_timeout(Some(Duration::from_secs(20)))
+                .unwrap();
+            stream.write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+            while !reply.ends_with(b"\r\n\r\n") {
+                let mut byte = [0];
+                stream.read_exact(&mut byte).unwrap();
+                reply.extend(byte);
+            }
+            assert!(reply.starts_with(b"HTTP/1.1 204"));
+        };
+        let old = connect();
+        ask(&old);
+        // Accepting now fails whenever no connection is waiting.
+        ours.set_nonblocking(true).unwrap();
+        drop(connect());
+        thread::sleep(Duration::from_millis(250));
+        ours.set_nonblocking(false).unwrap();
+        ask(&connect());
+        ask(&old);
+    }
 }

@@ -3,7 +3,9 @@
 mod digest;
 pub mod files;
 mod parallel;
+mod scratch;
 pub mod text;
 
 pub use digest::Digest;
 pub use parallel::{cores, parallel_map};
+pub use scratch::Scratch;

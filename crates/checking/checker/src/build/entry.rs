@@ -31,7 +31,7 @@ pub fn link(
     entries: &[&str],
     profile: Profile,
 ) -> Result<Linked> {
-    let table = probe_table(harness.kit(), lesson, file, entries);
+    let table = probe_table(lesson, file, entries);
     let text = format!("{NO_MAIN}{source}\n{table}{}", entry_point("__ANSWER"));
     Ok(Linked {
         compiled: compile(harness, Some(lesson), &[(file, &text)], profile)?,
@@ -67,7 +67,7 @@ impl Linked {
 }
 
 /// Code that defines `__ANSWER`, the `probe::Answer` with these functions, one on each line.
-pub fn probe_table(kit: &Kit, lesson: &Lesson, file: &str, entries: &[&str]) -> String {
+pub fn probe_table(lesson: &Lesson, file: &str, entries: &[&str]) -> String {
     let module = lesson.module();
     let line = |&name: &&str| match name {
         MAIN => format!(
@@ -78,7 +78,7 @@ pub fn probe_table(kit: &Kit, lesson: &Lesson, file: &str, entries: &[&str]) -> 
         }
         _ => format!("({name:?}, |__probe| ::lessons::{module}::{name}(self::{name}, __probe)),\n"),
     };
-    let (prelude, lines) = (kit.prelude(), String::from_iter(entries.iter().map(line)));
+    let (prelude, lines) = (Kit::prelude(), String::from_iter(entries.iter().map(line)));
     format!(
         "{prelude} use ::probe::fallback::*;\npub const __ANSWER: ::probe::Answer = ({file:?}, &[\n{lines}]);\n"
     )

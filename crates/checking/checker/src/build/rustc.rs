@@ -9,9 +9,8 @@ use std::{
 
 use anyhow::Result;
 use course::{Lesson, Part, layout};
-use plumbing::files;
+use plumbing::{Scratch, files};
 use sandbox::Exit;
-use tempfile::TempDir;
 
 use super::diagnostic::{Diagnostic, render};
 use crate::harness::{Harness, Process};
@@ -50,7 +49,7 @@ impl Profile<'_> {
 /// A compiled answer. Dropping the last clone deletes its temporary files.
 #[derive(Clone)]
 pub struct Program {
-    _folder: Arc<TempDir>,
+    _folder: Arc<Scratch>,
     pub executable: PathBuf,
     /// False if it was built with [`Profile::Fast`].
     pub is_full: bool,

@@ -55,7 +55,7 @@ pub fn compile_together(
     {
         let file = lesson.file(Side::Exercises);
         let steps: Vec<&str> = lesson.steps.iter().map(|it| it.name.as_str()).collect();
-        let table = entry::probe_table(harness.kit(), lesson, &file, &steps);
+        let table = entry::probe_table(lesson, &file, &steps);
         let source = without_given_main(source, &lesson.read(Part::Starter)?).unwrap_or(source);
         modules.push((lesson, file, format!("{source}\n{table}")));
     }

@@ -1,19 +1,15 @@
 //! One run of the grader, from its options to its pages.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Result, bail, ensure};
 use cli::instructor::Grade;
 use course::{Course, Lesson};
-use plumbing::{cores, files};
-use tempfile::{Builder, TempDir};
+use plumbing::{Scratch, cores, files};
 
 use super::assignment::Assignment;
 use crate::{
-    base::{
-        hash::sha256,
-        text::{counted, line},
-    },
+    base::text::{counted, line},
     class::{Case, Class},
     intake::Recogniser,
     judge::{Judge, Workshop},
@@ -37,7 +33,8 @@ pub fn grade(course: &Course, options: &Grade) -> Result<()> {
     let sandbox = !options.no_sandbox;
     let workshop = Workshop::locate(course, (has_work && sandbox).then_some(&private))?;
     let folder = Folder::open(&options.out, &fixed_names(&assignment.settings))?;
-    let scratch = scratch_for(course, &folder)?;
+    // Not among the results, whose disk may not allow programs to run.
+    let scratch = Scratch::new_in(&course.target_folder().join("polylings"))?;
     let recogniser = Recogniser::new(&course.lessons)?;
     assignment.add_given(options, scratch.path(), &recogniser)?;
 
@@ -145,20 +142,4 @@ fn ensure_complete(book: &Gradebook, holds: &[String]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Where programs are built and run. That is not among the results, whose disk may not allow it.
-/// It is named after the folder, which this run has locked, so a killed run's is cleared away.
-fn scratch_for(course: &Course, folder: &Folder) -> Result<TempDir> {
-    let key = sha256(folder.path.as_os_str().as_encoded_bytes());
-    let (home, name) = (
-        course.target_folder().join("polylings"),
-        format!("grading-{key:.16}"),
-    );
-    let _ = fs::remove_dir_all(home.join(&name));
-    files::create_folder(&home)?;
-    Ok(Builder::new()
-        .prefix(&name)
-        .rand_bytes(0)
-        .tempdir_in(home)?)
 }

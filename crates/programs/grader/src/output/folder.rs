@@ -148,8 +148,7 @@ impl Folder {
         for name in std::mem::take(&mut self.ledger().staged) {
             let path = self.path.join(&name);
             files::create_folder(path.parent().unwrap_or(&self.path))?;
-            let moved = fs::rename(self.state(STAGED).join(name), &path);
-            moved.with_context(|| format!("could not write {}", path.display()))?;
+            files::rename(&self.state(STAGED).join(name), &path)?;
         }
         let _ = fs::remove_dir_all(self.state(STAGED));
         Ok(())
@@ -173,8 +172,7 @@ impl Folder {
     fn remove<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<()> {
         for name in names.filter(|name| matches!(self.own_content(name), Ok(Some(_)))) {
             let path = self.path.join(name);
-            fs::remove_file(&path)
-                .with_context(|| format!("could not remove {}", path.display()))?;
+            files::remove(&path)?;
             // This fails, as it should, if the folder still holds something.
             let _ = path.parent().map(fs::remove_dir);
         }

@@ -10,7 +10,7 @@ use anyhow::Result;
 use checker::Status;
 use cli::instructor::Assignment;
 use course::{Course, Part, Side};
-use plumbing::files;
+use plumbing::{Scratch, files};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -112,7 +112,7 @@ pub fn autograde(course: &Course, root: &Path) -> Result<()> {
     let tasks = tasks(course, &settings.lessons, &settings.points)?;
     let lessons = course.assigned(&settings.lessons)?;
     let workshop = Workshop::hosted(course, &[&source, &submission, &results])?;
-    let scratch = tempfile::tempdir_in(workshop.build_folder()?)?;
+    let scratch = Scratch::new_in(&workshop.build_folder()?)?;
     let (secret, cache) = (
         Secret::read(&source.join(Secret::FILE))?,
         scratch.path().join("verdicts"),

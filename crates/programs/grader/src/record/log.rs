@@ -182,10 +182,17 @@ pub fn write_durably(path: &Path, content: &[u8]) -> Result<()> {
     let folder = path.parent().context("a file needs a folder")?;
     files::create_folder(folder)?;
     let write = || -> Result<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(content)?;
-        draft.as_file().sync_all()?;
-        draft.persist_noclobber(path)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(content)?;
+        file.as_file().sync_all()?;
+        let mut draft = Some(file.into_temp_path());
+        files::when_released(|| {
+            let moved = draft.take().map_or(Ok(()), |it| it.persist_noclobber(path));
+            moved.map_err(|failed| {
+                draft = Some(failed.path);
+                failed.error
+            })
+        })?;
         // The new name is flushed with its folder, on the systems that let a folder be opened.
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
