@@ -2,7 +2,7 @@
 
     python .ci/shared_build.py
 
-Cargo picks each crate's features for the packages that a command names, and for the system. So it
+Cargo picks each crate's features for the packages that a command names, and for the system. So this
 reads cargo's unit graph for each command and each system. Nothing is built, and no other
 toolchain is needed: a wrapper makes rustc describe itself as that system's compiler.
 """
@@ -26,9 +26,10 @@ SYSTEMS = [
     "x86_64-apple-darwin",
     "aarch64-apple-darwin",
 ]
-# The launcher's first build names two packages, and the others are built on first use.
 COMMANDS = [
+    # The first builds, of the launcher and of the development container.
     "build --package=xtask --package=lessons",
+    "build --package=xtask --package=lessons --package=site",
     *(
         f"build --package={name}"
         for name in ["launcher", "xtask", "lessons", "exercises", "fit", "site", "grader", "author"]

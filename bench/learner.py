@@ -9,11 +9,12 @@ The parts, of which the default is all:
     waits         from a save to the verdict, and so on; needs `cargo install rustlings`
 
 It works in a fresh clone. With `--course`, the last two work in that copy instead, and put its
-answers back afterwards.
+answers back afterwards. With `POLYLINGS_LINK_STATICALLY=1`, answers link as on Windows and macOS.
 """
 
 import argparse
 import itertools
+import os
 import re
 import resource
 import shutil
@@ -206,8 +207,9 @@ def loop(course: Path, rustlings: Callable[[str], float]) -> None:
     bare, peer, watched, checked, *idle = (median(column) for column in zip(*rounds, strict=True))
     print(f"rustlings run: {peer:.3f} s on an exercise with a test, as 52 of its 94 have,")
     print(f"and {bare:.3f} s on one without")
+    is_static = "POLYLINGS_LINK_STATICALLY" in os.environ
     for what, ours, most in [
-        ("save to verdict in watch, over all lessons", watched, 0.4),
+        ("save to verdict in watch, over all lessons", watched, 0.7 if is_static else 0.4),
         ("check 02 after an edit", checked, 1.25),
         *zip(["list", "hint", "check, nothing changed"], idle, [0.5] * 3, strict=True),
         ("all solutions, nothing cached", median(all_solutions() for _ in range(3)), 20),

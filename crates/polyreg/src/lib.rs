@@ -19,6 +19,16 @@
 //! - Weights run from the constant term upward.
 //! - The loss is the mean squared error, with no factor ½.
 //! - A wrong shape or dtype is an error, and so is NaN or infinity in data to be fitted.
+//!
+//! # Building for Arm
+//!
+//! On 64-bit Arm Linux, candle's dependency `gemm-f16` does not compile without optimisation. The
+//! error is "instruction requires: fullfp16". Add this to the `Cargo.toml` of your workspace:
+//!
+//! ```toml
+//! [profile.dev.package.gemm-f16]
+//! opt-level = 1
+//! ```
 
 // The public functions.
 mod co2;

@@ -174,3 +174,23 @@ fn colour_follows_the_terminal_and_no_color() {
     assert!(coloured(&["CLICOLOR_FORCE"]));
     assert!(!coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_relative_target_folder_starts_at_the_current_folder() {
+    let course = TestCourse::new(1);
+    answer(&course, FIRST, course.solution_with(FIRST, &[]));
+    let here = course.root.join("exercises").canonicalize().unwrap();
+    let built = course::Course::find().unwrap().target_folder();
+    std::os::unix::fs::symlink(built, here.join("build")).unwrap();
+    // In place of cargo, the shell runs this file as `sh run …`.
+    course.write("run", "echo \"$CARGO_TARGET_DIR\"");
+    let in_subfolder = |arguments| {
+        let mut command = command(&course, arguments);
+        command.env("CARGO_TARGET_DIR", "build").env("CARGO", "sh");
+        Outcome::from(command.current_dir(&here).output().unwrap())
+    };
+    assert_eq!(in_subfolder("check 1").code, 0);
+    assert_eq!(in_subfolder("run 1").out.trim(), here.join("build"));
+    assert!(!course.root.join("build").exists());
+}

@@ -68,3 +68,27 @@ fn an_endless_main_and_the_process_that_it_started() {
         );
     }
 }
+
+#[test]
+fn the_next_check_clears_the_folders_of_one_that_was_killed() {
+    let course = TestCourse::new(1);
+    let scratch = course.root.join("target/polylings/scratch");
+    let left = || plumbing::files::below(&scratch).unwrap_or_default();
+    let waits = "std::fs::write(\"begun\", \"\")?; \
+                 std::thread::sleep(std::time::Duration::from_secs(2)); Ok(Figure::new";
+    answer(
+        &course,
+        FIRST,
+        course.solution_with(FIRST, &[("Ok(Figure::new", waits)]),
+    );
+    let mut check = command(&course, "check 1").spawn().unwrap();
+    while !left().iter().any(|file| file.ends_with("begun")) {
+        assert_eq!(check.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    check.kill().unwrap();
+    check.wait().unwrap();
+    assert!(!left().is_empty());
+    assert_eq!(edited(&course, FIRST, &[])["status"], "passed");
+    assert_eq!(left(), [] as [&str; 0]);
+}

@@ -28,7 +28,12 @@ const MEMBERS: [&str; 6] = [
     "crates/programs/site",
 ];
 /// With the appendices. The other pages are for instructors and authors, and some quote answers.
-const FOR_STUDENTS: [&str; 2] = ["docs/learning.md", "docs/lab.md"];
+const FOR_STUDENTS: [&str; 4] = [
+    ".devcontainer/devcontainer.json",
+    "docs/lab.md",
+    "docs/learning.md",
+    "docs/setup.md",
+];
 
 /// The zip holds no file that a learner edits, so it can be unpacked over any other handout.
 /// [`Course::finish_unpacking`] then brings out the starters.
@@ -79,8 +84,8 @@ pub fn handout(
         );
     }
     package.put("README.md", readme);
-    for page in FOR_STUDENTS {
-        package.copy(course, &course.root.join(page))?;
+    for file in FOR_STUDENTS {
+        package.copy(course, &course.root.join(file))?;
     }
     let has_last_lesson = lessons.iter().any(|lesson| course.ends_with(lesson));
     for appendix in course.appendices() {
