@@ -104,7 +104,7 @@ def learn() -> None:
     expect((ROOT / "plots/02_loss.svg").read_text(encoding="utf-8"), "<svg")
     expect(run("check 0", 1), "This compiles:")
     check_a_slip()
-    expect(run("trace 2"), "→ prediction =")
+    expect(run("trace 2"), "It returns 49.7")
     expect(run("hint 2"), "Hint 1")
     expect(run("reset 2"), ".backups")
     if answer_file().read_bytes() != STARTER:
