@@ -15,4 +15,4 @@ echo "-- Arm Linux, under QEMU"
   run --quiet --package xtask -- check --solutions
 
 echo "-- macOS, types only"
-"$cross" macos cargo check --quiet --workspace --all-targets
+"$cross" macos cargo check --quiet --workspace

@@ -1,6 +1,6 @@
 //! Lesson 00: a warm-up on tensors. Read `exercises/00_tensors.md` first.
 //!
-//! The first step starts with a compile error. That is on purpose: mend it first.
+//! The first step starts with a compile error. That is on purpose: fix it first.
 
 use anyhow::Result;
 use candle_core::{Device, Tensor};
@@ -10,7 +10,7 @@ use polyreg::values;
 
 /// The numbers halfway between those of `a` and `b`, which have the same shape.
 pub fn midpoint(a: &Tensor, b: &Tensor) -> Result<Tensor> {
-    // Step: mend the compile error
+    // Step: fix the compile error
     let sum = (a + b)?;
     Ok((sum / 2.0)?)
 }

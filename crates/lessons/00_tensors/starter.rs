@@ -1,6 +1,6 @@
 //! Lesson 00: a warm-up on tensors. Read `exercises/00_tensors.md` first.
 //!
-//! The first step starts with a compile error. That is on purpose: mend it first.
+//! The first step starts with a compile error. That is on purpose: fix it first.
 
 use anyhow::Result;
 use candle_core::{Device, Tensor};

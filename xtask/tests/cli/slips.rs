@@ -261,7 +261,7 @@ fn the_diagnosis_comes_last_and_the_output_of_main_comes_before_the_verdict() {
         twice.replacen("(n - 1) as f64", "n as f64", 1),
     );
     let out = xtask(&course, "check 1").out;
-    let order = ["\n`grid`: ", "In `grid`, look", "Next: mend `grid`"];
+    let order = ["\n`grid`: ", "In `grid`, look", "Next: fix `grid`"];
     let places = order.map(|words| out.find(words).expect(words));
     assert!(
         places.is_sorted() && out.rfind("`true_curve`") < Some(places[0]),

@@ -67,5 +67,5 @@ fn someone_who_has_passed_a_later_lesson_is_not_sent_back() {
     answer(&course, WARM_UP, wrong);
     let outcome = xtask(&course, "check");
     assert_eq!(outcome.code, 1);
-    assert_says(&outcome.out, &["mend `total` in exercises/00_tensors.rs"]);
+    assert_says(&outcome.out, &["fix `total` in exercises/00_tensors.rs"]);
 }

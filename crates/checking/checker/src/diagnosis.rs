@@ -145,7 +145,7 @@ impl Diagnosis {
         let at = at.unwrap_or_default();
         let first = match &self.cause {
             Cause::Todo => format!("`{step}` is still to write: replace the `todo!()`{at}."),
-            Cause::Unmended => format!("`{step}`{at} is still to mend."),
+            Cause::Unmended => format!("`{step}`{at} still has its fault."),
             Cause::CompileError(None) => "The lesson did not build.".into(),
             Cause::CompileError(Some(function)) if function == step => {
                 format!("`{step}` does not compile.")

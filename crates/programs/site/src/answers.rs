@@ -96,7 +96,7 @@ fn all(course: &Course) -> Result<BTreeMap<String, Answers>> {
     }
     serde_json::from_str(&files::read_text(&path)?).with_context(|| {
         format!(
-            "{} is damaged: mend it, or delete it to start the questions again",
+            "{} is damaged: fix it, or delete it to start the questions again",
             path.display()
         )
     })

@@ -58,11 +58,12 @@ pub fn run(checker: &Checker, words: &[String], json: bool, shows_rustc: bool) -
         print(&show::by_part(&rows, None));
         print(&show::progress(&verdicts));
     }
-    for (lesson, verdict) in detailed {
+    // The lesson to work on comes last, beside the line that names it.
+    for (lesson, verdict) in detailed.into_iter().rev() {
         print_details(checker, lesson, verdict, shows_rustc)?;
     }
     let next = match first_open {
-        Some((lesson, verdict)) => to_mend(checker, lesson, verdict),
+        Some((lesson, verdict)) => next_task(checker, lesson, verdict),
         None => after_passing(checker, rows.last().map(|row| row.0)),
     };
     println!("{}", show::fitted(&format!("{BOLD}Next:{BOLD:#} {next}")));
@@ -143,7 +144,7 @@ fn as_json((verdict, findings): (Verdict, Findings)) -> Value {
     })
 }
 
-fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
+fn next_task(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
     let side = checker.side;
     let (file, page, number) = (lesson.file(side), lesson.page(), lesson.number());
     let step = verdict.current_step().map_or("", |step| &step.name);
@@ -155,10 +156,10 @@ fn to_mend(checker: &Checker, lesson: &Lesson, verdict: &Verdict) -> String {
             Some(Cause::Unmended)
         ) =>
         {
-            format!("read {page}, and mend `{step}` in {file}")
+            format!("read {page}, and fix `{step}` in {file}")
         }
         Status::Todo => format!("read {page}, and write `{step}` in {file}"),
-        _ => format!("mend `{step}` in {file}"),
+        _ => format!("fix `{step}` in {file}"),
     };
     match side {
         Side::Solutions => {

@@ -19,7 +19,7 @@ pub enum Command {
         /// An assignment's folder, whose lessons and written questions are handed out
         #[arg(long, value_name = "DIR")]
         assignment: Option<PathBuf>,
-        /// Let hints point to the line that is wrong, without the edit that mends it. Written hints stay
+        /// Let hints point to the line that is wrong, without the edit that fixes it. Written hints stay
         #[arg(long)]
         hints_stop_at_line: bool,
     },

@@ -48,7 +48,7 @@ pub struct Fit {
     /// The name or number of the column to predict
     #[arg(long, value_name = "COL")]
     pub y: String,
-    /// From 0 to 25 [default: as high as the rows bear out]
+    /// From 0 to 25 [default: as high as the data supports]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = value_parser!(u8).range(..=MAX_DEGREE as i64))]
     pub degree: Option<u8>,

@@ -133,7 +133,7 @@ impl<'a> Report<'a> {
         )?;
         write!(out, "Degree {}", self.degree)?;
         if self.degree_chosen_by_cv {
-            write!(out, ", the highest that the rows bear out")?;
+            write!(out, ", the highest that the data supports")?;
         }
         for (name, strength) in [("ridge", self.ridge), ("lasso", self.lasso)] {
             if strength > 0.0 {

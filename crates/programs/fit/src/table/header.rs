@@ -60,7 +60,7 @@ impl Header {
         let names: Vec<_> = likely.names.iter().take(40).map(|n| quoted(n)).collect();
         let cut = format!("{absent},");
         let advice = if likely.names.iter().any(|name| name.contains('\u{fffd}')) {
-            ". Save the file as UTF-8 to mend the names"
+            ". Save the file as UTF-8 to fix the names"
         } else if likely.names.iter().any(|name| name.starts_with(&cut)) {
             ". In `--x`, write a name without its commas"
         } else {

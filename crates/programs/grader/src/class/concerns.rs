@@ -38,7 +38,7 @@ impl Concern {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Conflict => "Conflicts with the platform's grade",
-            Self::NoScore => "No score, until something is mended",
+            Self::NoScore => "No score, until something is fixed",
             Self::Identity => "Whose work it is",
             Self::Marks => "Marks to check",
             Self::ChangedWork => "Marks for work that has changed",

@@ -227,6 +227,11 @@ impl Decisions {
             let doubt = format!("{item}: {file} gives {points} points, of {max}");
             self.doubts.push(doubt);
         }
+        if let Some(adjust) = mark.adjust.filter(|it| it.number().abs() > max.number()) {
+            let doubt =
+                format!("{item}: {file} adjusts it by {adjust} points, but it is worth {max}");
+            self.doubts.push(doubt);
+        }
         if let Some(then) = mark.scaled_from {
             let doubt = format!(
                 "{item}: the mark in {file} was given out of {then}, and is scaled to {max}: {effect}"

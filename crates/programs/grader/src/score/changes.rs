@@ -58,7 +58,10 @@ impl Comparison {
                 }
             }
             let is_new = old.is_none() && grade.handed_in && !memory.standings.is_empty();
-            let why = old.and_then(|old| reasons(old, &new));
+            let why = old.and_then(|old| match case.decisions.faults.is_empty() {
+                false if old.total.is_some() => Some("total: an error in a marks file".into()),
+                _ => reasons(old, &new),
+            });
             if let Some(why) = why.or(is_new.then(|| "new in the class".into())) {
                 let (from, to) = (old.and_then(|it| it.total), grade.total);
                 let rescaled = old.and_then(|it| Some(from?.scaled(it.max, new.max)));
@@ -153,7 +156,7 @@ fn reasons(old: &Standing, new: &Standing) -> Option<String> {
         () if is_remarked("total", old.max, new.max) => "a marker's decision",
         () if old.is_from_platform => "the platform's grade no longer counts",
         () if is_explained => "",
-        () => "an error in a marks file appeared or was mended",
+        () => "an error in a marks file was fixed",
     };
     reasons.push(("total", of_total.into()));
     Some(by_item(reasons.into_iter()).join("; ")).filter(|it| !it.is_empty())

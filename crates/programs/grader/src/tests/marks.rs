@@ -90,3 +90,23 @@ fn a_smaller_maximum_is_no_fall() {
         assert_eq!(news.changes["al"].is_fall(), is_fall);
     }
 }
+
+#[test]
+fn an_adjustment_of_more_than_the_item_is_worth_is_flagged() {
+    for (adjust, is_flagged) in [("30", true), ("-30", true), ("10", false), ("-10", false)] {
+        let said = marked(&format!("al,1,,{adjust},,")).run().said;
+        let flag = format!("adjusts it by {adjust} points, but it is worth 10");
+        assert_eq!(said.contains(&flag), is_flagged, "{said}");
+    }
+}
+
+#[test]
+fn a_row_that_becomes_faulty_is_not_called_a_decision() {
+    let mut world = marked("al,1,7,,,Good");
+    world.run();
+    world.marks += ", but see me";
+    assert_eq!(
+        world.run().changes,
+        ["al: 7 → no score (total: an error in a marks file)"]
+    );
+}
