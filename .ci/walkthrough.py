@@ -9,6 +9,7 @@ lesson 02 and resets it afterwards, so that lesson has to be untouched.
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -27,6 +28,7 @@ LESSON = "02_fit_cubic"
 STARTER = (ROOT / "crates/lessons" / LESSON / "starter.rs").read_bytes()
 SOLUTION = (ROOT / "solutions" / f"{LESSON}.rs").read_bytes()
 SLIP = SOLUTION.replace(b"(prediction - y)", b"(prediction + y)")
+GRADES = "target/walkthrough-grades"
 # Long enough for a first build on a slow machine.
 LONGEST_SECONDS = 1800
 
@@ -121,8 +123,12 @@ def play() -> None:
 
 
 def teach() -> None:
-    # The made-up class is our own code. Most systems have no sandbox, and `cargo test` tests it.
-    run("grade docs/example-class --out target/example-grades --lessons 1-4 --no-sandbox")
+    shutil.rmtree(ROOT / GRADES, ignore_errors=True)
+    has_sandbox = sys.platform == "linux" and XTASK[0] == "cargo"
+    sandbox = "" if has_sandbox else " --no-sandbox"
+    run(f"grade docs/example-class --out {GRADES} --lessons 1-4{sandbox}")
+    students = json.loads((ROOT / GRADES / "grades.json").read_bytes())["students"]
+    expect(str(sorted(float(it["total"]) for it in students)), "[7.5, 25.0, 32.5, 40.0]")
     run("handout --out target/walkthrough.zip --lessons 1-4")
     # The handout then uses the build of candle that is there.
     os.environ["CARGO_TARGET_DIR"] = str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target"))

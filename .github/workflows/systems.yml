@@ -34,9 +34,11 @@ jobs:
         run: |
           rustup toolchain install 1.95 --profile minimal --no-self-update
           rustup default 1.95
-      - name: Learn, play and teach
-        run: python .ci/walkthrough.py
       - name: Test
         run: cargo test --no-fail-fast
+      # This comes last, because it builds a handout in the same target folder.
+      - name: Learn, play and teach
+        if: ${{ !cancelled() }}
+        run: python .ci/walkthrough.py
       - name: No tracked file changed
         run: git diff --exit-code

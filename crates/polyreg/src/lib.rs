@@ -22,8 +22,9 @@
 //!
 //! # Building for Arm
 //!
-//! On 64-bit Arm Linux, candle's dependency `gemm-f16` does not compile without optimisation. The
-//! error is "instruction requires: fullfp16". Add this to the `Cargo.toml` of your workspace:
+//! For 64-bit Arm Linux, and probably Arm Windows, candle's dependency `gemm-f16` does not compile
+//! without optimisation. The error is "instruction requires: fullfp16". Add this to the
+//! `Cargo.toml` of your workspace:
 //!
 //! ```toml
 //! [profile.dev.package.gemm-f16]

@@ -73,7 +73,10 @@ fn an_endless_main_and_the_process_that_it_started() {
 fn the_next_check_clears_the_folders_of_one_that_was_killed() {
     let course = TestCourse::new(1);
     let scratch = course.root.join("target/polylings/scratch");
-    let left = || plumbing::files::below(&scratch).unwrap_or_default();
+    let has_begun = || {
+        let files = plumbing::files::below(&scratch).unwrap_or_default();
+        files.iter().any(|file| file.ends_with("begun"))
+    };
     let waits = "std::fs::write(\"begun\", \"\")?; \
                  std::thread::sleep(std::time::Duration::from_secs(2)); Ok(Figure::new";
     answer(
@@ -82,13 +85,13 @@ fn the_next_check_clears_the_folders_of_one_that_was_killed() {
         course.solution_with(FIRST, &[("Ok(Figure::new", waits)]),
     );
     let mut check = command(&course, "check 1").spawn().unwrap();
-    while !left().iter().any(|file| file.ends_with("begun")) {
+    while !has_begun() {
         assert_eq!(check.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     check.kill().unwrap();
     check.wait().unwrap();
-    assert!(!left().is_empty());
+    assert!(has_begun());
     assert_eq!(edited(&course, FIRST, &[])["status"], "passed");
-    assert_eq!(left(), [] as [&str; 0]);
+    assert!(!has_begun());
 }

@@ -39,7 +39,7 @@ mod system {
     }
 }
 
-/// There, `clock` gives the wall time.
+/// On Windows, `clock` gives the wall time.
 #[cfg(windows)]
 mod system {
     use std::time::Duration;

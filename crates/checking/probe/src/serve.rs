@@ -35,12 +35,26 @@ fn start(answers: &'static [Answer]) -> Result<()> {
     } else {
         figure::capture(|_, _| Ok(()));
     }
+    #[cfg(target_os = "macos")]
+    end_with_the_checker();
     if request.time_limits.is_some() {
         timer::enforce_limits();
     }
     let worker = thread::Builder::new().stack_size(STACK_BYTES);
     let worker = worker.spawn(move || run_all(answers, &request))?;
     worker.join().ok().context("the probe panicked")?
+}
+
+/// On macOS, the checker itself enforces the limits on memory and waiting, and the system does not
+/// end this process when the checker is killed. It makes process 1 the parent instead.
+#[cfg(target_os = "macos")]
+fn end_with_the_checker() {
+    thread::spawn(|| {
+        while std::os::unix::process::parent_id() != 1 {
+            thread::sleep(std::time::Duration::from_millis(20));
+        }
+        process::exit(1)
+    });
 }
 
 fn run_all(answers: &[Answer], request: &Request) -> Result<()> {

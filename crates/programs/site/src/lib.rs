@@ -65,7 +65,8 @@ pub fn report(course: &Course, solutions: bool, open: bool) -> Result<()> {
 }
 
 /// On Windows, a browser that we start joins the jobs of cargo and `watch`, and ends with them.
-/// Explorer has the desktop start it instead. It splits at `=` and `,`, which our addresses lack.
+/// Explorer has the desktop start it instead. Explorer splits its argument at `=` and `,`, and our
+/// addresses have neither.
 fn open_site(address: &str) -> io::Result<()> {
     match cfg!(windows) {
         true => open::with_detached(address, "explorer.exe"),

@@ -118,7 +118,8 @@ fn is_from_our_page(request: &Request, port: u16) -> bool {
         return false;
     };
     let (name, its_port) = host.split_once(':').unwrap_or((host, "80"));
-    let is_ours = |origin: &&str| origin.strip_prefix("http://") == Some(host);
+    // The proxy of a development container puts our host in the origin, but may keep its `https`.
+    let is_ours = |origin: &&str| matches!(origin.split_once("://"), Some(("http" | "https", it)) if it == host);
     ["127.0.0.1", "localhost"].contains(&name)
         && its_port.parse() == Ok(port)
         && values("Origin").iter().all(is_ours)

@@ -15,6 +15,9 @@ use sandbox::Exit;
 use super::diagnostic::{Diagnostic, render};
 use crate::harness::{Harness, Process};
 
+/// The name of a compiled answer, without its extension.
+const PROGRAM: &str = "answer";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile<'a> {
     /// With warnings, with `main`, and with the line tables that give an error its line.
@@ -103,7 +106,7 @@ pub fn compile(
         Profile::Incremental(folder) => folder,
         _ => temporary.path(),
     };
-    remove_object_files(folder);
+    remove_earlier_output(folder)?;
     for (file, text) in sources {
         files::write(&folder.join(file), text)?;
     }
@@ -111,7 +114,7 @@ pub fn compile(
         copy_data(lesson, folder)?;
     }
     let name = lesson.map_or("answers", |lesson| &lesson.id);
-    let executable = format!("answer{}", env::consts::EXE_SUFFIX);
+    let executable = format!("{PROGRAM}{}", env::consts::EXE_SUFFIX);
     let attempt = || -> Result<Compiled> {
         let mut command = command(harness, name, sources[0]);
         command.args(profile.flags()).args(["-o", &executable]);
@@ -180,11 +183,14 @@ fn command(harness: &Harness, name: &str, (root, text): (&str, &str)) -> Command
     command
 }
 
-/// On macOS, each build leaves its object files in `folder`, under new names.
-fn remove_object_files(folder: &Path) {
+/// On Windows, the linker cannot overwrite a program that a virus scanner has open, and does not
+/// wait. On macOS, each build leaves its object files in `folder`, under new names.
+fn remove_earlier_output(folder: &Path) -> Result<()> {
     for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if file.file_name().as_encoded_bytes().ends_with(b".rcgu.o") {
-            let _ = fs::remove_file(file.path());
+        let name = file.file_name().to_string_lossy().into_owned();
+        if name.starts_with(PROGRAM) || name.ends_with(".rcgu.o") {
+            files::remove(&file.path())?;
         }
     }
+    Ok(())
 }

@@ -72,7 +72,8 @@ pub fn build(course: &Course) -> Result<Vec<(PathBuf, PathBuf)>> {
     Ok(named_files(&messages, &chosen_versions(&lock_file)?))
 }
 
-/// The version that the exercises use, of each of their dependencies that is locked in several.
+/// The version that our libraries use, of each of their dependencies that is locked in several.
+/// Between them, `lessons` and `figure` depend on all of the [`CRATES`] that are not our own.
 fn chosen_versions(lock_file: &str) -> Result<BTreeMap<String, String>> {
     #[derive(Deserialize)]
     struct Lock {
@@ -86,8 +87,8 @@ fn chosen_versions(lock_file: &str) -> Result<BTreeMap<String, String>> {
     }
 
     let lock: Lock = toml::from_str(lock_file).context("could not understand Cargo.lock")?;
-    let exercises = lock.package.iter().filter(|it| it.name == "exercises");
-    let versions = exercises.flat_map(|it| &it.dependencies).filter_map(|it| {
+    let ours = (lock.package.iter()).filter(|it| it.name == "lessons" || it.name == "figure");
+    let versions = ours.flat_map(|it| &it.dependencies).filter_map(|it| {
         let mut words = it.split(' ');
         Some((words.next()?.replace('-', "_"), words.next()?.into()))
     });
@@ -137,13 +138,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn of_two_versions_the_one_that_the_exercises_use_gets_the_plain_name() {
+    fn of_two_versions_the_one_that_the_lessons_use_gets_the_plain_name() {
         let lock_file = r#"
             [[package]]
             name = "candle-core"
             dependencies = ["rand 0.10.5"]
             [[package]]
-            name = "exercises"
+            name = "lessons"
             dependencies = ["anyhow", "candle-core 0.11.1 (git+https://a.test)", "rand 0.9.5"]
         "#;
         let artifacts = [

@@ -18,6 +18,8 @@ fn only_its_own_page_gets_an_answer() {
         ("Host: OURS", 200),
         (&by_name, 200),
         ("Host: OURS\r\nOrigin: http://OURS", 200),
+        ("Host: OURS\r\nOrigin: https://OURS", 200),
+        ("Host: OURS\r\nOrigin: https://other.example", 403),
         (&foreign, 403),
         ("Host: OURS.example", 403),
         ("Host: 127.0.0.1:1", 403),
