@@ -16,3 +16,5 @@ echo "-- Arm Linux, under QEMU"
 
 echo "-- macOS, types only"
 "$cross" macos cargo check --quiet --workspace
+# These tests have code that is only for Unix.
+"$cross" macos cargo check --quiet --package xtask --tests

@@ -138,7 +138,10 @@ mod tests {
             let [wide_a, wide_b, wide_c, wide_d] = whole.map(|n| Wide::new(n as f64));
             let result = wide_a * wide_b - wide_c * wide_d;
             prop_assert_eq!(result.high as i128 + result.low as i128, a * b - c * d);
-            prop_assert_eq!(result.times::<true>(wide_b), result * wide_b);
+            // MinGW's software `fma` is not exact. `fit` fuses only with the processor's instruction.
+            if !cfg!(all(windows, target_env = "gnu")) {
+                prop_assert_eq!(result.times::<true>(wide_b), result * wide_b);
+            }
             let back = result / wide_a * wide_a;
             prop_assert!((back - result).high.abs() <= 1e-31 * result.high.abs());
         }

@@ -213,9 +213,9 @@ mod tests {
         ) {
             let rows = vec![vec!["A title".into()], vec!["student".into(), "item".into()], cells];
             let saved = Table { mark, delimiter, quotes_all: false, rows, header: 1 };
-            let file = tempfile::NamedTempFile::new().unwrap();
-            files::write(file.path(), saved.bytes().unwrap()).unwrap();
-            let (text, mark) = read_text(file.path()).unwrap();
+            let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+            files::write(&file, saved.bytes().unwrap()).unwrap();
+            let (text, mark) = read_text(&file).unwrap();
             let (read, _) = Table::parse(&text, mark, |table| table.column(&["Item"]), "").unwrap();
             prop_assert_eq!(read.bytes().unwrap(), saved.bytes().unwrap());
             prop_assert_eq!((read.header, read.rows), (1, saved.rows));
