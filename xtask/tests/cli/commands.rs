@@ -191,6 +191,6 @@ fn a_relative_target_folder_starts_at_the_current_folder() {
         Outcome::from(command.current_dir(&here).output().unwrap())
     };
     assert_eq!(in_subfolder("check 1").code, 0);
-    assert_eq!(in_subfolder("run 1").out.trim(), here.join("build"));
+    assert_eq!(here.join("build"), *in_subfolder("run 1").out.trim());
     assert!(!course.root.join("build").exists());
 }
