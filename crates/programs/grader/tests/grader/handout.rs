@@ -407,6 +407,8 @@ fn a_students_commands_work_in_it() {
             ["xtask", name, ..] if words.iter().any(is_placeholder) || named == "xtask fit" => {
                 run(&format!("xtask {name} --help"), 0)
             }
+            // These are cargo's own, and would change the build that this test shares.
+            ["clean" | "update"] => continue,
             // These go on until they are stopped.
             ["xtask", name @ ("play" | "watch"), ..] => {
                 if name == "play" {
