@@ -24,12 +24,12 @@ use libraries::{CRATES, LIBRARY_FILES, link_or_copy};
 /// The library that every answer links to. If it is a shared one, it has all of [`CRATES`] in it,
 /// which links much faster than they do one by one.
 const RUNTIME: &str = "polylings_runtime";
-/// The systems on which that library is shared.
-const CAN_SHARE: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
-/// The environment variable that makes those link as the others do, for tests and benchmarks.
-const STATIC_VARIABLE: &str = "POLYLINGS_LINK_STATICALLY";
 /// That library's own code.
 const PRECOMPILED: &str = include_str!("../../assets/precompiled.rs");
+/// Whether that library can be shared on this system.
+const CAN_SHARE: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
+/// The environment variable that makes answers link statically anyway, for tests and benchmarks.
+const STATIC_VARIABLE: &str = "POLYLINGS_LINK_STATICALLY";
 /// The folder with that library and Rust's own, which is all that a compiled answer needs to read.
 const SHARED: &str = "shared";
 /// Increase this when the files in a kit change, so that older kits are not used.
@@ -106,8 +106,9 @@ impl Kit {
             Self::locate(course)?.key == self.key,
             "the course's libraries changed while they were built: try again"
         );
-        forget_old_kits(kits)?;
         let staging = kits.join("staging");
+        files::remove(&staging)?;
+        forget_old_kits(kits)?;
         files::create_folder(&staging)?;
         for (name, path) in libraries {
             link_or_copy(&path, &staging.join(name))?;
@@ -205,12 +206,13 @@ fn pair(name: &str, path: &Path) -> OsString {
 
 /// Deletes all kits but the newest few, which another check may still be using.
 fn forget_old_kits(kits: &Path) -> Result<()> {
-    files::remove(&kits.join("staging"))?;
     let mut folders = files::entries(kits)?;
     folders.retain(|path| path.is_dir());
     folders.sort_by_key(|path| path.metadata().and_then(|data| data.modified()).ok());
     for folder in folders.iter().rev().skip(KITS_KEPT - 1) {
-        let _ = fs::remove_dir_all(folder);
+        // It loses its name first, since a kit that was only partly deleted would count as built.
+        let old = folder.with_extension("old");
+        let _ = fs::rename(folder, &old).and_then(|()| fs::remove_dir_all(old));
     }
     Ok(())
 }
